@@ -1,0 +1,63 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import lit from 'eslint-plugin-lit';
+import wc from 'eslint-plugin-wc';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** Which folders of `src/` each folder may import. Types are free; so are the files in `src/`. */
+const MAY_IMPORT = {
+  agent: [],
+  data: [],
+  elements: ['agent', 'data', 'globe', 'layers', 'project', 'services', 'tools', 'workers'],
+  globe: ['project', 'services'],
+  layers: ['project'],
+  project: [],
+  services: [],
+  tools: ['project', 'services'],
+  workers: ['agent', 'data'],
+};
+const FOLDERS = Object.keys(MAY_IMPORT);
+
+function forbid(files, regexes) {
+  const patterns = regexes.map((regex) => ({
+    regex,
+    allowTypeImports: true,
+    message: 'See the folder table in docs/architecture.md.',
+  }));
+
+  return { files, rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } };
+}
+
+function boundaries(folder) {
+  const others = FOLDERS.filter((other) => other !== folder && !MAY_IMPORT[folder].includes(other));
+  const cesium = folder === 'globe' ? [] : ['^@?cesium'];
+
+  return [...others.map((other) => `^(\\.\\./)+${other}/`), ...cesium];
+}
+
+export default defineConfig(
+  { ignores: ['dist/'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.{js,mjs}'],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+  {
+    files: ['src/**/*.ts'],
+    extends: [
+      typescript.configs.recommendedTypeChecked,
+      lit.configs['flat/recommended'],
+      wc.configs['flat/recommended'],
+    ],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      // Lit binds a template's event listeners to the element.
+      '@typescript-eslint/unbound-method': 'off',
+    },
+  },
+  FOLDERS.map((folder) => forbid([`src/${folder}/**/*.ts`], boundaries(folder))),
+  forbid(['src/elements/chat/**/*.ts'], [...boundaries('elements'), '^(\\.\\./)+map/']),
+  forbid(['src/elements/map/**/*.ts'], [...boundaries('elements'), '^(\\.\\./)+chat/']),
+  { ...forbid(['src/*.ts'], [`^\\./(${FOLDERS.join('|')})/`]), ignores: ['src/kasugai.ts'] },
+);

@@ -1,0 +1,36 @@
+import { rmSync } from 'node:fs';
+import commonjs from '@rollup/plugin-commonjs';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+import esbuild, { minify } from 'rollup-plugin-esbuild';
+import license from 'rollup-plugin-license';
+import { cesium } from './scripts/rollup-cesium.js';
+import { configSchema } from './scripts/rollup-config-schema.js';
+
+rmSync('dist', { recursive: true, force: true });
+
+/** Every script lies directly in `dist/`, so that each finds the others from its own URL. */
+function bundle(name, input, plugins = []) {
+  return {
+    input: { [name]: input },
+    output: { dir: 'dist', format: 'es', chunkFileNames: '[name]-[hash].js' },
+    preserveEntrySignatures: 'allow-extension',
+    onwarn(warning, warn) {
+      const inLibrary = (warning.ids ?? [warning.id]).every((id) => id?.includes('/node_modules/'));
+      if (!inLibrary) warn(warning);
+    },
+    plugins: [
+      ...plugins,
+      nodeResolve({ browser: true, exportConditions: ['production'] }),
+      commonjs(),
+      esbuild({ target: 'es2022' }),
+      minify({ target: 'es2022', legalComments: 'none', charset: 'utf8' }),
+      license({ thirdParty: { output: `dist/licenses/${name}.txt` } }),
+    ],
+  };
+}
+
+export default [
+  bundle('kasugai', 'src/kasugai.ts', [cesium(), configSchema()]),
+  bundle('data-worker', 'src/workers/data.ts'),
+  bundle('agent-worker', 'src/workers/agent.ts'),
+];

@@ -1,0 +1,59 @@
+import * as v from 'valibot';
+import { KasugaiError } from './errors.ts';
+
+const text = (description: string) => v.optional(v.pipe(v.string(), v.description(description)));
+const names = (description: string) =>
+  v.optional(v.pipe(v.array(v.string()), v.description(description)));
+
+export const LevelSchema = v.picklist(['P0', 'P1', 'P2']);
+
+const SuggestionSchema = v.union([
+  v.string(),
+  v.strictObject({
+    label: v.string(),
+    tool: v.string(),
+    args: v.optional(v.record(v.string(), v.unknown())),
+  }),
+]);
+
+export const SiteConfigSchema = v.strictObject({
+  $schema: v.optional(v.string()),
+  instructions: text("Added to the model's instructions."),
+  notice: text('Shown above the map and told to the model.'),
+  suggestions: v.optional(v.array(SuggestionSchema)),
+  shareBase: text('The page that share links point at.'),
+  levels: v.optional(v.record(v.string(), LevelSchema)),
+  locked: names('Tools whose level the user cannot change.'),
+  disabled: names('Tools that nobody can call.'),
+  origins: v.optional(v.array(v.pipe(v.string(), v.url()))),
+  tools: v.optional(
+    v.array(v.looseObject({ id: v.string(), type: v.picklist(['openapi', 'mcp', 'http']) })),
+  ),
+  services: v.optional(
+    v.strictObject({
+      geocoder: text("URL of an address search that answers as GSI's does."),
+      elevation: v.optional(v.string()),
+      terrain: v.optional(v.string()),
+      gsiCatalog: v.optional(v.string()),
+      gsiFrame: v.optional(v.string()),
+    }),
+  ),
+});
+
+export type Level = v.InferOutput<typeof LevelSchema>;
+export type Suggestion = v.InferOutput<typeof SuggestionSchema>;
+export type SiteConfig = v.InferOutput<typeof SiteConfigSchema>;
+
+/** Reads a site configuration. An error names the key at fault. */
+export function parseConfig(json: string): SiteConfig {
+  const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), SiteConfigSchema), json);
+  if (parsed.success) return parsed.output;
+
+  const [issue] = parsed.issues;
+  const cause = [v.getDotPath(issue), issue.message].filter(Boolean).join(': ');
+
+  throw new KasugaiError('invalidData', {
+    en: `The site configuration is not valid. ${cause}`,
+    ja: `サイト設定に誤りがあります（${cause}）`,
+  });
+}

@@ -1,0 +1,161 @@
+/** What the data worker offers. Everything here can cross a worker boundary. */
+import type { Phrase } from '../language.ts';
+import type { Address } from '../network.ts';
+
+/** West, south, east, north, in degrees. West exceeds east when it crosses the antimeridian. */
+export type Bbox = [west: number, south: number, east: number, north: number];
+
+export interface Position {
+  latitude: number;
+  longitude: number;
+}
+
+export type GeometryKind = 'point' | 'line' | 'polygon';
+export type Properties = Record<string, unknown>;
+
+export interface DataSource {
+  format: 'geojson' | 'csv';
+  /** A file to fetch, or its bytes. */
+  from: Address | Blob;
+  /** CSV columns to take the position from, in place of the detected ones. */
+  lon?: string;
+  lat?: string;
+  /** Written over the properties of every feature. */
+  stamp?: Properties;
+}
+
+export interface DatasetInfo {
+  /** Features that have a geometry. */
+  featureCount: number;
+  counts: Record<GeometryKind, number>;
+  bbox: Bbox | null;
+  fields: string[];
+  /** What was repaired or left out, with line or feature numbers. */
+  warnings: Phrase[];
+}
+
+/** How a layer looks where a feature's own simplestyle says nothing. Colours are CSS; sizes, px. */
+export interface Symbology {
+  point: { color: string; size: number; opacity: number; symbol?: string };
+  line: { color: string; width: number; opacity: number };
+  polygon: {
+    fill: string;
+    fillOpacity: number;
+    stroke: string;
+    strokeWidth: number;
+    strokeOpacity: number;
+  };
+  /** Of the layer as a whole. */
+  opacity: number;
+  /** The field that names a feature. Points fall back to a detected one; others get no label. */
+  label?: string;
+}
+
+/** A loaded dataset with its style. Lists of these run from the top layer down. */
+export interface StyledDataset {
+  key: string;
+  style: Symbology;
+}
+
+export interface FeatureRef {
+  key: string;
+  /** Place in the dataset, from 0. */
+  index: number;
+}
+
+/** A feature without its geometry. The position lies on the feature. */
+export interface FeatureRow extends Position {
+  index: number;
+  kind: GeometryKind;
+  bbox: Bbox;
+  /** The value of the `label` field, else of a detected name field, else empty. */
+  title: string;
+  properties: Properties;
+}
+
+/** Something that stands upright on the screen: a pin with its label, or a label alone. */
+export interface Marker extends FeatureRef, Position {
+  label: string;
+  pin?: Symbology['point'];
+}
+
+/** One look that features of a layer have. Colours include their opacity. */
+export interface LegendEntry {
+  kind: GeometryKind;
+  color: string;
+  /** A polygon's outline. */
+  outline?: string;
+  symbol?: string;
+  /** The attribute value that this look stands for, if one does. */
+  label?: string;
+  count: number;
+}
+
+export interface FieldDescription {
+  name: string;
+  type: 'string' | 'number' | 'boolean' | 'object' | 'mixed' | 'empty';
+  /** Features with no value. */
+  empty: number;
+  distinct: number;
+  common: { value: unknown; count: number }[];
+  min?: number;
+  max?: number;
+}
+
+export type Operator = '=' | '!=' | '<' | '<=' | '>' | '>=' | 'contains' | 'empty' | 'notEmpty';
+
+export interface Condition {
+  field: string;
+  op: Operator;
+  value?: string | number | boolean;
+}
+
+export interface NearestQuery extends Position {
+  limit: number;
+  /** All must hold. A field that the dataset lacks is an error. */
+  where: Condition[];
+  label?: string;
+}
+
+/** The position is the feature's closest point; the distance is 0 inside a polygon. */
+export interface NearestRow extends FeatureRow {
+  /** Along the WGS 84 geodesic. */
+  distanceMeters: number;
+  /** From the query's position, clockwise from north. */
+  bearingDegrees: number;
+}
+
+export interface SearchHit extends FeatureRef, Position {
+  title: string;
+  attr: string;
+  value: string;
+}
+
+/** Datasets are named by a key of the caller's choice. Failures are `KasugaiError`s. */
+export interface DataEngine {
+  /** Reads a source. What the key held before stays until the read succeeds. */
+  load(key: string, source: DataSource): Promise<DatasetInfo>;
+  /** Frees a dataset, and stops its load if one is running. */
+  drop(key: string): void;
+
+  /** One Web Mercator tile of all the datasets, upside down as WebGL wants it; null if empty. */
+  paint(layers: StyledDataset[], z: number, x: number, y: number): Promise<ImageBitmap | null>;
+  /** Pins and labels for a view, in order of importance. Crowds are left to the painted tiles. */
+  markers(layers: StyledDataset[], view: Bbox): Marker[];
+  /** The topmost feature drawn at a position, on a screen of that many metres to the pixel. */
+  pick(layers: StyledDataset[], at: Position, metersPerPixel: number): FeatureRef | null;
+  legend(layer: StyledDataset): LegendEntry[];
+
+  feature(key: string, index: number, label?: string): FeatureRow;
+  describe(key: string): FieldDescription[];
+  /** `matching` counts the features that pass the conditions. */
+  nearest(key: string, query: NearestQuery): { rows: NearestRow[]; matching: number };
+  /** Best matches first, one per feature. `total` counts all that match. */
+  search(
+    layers: { key: string; label?: string }[],
+    query: string,
+    limit: number,
+  ): { hits: SearchHit[]; total: number };
+  /** The dataset, or its first features, as the text of a GeoJSON FeatureCollection. */
+  toGeoJson(key: string, limit?: number): Blob;
+}

@@ -1,0 +1,140 @@
+/**
+ * All that the map and the chat know of each other: DOM events, dispatched on the map element.
+ * A request's listener answers by calling `event.respondWith` before it returns.
+ */
+import type { Level, Suggestion } from '../config.ts';
+import type { ErrorCode, Problem } from '../errors.ts';
+import type { Language, Phrase } from '../language.ts';
+
+export type Mode = 'visitor' | 'author' | 'kiosk';
+
+export type ToolResult =
+  | ({ ok: true } & Record<string, unknown>)
+  | { ok: false; error: { code: ErrorCode; message: string } };
+
+export interface ToolDeclaration {
+  name: string;
+  description: string;
+  /** JSON Schema, with an object at its root. */
+  inputSchema: Record<string, unknown>;
+}
+
+/** What a chat needs to know of its map. Ask again before each step: tools come and go. */
+export interface MapContext {
+  /** Names the open project, for whatever is stored per project. */
+  projectKey: string;
+  title: string;
+  language: Language;
+  mode: Mode;
+  suggestions: Suggestion[];
+  /** The model's system text. It stays the same from step to step, so providers can cache it. */
+  instructions: string;
+  /** The layers, camera and clock right now. Goes with the user's newest message. */
+  situation: string;
+  /** The tools to declare, in a stable order. */
+  tools: ToolDeclaration[];
+  /** Set by `setToolMaxSteps`, and then outranks the chat's own setting. */
+  maxSteps?: number;
+}
+
+export interface ToolRequest {
+  name: string;
+  args: unknown;
+  /** Tags the changes that the call makes, so that `undo({turn})` reverses them together. */
+  turn?: string;
+  signal?: AbortSignal;
+}
+
+export interface ToolOutcome {
+  result: ToolResult;
+  /** The result as JSON text, cut to what a model may be sent. */
+  forModel: string;
+  /** One line for the screen: what was done, or why it was not. */
+  caption: Phrase;
+  /** Whether the call left something for `undo` to reverse. */
+  undoable: boolean;
+}
+
+export interface PermissionRequest {
+  tool: string;
+  level: Exclude<Level, 'P0'>;
+  /** What will happen, in plain words. */
+  purpose: Phrase;
+  /** Origins that the call would contact for the first time. */
+  origins: string[];
+  args: unknown;
+  /** Aborts when the answer is no longer wanted. */
+  signal: AbortSignal;
+}
+
+export type PermissionAnswer = 'allow' | 'always' | 'deny';
+
+interface Requests {
+  /** Chat to map. Starts a lazy map, and is answered once the project is read. */
+  'kasugai-context': [detail: null, answer: MapContext];
+  /** Chat to map. The call has the model's rights. The answer never rejects. */
+  'kasugai-call': [detail: ToolRequest, answer: ToolOutcome];
+  /** Map to chat. If nobody responds, the map shows the card itself. */
+  'kasugai-permission': [detail: PermissionRequest, answer: PermissionAnswer];
+}
+
+export interface Notices {
+  /** The map has joined a page, or what `MapContext` says of the project, language or mode changed. */
+  'kasugai-context-changed': null;
+  'kasugai-ready': null;
+  'kasugai-project-changed': { projectKey: string; title: string };
+  'kasugai-layers-changed': null;
+  'kasugai-camera-changed': {
+    latitude: number;
+    longitude: number;
+    height: number;
+    pitch: number;
+    heading: number;
+  };
+  'kasugai-select': { layerId: string; index: number; properties: Record<string, unknown> } | null;
+  'kasugai-tool': { name: string; args: unknown; caller: string; result: ToolResult };
+  'kasugai-error': { code: Problem['code']; message: string; layerId?: string };
+}
+
+export type RequestEvent<Type extends keyof Requests> = CustomEvent<Requests[Type][0]> & {
+  /** The first response counts. */
+  respondWith(answer: Requests[Type][1] | Promise<Requests[Type][1]>): void;
+};
+
+type BusEvents = { [Type in keyof Requests]: RequestEvent<Type> } & {
+  [Type in keyof Notices]: CustomEvent<Notices[Type]>;
+};
+
+declare global {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- merges into the DOM's own map
+  interface GlobalEventHandlersEventMap extends BusEvents {}
+}
+
+/** Sends a request. Undefined means that nobody responded. */
+export function ask<Type extends keyof Requests>(
+  map: EventTarget,
+  type: Type,
+  detail: Requests[Type][0],
+): Promise<Requests[Type][1]> | undefined {
+  let response: Promise<Requests[Type][1]> | undefined;
+  const event = new CustomEvent(type, { detail, bubbles: true, composed: true });
+
+  map.dispatchEvent(
+    Object.assign(event, {
+      respondWith(answer: Requests[Type][1] | Promise<Requests[Type][1]>) {
+        response ??= Promise.resolve(answer);
+        event.stopImmediatePropagation();
+      },
+    }),
+  );
+
+  return response;
+}
+
+export function tell<Type extends keyof Notices>(
+  map: EventTarget,
+  type: Type,
+  detail: Notices[Type],
+): void {
+  map.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
+}

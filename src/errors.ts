@@ -1,0 +1,45 @@
+import type { Phrase } from './language.ts';
+
+export type ErrorCode =
+  | 'aborted'
+  | 'ambiguous'
+  | 'denied'
+  | 'disabled'
+  | 'failed'
+  | 'http'
+  | 'invalidArguments'
+  | 'invalidData'
+  | 'network'
+  | 'notFound'
+  | 'tooLarge'
+  | 'unavailable'
+  | 'unknownTool'
+  | 'unsupported';
+
+/** A failure as plain data. Its text says what happened and what to do. */
+export interface Problem extends Phrase {
+  code: ErrorCode;
+}
+
+/** An expected failure. `message` is English; the screen shows `problem` in the user's language. */
+export class KasugaiError extends Error {
+  override readonly name = 'KasugaiError';
+  readonly problem: Problem;
+
+  constructor(code: ErrorCode, { en, ja }: Phrase) {
+    super(en);
+    this.problem = { code, en, ja };
+  }
+}
+
+/** Describes anything that was thrown. */
+export function problemOf(thrown: unknown): Problem {
+  if (thrown instanceof KasugaiError) return thrown.problem;
+  if (thrown instanceof Error && thrown.name === 'AbortError') {
+    return { code: 'aborted', en: 'Stopped before it finished.', ja: '途中で中止しました。' };
+  }
+
+  const message = thrown instanceof Error ? thrown.message : String(thrown);
+
+  return { code: 'failed', en: message, ja: `処理に失敗しました（${message}）` };
+}

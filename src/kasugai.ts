@@ -1,0 +1,2 @@
+export { setAssetBase } from './assets.ts';
+export { KasugaiChat } from './elements/chat/chat.ts';

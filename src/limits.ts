@@ -1,0 +1,19 @@
+/** Limits that the whole product shares. `docs/limits.md` explains each. */
+
+export const MAX_PROJECT_CHARACTERS = 1_000_000;
+export const MAX_DATA_BYTES = 256 * 1024 * 1024;
+export const MAX_FETCH_CHARACTERS = 400_000;
+
+/** The longest tool result that a model is sent. */
+export const MAX_RESULT_CHARACTERS = 8_000;
+export const MIN_STEPS = 1;
+export const MAX_STEPS = 20;
+export const DEFAULT_STEPS = 10;
+
+export const UNDO_DEPTH = 100;
+export const KEPT_HANDLES = 20;
+
+/** How long a server may take to begin its answer. */
+export const RESPONSE_TIMEOUT_MS = 30_000;
+/** A worker that a Content Security Policy blocks may never report an error. */
+export const WORKER_START_TIMEOUT_MS = 30_000;

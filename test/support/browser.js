@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+import { CHROMIUM_FLAGS, chromiumPath } from '../../scripts/chromium.js';
+
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 375, height: 700 }, hasTouch: true, isMobile: true };
+
+/** A Chromium that can reach loopback and nothing else. */
+export function launch(flags = []) {
+  return chromium.launch({ executablePath: chromiumPath(), args: [...CHROMIUM_FLAGS, ...flags] });
+}
+
+/**
+ * A page in a fresh profile, closed when the test `t` ends. An uncaught error in it fails the test.
+ * Flights jump, unless `options` asks for `reducedMotion: 'no-preference'`.
+ */
+export async function newPage(t, browser, options = {}) {
+  const context = await browser.newContext({ ...DESKTOP, reducedMotion: 'reduce', ...options });
+  const page = await context.newPage();
+  const errors = [];
+
+  page.setDefaultTimeout(60_000);
+  page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, [], 'uncaught errors in the page');
+  });
+
+  return page;
+}
+
+/** The control with this `data-ui-bridge` name. */
+export const control = (scope, name) => scope.locator(`[data-ui-bridge="${name}"]`);
+
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+
+  assert.deepEqual(
+    violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+    ),
+    [],
+  );
+}
