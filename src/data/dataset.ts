@@ -1,0 +1,66 @@
+import type { Phrase } from '../language.ts';
+import type { Attributes } from './attributes.ts';
+import type { DatasetInfo } from './contract.ts';
+import type { Shapes } from './geometry/shapes.ts';
+import { geometryOf } from './geometry/to-geojson.ts';
+
+/** What a reader makes of a file. It never changes. Features without geometry keep their place. */
+export interface Dataset {
+  readonly shapes: Shapes;
+  readonly attributes: Attributes;
+  /** The GeoJSON `id` of each feature that has one. */
+  readonly ids: readonly unknown[];
+  readonly warnings: Phrase[];
+}
+
+/** Makes `compute` run once per dataset, when first needed. The result is freed with the dataset. */
+export function perDataset<T>(compute: (dataset: Dataset) => T): (dataset: Dataset) => T {
+  const results = new WeakMap<Dataset, T>();
+
+  return (dataset) => {
+    if (!results.has(dataset)) results.set(dataset, compute(dataset));
+
+    return results.get(dataset) as T;
+  };
+}
+
+export function infoOf({ shapes, attributes, warnings }: Dataset): DatasetInfo {
+  const counts = { point: 0, line: 0, polygon: 0 };
+
+  for (let feature = 0; feature < shapes.featureTotal; feature++) {
+    if (shapes.isPlaced(feature)) counts[shapes.kindOf(feature)]++;
+  }
+
+  return {
+    featureCount: counts.point + counts.line + counts.polygon,
+    counts,
+    bbox: shapes.partTotal > 0 ? shapes.bbox() : null,
+    fields: [...attributes.fields],
+    warnings,
+  };
+}
+
+/** A whole dataset as one string could pass the engine's limit on length. */
+const FEATURES_PER_PIECE = 1_000;
+
+export function toGeoJson({ shapes, attributes, ids }: Dataset, limit = Infinity): Blob {
+  const total = Math.min(shapes.featureTotal, Math.floor(limit));
+  const pieces: string[] = [];
+  const featureAt = (feature: number) => ({
+    type: 'Feature',
+    id: ids[feature],
+    properties: attributes.row(feature),
+    geometry: geometryOf(shapes.arrays, feature),
+  });
+
+  for (let first = 0; first < total; first += FEATURES_PER_PIECE) {
+    const length = Math.min(FEATURES_PER_PIECE, total - first);
+    const features = Array.from({ length }, (_, offset) => featureAt(first + offset));
+
+    pieces.push(first > 0 ? ',' : '', JSON.stringify(features).slice(1, -1));
+  }
+
+  return new Blob(['{"type":"FeatureCollection","features":[', ...pieces, ']}'], {
+    type: 'application/geo+json',
+  });
+}

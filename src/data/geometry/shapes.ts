@@ -1,0 +1,158 @@
+import Flatbush from 'flatbush';
+import type { Geometry } from 'geojson';
+import type { Bbox, GeometryKind } from '../contract.ts';
+import { bboxOf, HALF_TURN, TURN } from './antimeridian.ts';
+import { encloses, type Box } from './box.ts';
+import { mercatorY } from './mercator.ts';
+
+export const POINT = 0;
+export const LINE = 1;
+export const POLYGON = 2;
+export const KINDS: readonly GeometryKind[] = ['point', 'line', 'polygon'];
+
+/**
+ * A feature has parts, a part has rings, and a ring has vertices. A part is one point, line or
+ * polygon; the first two have a single ring. Each `…Start` array ends with the total, so item `i`
+ * owns the range from `start[i]` up to `start[i + 1]`.
+ */
+export interface ShapeArrays {
+  /** Continuous within a part, whose west edge lies from -180 to 180. Polygon rings are closed. */
+  longitudes: Float64Array;
+  latitudes: Float64Array;
+  /** NaN where a vertex has no height. May end before the last vertex. */
+  heights: Float64Array;
+  vertexStart: Uint32Array;
+  ringStart: Uint32Array;
+  partStart: Uint32Array;
+  partKinds: Uint8Array;
+  partFeatures: Uint32Array;
+  /** West, south, east and north of each part. */
+  partBoxes: Float64Array;
+  /** 1 for a feature whose type is a Multi… one. */
+  isMulti: Uint8Array;
+  /** Geometries, by feature, that the arrays would not give back exactly. */
+  verbatim: Map<number, Geometry>;
+}
+
+/** Parts that meet a box once `shift` degrees are added to their longitudes. */
+export interface PartsInBox {
+  shift: number;
+  /** In the order of the file. */
+  parts: Uint32Array;
+}
+
+/** The geometry of a dataset. What is derived from it is computed on first use. */
+export class Shapes {
+  readonly featureTotal: number;
+  readonly partTotal: number;
+  private readonly extent: Box;
+  private index?: Flatbush;
+  private everyPart?: Uint32Array;
+  private projected?: Float64Array;
+
+  constructor(readonly arrays: ShapeArrays) {
+    this.featureTotal = arrays.isMulti.length;
+    this.partTotal = arrays.partKinds.length;
+    this.extent = this.boxOfParts(0, this.partTotal, 0);
+  }
+
+  /** The Web Mercator y of each vertex. */
+  get mercatorYs(): Float64Array {
+    if (!this.projected) {
+      const { latitudes } = this.arrays;
+      const ys = new Float64Array(latitudes.length);
+
+      for (let vertex = 0; vertex < ys.length; vertex++) ys[vertex] = mercatorY(latitudes[vertex]!);
+      this.projected = ys;
+    }
+
+    return this.projected;
+  }
+
+  isPlaced(feature: number): boolean {
+    const { partStart } = this.arrays;
+
+    return partStart[feature + 1]! > partStart[feature]!;
+  }
+
+  /** The highest dimension among a placed feature's parts. */
+  kindOf(feature: number): GeometryKind {
+    const { partStart, partKinds } = this.arrays;
+    let kind = POINT;
+
+    for (let part = partStart[feature]!; part < partStart[feature + 1]!; part++) {
+      kind = Math.max(kind, partKinds[part]!);
+    }
+
+    return KINDS[kind]!;
+  }
+
+  partBox(part: number): Box {
+    return this.boxOfParts(part, part + 1, 0);
+  }
+
+  /** The bounds of a run of parts: over the antimeridian, where that is much the shorter way. */
+  bbox(firstPart = 0, endPart = this.partTotal): Bbox {
+    const plain = this.boxOfParts(firstPart, endPart, 0);
+    if (plain.maxX - plain.minX <= HALF_TURN) return bboxOf(plain);
+
+    const pacific = this.boxOfParts(firstPart, endPart, TURN);
+
+    return bboxOf(pacific.maxX - pacific.minX < HALF_TURN ? pacific : plain);
+  }
+
+  /** The parts whose bounds meet a box, in every copy of the world that the box reaches. */
+  partsIn(box: Box): PartsInBox[] {
+    const { extent } = this;
+    const found: PartsInBox[] = [];
+    if (box.minY > extent.maxY || box.maxY < extent.minY) return found;
+
+    const firstShift = TURN * Math.ceil((box.minX - extent.maxX) / TURN);
+    for (let shift = firstShift; extent.minX + shift <= box.maxX; shift += TURN) {
+      const parts = this.search({ ...box, minX: box.minX - shift, maxX: box.maxX - shift });
+
+      if (parts.length > 0) found.push({ shift, parts });
+    }
+
+    return found;
+  }
+
+  private search(box: Box): Uint32Array {
+    if (encloses(box, this.extent)) {
+      return (this.everyPart ??= new Uint32Array(this.partTotal).map((_, part) => part));
+    }
+
+    this.index ??= this.buildIndex();
+
+    return new Uint32Array(this.index.search(box.minX, box.minY, box.maxX, box.maxY)).sort();
+  }
+
+  private buildIndex(): Flatbush {
+    const boxes = this.arrays.partBoxes;
+    const index = new Flatbush(this.partTotal);
+
+    for (let at = 0; at < boxes.length; at += 4) {
+      index.add(boxes[at]!, boxes[at + 1]!, boxes[at + 2], boxes[at + 3]);
+    }
+    index.finish();
+
+    return index;
+  }
+
+  /** `westernShift` is added to the parts that begin in the western hemisphere. */
+  private boxOfParts(firstPart: number, endPart: number, westernShift: number): Box {
+    const boxes = this.arrays.partBoxes;
+    const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
+
+    for (let at = firstPart * 4; at < endPart * 4; at += 4) {
+      const shift = boxes[at]! < 0 ? westernShift : 0;
+
+      box.minX = Math.min(box.minX, boxes[at]! + shift);
+      box.minY = Math.min(box.minY, boxes[at + 1]!);
+      box.maxX = Math.max(box.maxX, boxes[at + 2]! + shift);
+      box.maxY = Math.max(box.maxY, boxes[at + 3]!);
+    }
+
+    return box;
+  }
+}

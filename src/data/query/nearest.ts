@@ -1,0 +1,99 @@
+import type { NearestQuery, NearestRow, Position } from '../contract.ts';
+import type { Dataset } from '../dataset.ts';
+import { TURN, wrapLongitude } from '../geometry/antimeridian.ts';
+import { boxWithin, closestOnPart, leastMeters, type Reach } from '../geometry/geodesic.ts';
+import { EQUATOR_METERS } from '../geometry/mercator.ts';
+import type { Shapes } from '../geometry/shapes.ts';
+import { passing } from './conditions.ts';
+import { featureRow } from './feature-row.ts';
+
+const FIRST_RADIUS_METERS = 250;
+const RADIUS_GROWTH = 3;
+
+interface Found extends Reach {
+  feature: number;
+}
+
+/** The closest features so far, closest first. Of equals, the first in the file leads. */
+class Ranking {
+  readonly found: Found[] = [];
+
+  constructor(private readonly limit: number) {}
+
+  /** Nothing farther than this can enter. */
+  get cutoff(): number {
+    return this.found[this.limit - 1]?.meters ?? Infinity;
+  }
+
+  offer(next: Found): void {
+    const { found } = this;
+    const same = found.findIndex(({ feature }) => feature === next.feature);
+
+    if (same >= 0 && found[same]!.meters <= next.meters) return;
+    if (same >= 0) found.splice(same, 1);
+
+    const before = found.findLastIndex(
+      ({ meters, feature }) => (meters - next.meters || feature - next.feature) < 0,
+    );
+    found.splice(before + 1, 0, next);
+    found.length = Math.min(found.length, this.limit);
+  }
+}
+
+/** Widens a circle until it holds `limit` features, measuring only the parts that could count. */
+function closest(shapes: Shapes, origin: Position, passes: Uint8Array, limit: number): Found[] {
+  const { partFeatures, partBoxes: boxes } = shapes.arrays;
+  const ranking = new Ranking(limit);
+  const seen = new Uint8Array(shapes.partTotal);
+
+  for (
+    let radius = FIRST_RADIUS_METERS;
+    ;
+    radius = Math.min(radius * RADIUS_GROWTH, ranking.cutoff)
+  ) {
+    const candidates: { part: number; least: number }[] = [];
+
+    for (const { parts } of shapes.partsIn(boxWithin(origin, radius))) {
+      for (const part of parts) {
+        if (seen[part] || !passes[partFeatures[part]!]) continue;
+
+        const at = part * 4;
+        const least = leastMeters(
+          origin,
+          boxes[at]!,
+          boxes[at + 1]!,
+          boxes[at + 2]!,
+          boxes[at + 3]!,
+        );
+        seen[part] = 1;
+        candidates.push({ part, least });
+      }
+    }
+
+    for (const { part, least } of candidates.sort((a, b) => a.least - b.least)) {
+      if (least > ranking.cutoff) break;
+      ranking.offer({ ...closestOnPart(origin, shapes, part), feature: partFeatures[part]! });
+    }
+
+    // Written so that a position that is not a number also ends the search.
+    if (!(radius < Math.min(ranking.cutoff, EQUATOR_METERS))) return ranking.found;
+  }
+}
+
+export function nearest(dataset: Dataset, query: NearestQuery) {
+  const origin = { latitude: query.latitude, longitude: wrapLongitude(query.longitude) };
+  const passes = passing(dataset, query.where);
+  const matching = passes.reduce((sum, pass) => sum + pass, 0);
+  const limit = Math.min(Math.floor(query.limit), matching);
+  const found = limit > 0 ? closest(dataset.shapes, origin, passes, limit) : [];
+
+  const rows = found.map(({ feature, latitude, longitude, meters, departure }): NearestRow => ({
+    ...featureRow(dataset, feature, query.label),
+    latitude,
+    longitude: wrapLongitude(longitude),
+    distanceMeters: meters,
+    bearingDegrees: meters > 0 ? (departure + TURN) % TURN : 0,
+  }));
+
+  return { rows, matching };
+}

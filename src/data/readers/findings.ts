@@ -1,0 +1,52 @@
+import type { Phrase } from '../../language.ts';
+
+const MAX_LISTED = 8;
+
+/** How a kind of file numbers its records. */
+export interface Numbering {
+  en: (list: string, several: boolean) => string;
+  ja: (list: string) => string;
+}
+
+interface Finding {
+  count: number;
+  listed: { place: number; value?: string }[];
+}
+
+/** Gathers what was repaired or left out into one short warning per reason. */
+export class Findings {
+  private readonly byReason = new Map<Phrase, Finding>();
+
+  constructor(private readonly numbering: Numbering) {}
+
+  /** Reasons are told apart by identity. `value` is what stood at that place. */
+  note(reason: Phrase, place: number, value?: string): void {
+    const finding = this.byReason.get(reason) ?? { count: 0, listed: [] };
+
+    if (finding.count++ < MAX_LISTED) finding.listed.push({ place, value });
+    this.byReason.set(reason, finding);
+  }
+
+  warnings(): Phrase[] {
+    return [...this.byReason].map(([reason, { count, listed }]) => {
+      const places = listed.map(({ place }) => place);
+      const more = count - listed.length;
+      const value = listed[0]?.value;
+
+      const en = [
+        this.numbering.en(places.join(', '), count > 1),
+        more > 0 ? ` and ${more} more` : '',
+        `: ${reason.en}`,
+        value ? ` (${count > 1 ? 'first: ' : ''}${value}).` : '.',
+      ];
+      const ja = [
+        this.numbering.ja(places.join('、')),
+        more > 0 ? `ほか ${more} 件` : '',
+        `：${reason.ja}`,
+        value ? `（${count > 1 ? '例：' : ''}${value}）。` : '。',
+      ];
+
+      return { en: en.join(''), ja: ja.join('') };
+    });
+  }
+}
