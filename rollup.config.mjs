@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import commonjs from '@rollup/plugin-commonjs';
+import json from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import esbuild, { minify } from 'rollup-plugin-esbuild';
 import license from 'rollup-plugin-license';
@@ -21,6 +22,7 @@ function bundle(name, input, plugins = []) {
     plugins: [
       ...plugins,
       nodeResolve({ browser: true, exportConditions: ['production'] }),
+      json(),
       commonjs(),
       esbuild({ target: 'es2022' }),
       minify({ target: 'es2022', legalComments: 'none', charset: 'utf8' }),
