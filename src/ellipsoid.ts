@@ -1,0 +1,57 @@
+/** Positions on the WGS 84 ellipsoid, for code that has no globe at hand. */
+import type { Position } from './data/contract.ts';
+
+export type Vector = readonly [x: number, y: number, z: number];
+
+export const EQUATORIAL_RADIUS = 6_378_137;
+const FLATTENING = 1 / 298.257223563;
+const ECCENTRICITY_SQUARED = FLATTENING * (2 - FLATTENING);
+
+export const radians = (degrees: number) => (degrees * Math.PI) / 180;
+export const degrees = (radians: number) => (radians * 180) / Math.PI;
+
+/** The same meridian, within -180 to 180. */
+export const wrapLongitude = (longitude: number) => longitude - 360 * Math.round(longitude / 360);
+
+/** Earth-centred coordinates, in metres. */
+export function toVector({ latitude, longitude }: Position, height = 0): Vector {
+  const sine = Math.sin(radians(latitude));
+  const normal = EQUATORIAL_RADIUS / Math.sqrt(1 - ECCENTRICITY_SQUARED * sine ** 2);
+  const fromAxis = (normal + height) * Math.cos(radians(latitude));
+
+  return [
+    fromAxis * Math.cos(radians(longitude)),
+    fromAxis * Math.sin(radians(longitude)),
+    (normal * (1 - ECCENTRICITY_SQUARED) + height) * sine,
+  ];
+}
+
+/** The straight line through the earth, in metres. Good for ranking, not for telling people. */
+export function chord(a: Position, b: Position): number {
+  const [ax, ay, az] = toVector(a);
+  const [bx, by, bz] = toVector(b);
+
+  return Math.hypot(ax - bx, ay - by, az - bz);
+}
+
+/** Where a ray first meets the surface, if it does. */
+export function hitSurface(origin: Vector, direction: Vector): Position | undefined {
+  // Stretching z turns the ellipsoid into a sphere.
+  const stretch = 1 / (1 - FLATTENING);
+  const dot = (a: Vector, b: Vector) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2] * stretch ** 2;
+
+  const a = dot(direction, direction);
+  const b = dot(origin, direction);
+  const c = dot(origin, origin) - EQUATORIAL_RADIUS ** 2;
+  const along = (-b - Math.sqrt(b * b - a * c)) / a;
+  if (!(along >= 0)) return undefined;
+
+  const x = origin[0] + along * direction[0];
+  const y = origin[1] + along * direction[1];
+  const z = origin[2] + along * direction[2];
+
+  return {
+    latitude: degrees(Math.atan2(z, Math.hypot(x, y) * (1 - ECCENTRICITY_SQUARED))),
+    longitude: degrees(Math.atan2(y, x)),
+  };
+}

@@ -1,0 +1,111 @@
+/** The lexical level of `.kasc`. A line keeps its text as written, so printing loses nothing. */
+import { KasugaiError } from '../errors.ts';
+import { MAX_PROJECT_CHARACTERS } from '../limits.ts';
+
+export interface Declaration {
+  /** In lower case. */
+  type: string;
+  /** Everything after the colon. */
+  rest: string;
+  /** The first field. */
+  title: string;
+  /** The later fields that are neither flag nor option, empty ones left out. */
+  values: string[];
+  /** By lower-case key. */
+  options: Map<string, string>;
+  on: boolean;
+}
+
+const FLAG = /^(on|true|off|false)$/i;
+const OFF = /^(off|false)$/i;
+const OPTION = /^([a-z_][\w-]*)\s*=(.*)$/is;
+const WHERE = /^where\s*=/i;
+const QUERY_TYPES = ['sql', 'ogrsql'];
+const LINE_BREAK = /[\n\r\u2028\u2029]/;
+
+/** Splits a file into lines. A carriage return stays at the end of its line. */
+export function splitLines(text: string): string[] {
+  if (text.length > MAX_PROJECT_CHARACTERS) {
+    throw new KasugaiError('tooLarge', {
+      en: `The project has more than ${MAX_PROJECT_CHARACTERS} characters. Is it a .kasc file?`,
+      ja: `プロジェクトが上限の ${MAX_PROJECT_CHARACTERS} 文字を超えています。.kasc ファイルか確認してください。`,
+    });
+  }
+
+  return text.split('\n');
+}
+
+export function printLines(lines: readonly { text: string }[]): string {
+  return lines.map(({ text }) => text).join('\n');
+}
+
+export function isBlankOrComment(text: string): boolean {
+  return /^\s*($|#|\/\/)/.test(text);
+}
+
+/** Cuts at each `|`, except inside SQL, which runs up to the flags and options that end the line. */
+function splitFields(type: string, rest: string): string[] {
+  const fields = rest.split('|');
+  const isQuery = QUERY_TYPES.includes(type);
+  const start = isQuery ? 1 : fields.findIndex((field) => WHERE.test(field.trim()));
+  if (start < 1 || start >= fields.length) return fields;
+
+  const isSetting = (field: string) => FLAG.test(field) || OPTION.test(field);
+  let end = fields.length;
+  while (end > start + 1 && fields[end - 2] !== '' && isSetting(fields[end - 1]!.trim())) end--;
+
+  return [...fields.slice(0, start), fields.slice(start, end).join('|'), ...fields.slice(end)];
+}
+
+/** Undefined for a comment, a blank line, or a line with no colon. */
+export function parseLine(text: string): Declaration | undefined {
+  const colon = text.indexOf(':');
+  if (colon < 0 || isBlankOrComment(text)) return undefined;
+
+  const type = text.slice(0, colon).trim().toLowerCase();
+  const rest = text.slice(colon + 1).trim();
+  const [title = '', ...fields] = splitFields(type, rest).map((field) => field.trim());
+  const declaration: Declaration = { type, rest, title, values: [], options: new Map(), on: true };
+
+  for (const field of fields) {
+    const option = OPTION.exec(field);
+
+    if (FLAG.test(field)) declaration.on = !OFF.test(field);
+    else if (option) declaration.options.set(option[1]!.toLowerCase(), option[2]!.trim());
+    else if (field) declaration.values.push(field);
+  }
+
+  return declaration;
+}
+
+/** The value of the first of `keys` that the line has. */
+export function option({ options }: Pick<Declaration, 'options'>, ...keys: string[]) {
+  return keys.map((key) => options.get(key)).find((value) => value);
+}
+
+/** The same line, switched on or off. All its other fields stay as written. */
+export function withFlag(text: string, on: boolean): string {
+  const declaration = parseLine(text);
+  if (!declaration || declaration.on === on) return text;
+
+  const body = text.trimEnd();
+  const [head, ...fields] = splitFields(declaration.type, body);
+  const kept = [head, ...fields.filter((field) => !FLAG.test(field.trim()))].join('|').trimEnd();
+
+  return `${kept}${on ? '' : ' | off'}${text.slice(body.length)}`;
+}
+
+/** Writes a layer line. The format has no escapes, so a value that would not read back is refused. */
+export function formatLine(type: string, title: string, target: string, settings = ''): string {
+  const text = [`${type}: ${title}`, target, settings].filter(Boolean).join(' | ');
+  const read = parseLine(text);
+
+  if (LINE_BREAK.test(text) || read?.title !== title || read.values[0] !== target) {
+    throw new KasugaiError('invalidArguments', {
+      en: 'A title or URL cannot contain "|" or a line break, nor can a URL read as a flag or an option. In a URL, write "|" as %7C.',
+      ja: 'タイトルと URL に「|」や改行は使えません。URL の「|」は %7C と書いてください。',
+    });
+  }
+
+  return text;
+}

@@ -1,0 +1,56 @@
+import { parseLine } from './kasc.ts';
+import { isLayerType } from './line-types.ts';
+import type { Line } from './model.ts';
+
+function prefixOf(text: string): string {
+  const type = parseLine(text)?.type ?? '';
+  if (type === 'base') return 'inspector-base';
+
+  return isLayerType(type) ? 'inspector-layer' : 'line';
+}
+
+/** What makes a new line the same as an old one, from the strongest likeness down. */
+const LIKENESSES = [
+  (text: string) => text.trim(),
+  (text: string) => parseLine(text)?.title,
+  (text: string) => parseLine(text)?.values[0],
+];
+
+/** Hands out ids that are never used twice in a visit. */
+export class LineIds {
+  private readonly counts = new Map<string, number>();
+
+  next(prefix: string): string {
+    const count = this.counts.get(prefix) ?? 0;
+    this.counts.set(prefix, count + 1);
+
+    return `${prefix}-${count}`;
+  }
+
+  /** Ids for `texts`. A line that has the text, title or URL of one in `previous` inherits its id. */
+  assign(texts: readonly string[], previous: readonly Line[] = []): Line[] {
+    const ids = new Map<number, string>();
+    const taken = new Set<string>();
+
+    for (const likeness of LIKENESSES) {
+      const keyOf = (text: string) => `${prefixOf(text)} ${likeness(text) ?? text}`;
+      const free = new Map<string, string[]>();
+
+      for (const { id, text } of previous.toReversed()) {
+        const key = keyOf(text);
+
+        if (!free.has(key)) free.set(key, []);
+        if (!taken.has(id)) free.get(key)!.push(id);
+      }
+      for (const [index, text] of texts.entries()) {
+        const id = ids.has(index) ? undefined : free.get(keyOf(text))?.pop();
+        if (!id) continue;
+
+        ids.set(index, id);
+        taken.add(id);
+      }
+    }
+
+    return texts.map((text, index) => ({ id: ids.get(index) ?? this.next(prefixOf(text)), text }));
+  }
+}

@@ -1,0 +1,81 @@
+/** Finds things by the names that people and models give them. */
+import { KasugaiError } from '../errors.ts';
+import type { Phrase } from '../language.ts';
+import { notFound } from '../names.ts';
+import { fold } from '../text.ts';
+import { titleParts } from './layer-lines.ts';
+import type { Basemap, Layer, Theme, Titled } from './model.ts';
+import { layersOf, projectOf, type ProjectState } from './state.ts';
+
+export const foldPath = (title: string) => titleParts(title).map(fold).join('/');
+
+/** The items that a name means, by the closest kind of match that any of them has. */
+function matching<Item extends Titled>(items: readonly Item[], name: string): Item[] {
+  const path = foldPath(name);
+  const tests = [
+    (item: Item) => item.id === name,
+    (item: Item) => item.fullTitle === name,
+    (item: Item) => item.title === name,
+    (item: Item) => foldPath(item.fullTitle) === path,
+    (item: Item) => fold(item.title) === path,
+  ];
+
+  return tests.map((test) => items.filter(test)).find((found) => found.length > 0) ?? [];
+}
+
+function findTitled<Item extends Titled>(kind: Phrase, items: readonly Item[], name: string): Item {
+  const found = matching(items, name);
+  if (found.length === 1) return found[0]!;
+  if (found.length === 0) {
+    throw notFound(
+      kind,
+      name,
+      items.map(({ title }) => title),
+    );
+  }
+
+  const candidates = found.map(({ id, fullTitle }) => `"${fullTitle}" (${id})`).join(', ');
+
+  throw new KasugaiError('ambiguous', {
+    en: `"${name}" names more than one ${kind.en}: ${candidates}. Use the full title or the id.`,
+    ja: `「${name}」に当てはまる${kind.ja}が複数あります：${candidates}。完全な名前か ID で指定してください。`,
+  });
+}
+
+export function findLayer(state: ProjectState, name: string): Layer {
+  return findTitled({ en: 'layer', ja: 'レイヤー' }, layersOf(state), name);
+}
+
+export function findBasemap(state: ProjectState, name: string): Basemap {
+  const { basemaps } = projectOf(state);
+  const partial = basemaps.filter(({ fullTitle }) => fold(fullTitle).includes(fold(name)));
+  if (matching(basemaps, name).length === 0 && partial.length === 1) return partial[0]!;
+
+  return findTitled({ en: 'basemap', ja: '背景地図' }, basemaps, name);
+}
+
+/** The item of that name, else the first whose name contains it. */
+export function findNamed<Item extends { name: string }>(
+  kind: Phrase,
+  items: readonly Item[],
+  name: string,
+): Item {
+  const found =
+    items.find((item) => item.name === name) ??
+    items.find((item) => fold(item.name) === fold(name)) ??
+    items.find((item) => fold(item.name).includes(fold(name)));
+  if (found) return found;
+
+  throw notFound(
+    kind,
+    name,
+    items.map((item) => item.name),
+  );
+}
+
+/** The layers that a theme shows. */
+export function themeLayers(state: ProjectState, { titles }: Theme): Layer[] {
+  const { layers } = projectOf(state);
+
+  return titles.includes('*') ? layers : titles.flatMap((title) => matching(layers, title));
+}

@@ -1,0 +1,172 @@
+/** Gives meaning to the lines of a `.kasc` file. A bad line becomes a diagnostic, never a failure. */
+import { KasugaiError, problemOf } from '../errors.ts';
+import type { Phrase } from '../language.ts';
+import { MAX_HEIGHT, MIN_HEIGHT } from './camera.ts';
+import { isBlankOrComment, parseLine, type Declaration } from './kasc.ts';
+import { basemapMode, readBasemap, readLayer, titled, type LineContext } from './layer-lines.ts';
+import { INERT_TYPES, isLayerType } from './line-types.ts';
+import type { Basemap, CameraPreset, Diagnostic, Line, Project } from './model.ts';
+import { OptionReader, toColor, toNumber } from './option-reader.ts';
+import { KIND_ALIASES, readDefaultStyle } from './symbology.ts';
+
+const PRESET_DEFAULTS = { height: 2000, pitch: -30, heading: 0 };
+
+const SPECIAL_BASEMAPS = (['none', 'transparent'] as const).map((kind): Basemap => ({
+  ...titled(kind, kind),
+  source: { kind },
+  attribution: '',
+}));
+
+/** For a project with no `base` line. */
+export const GSI_PALE: Basemap = {
+  ...titled('gsi-pale', '地理院タイル 淡色地図'),
+  attribution: '<a href="https://maps.gsi.go.jp/development/ichiran.html">地理院タイル</a>',
+  source: {
+    kind: 'tiles',
+    url: 'https://cyberjapandata.gsi.go.jp/xyz/pale/{z}/{x}/{y}.png',
+    minZoom: 2,
+    maxZoom: 18,
+    tileSize: 256,
+    opacity: 1,
+  },
+};
+
+const invalid = (en: string, ja: string) => new KasugaiError('invalidData', { en, ja });
+
+function readPreset(line: Declaration, read: OptionReader): CameraPreset {
+  const [latitude, longitude] = [toNumber(line.values[0]), toNumber(line.values[1])];
+  if (!(Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180)) {
+    throw invalid(
+      'Write "cam: name | latitude | longitude", latitude first, in degrees.',
+      '「cam: 名前 | 緯度 | 経度」の順に、度で書いてください。',
+    );
+  }
+
+  const pose = {
+    latitude,
+    longitude,
+    height: read.number(['h', 'height'], MIN_HEIGHT, MAX_HEIGHT) ?? PRESET_DEFAULTS.height,
+    pitch: read.number(['p', 'pitch'], -90, 90) ?? PRESET_DEFAULTS.pitch,
+    heading: read.number(['d', 'heading'], -360, 360) ?? PRESET_DEFAULTS.heading,
+  };
+
+  return { name: line.title, pose };
+}
+
+function addDefaultStyle(project: Project, line: Declaration, read: OptionReader) {
+  const kind = KIND_ALIASES.get(line.title.toLowerCase());
+  if (!kind) {
+    throw invalid(
+      `"${line.title}" is not point, line or polygon.`,
+      `「${line.title}」ではなく point、line、polygon のいずれかを指定してください。`,
+    );
+  }
+
+  // Read once here, so that a bad value is reported on this line and not on each layer's.
+  readDefaultStyle(kind, read);
+  project.defaultStyles[kind] = line.options;
+}
+
+function addBasemap(project: Project, line: Declaration, context: LineContext) {
+  const mode = basemapMode(line);
+  if (mode) {
+    if (line.on) project.defaultBasemap = mode;
+    return;
+  }
+
+  project.basemaps.push(readBasemap(line, context));
+  if (line.on) project.defaultBasemap ||= context.id;
+}
+
+function addLine(project: Project, line: Declaration, context: LineContext) {
+  const read = new OptionReader(line.options, context.warn);
+
+  switch (line.type) {
+    case 'title':
+      project.title = line.rest;
+      return;
+    case 'background':
+      project.background = toColor(line.title);
+      if (project.background) return;
+      throw invalid(`"${line.title}" is not a colour.`, `「${line.title}」は色ではありません。`);
+    case 'base':
+      return addBasemap(project, line, context);
+    case 'cam':
+      return void project.presets.push(readPreset(line, read));
+    case 'theme': {
+      const titles = line.values.map((value) => value.replace(/;\s*\w+=.*/, '').trim());
+
+      return void project.themes.push({ name: line.title, titles });
+    }
+    case 'default_style':
+    case 'defaultstyle':
+      return addDefaultStyle(project, line, read);
+  }
+
+  if (isLayerType(line.type)) {
+    project.layers.push(readLayer(line, project.defaultStyles, context));
+  } else if (INERT_TYPES.has(line.type)) {
+    context.warn({
+      en: `This version keeps "${line.type}:" lines but does not use them.`,
+      ja: `「${line.type}:」の行は保持しますが、このバージョンでは使いません。`,
+    });
+  } else {
+    throw invalid(
+      `"${line.type}" is not a line type.`,
+      `「${line.type}」という種類の行はありません。`,
+    );
+  }
+}
+
+function assertReadable(text: string, line: Declaration | undefined): asserts line {
+  if (/^[\s\w]+：/.test(text)) {
+    throw invalid(
+      'The colon after the type must be half-width.',
+      '種類の後の「：」は半角にしてください。',
+    );
+  }
+  if (!line) {
+    throw invalid(
+      'A line starts with a type and a colon, or with "#" for a comment.',
+      '行は「種類:」で始めます。コメントは「#」で始めてください。',
+    );
+  }
+}
+
+export function readProject(lines: readonly Line[], baseUrl: string): Project {
+  const project: Project = {
+    title: '',
+    layers: [],
+    basemaps: [...SPECIAL_BASEMAPS],
+    defaultBasemap: '',
+    presets: [],
+    themes: [],
+    defaultStyles: {},
+    diagnostics: [],
+  };
+
+  const declared = lines
+    .map(({ id, text }, index) => ({ id, text, number: index + 1, line: parseLine(text) }))
+    .filter(({ text }) => !isBlankOrComment(text));
+  // Layers come last, because a `default_style` line applies wherever it stands.
+  const isLayer = ({ line }: (typeof declared)[number]) => Number(isLayerType(line?.type ?? ''));
+
+  for (const { id, text, number, line } of declared.sort((a, b) => isLayer(a) - isLayer(b))) {
+    const report = (severity: Diagnostic['severity'], { en, ja }: Phrase) => {
+      project.diagnostics.push({ line: number, severity, message: { en, ja } });
+    };
+
+    try {
+      assertReadable(text, line);
+      addLine(project, line, { id, baseUrl, warn: (message) => report('warning', message) });
+    } catch (error) {
+      report('error', problemOf(error));
+    }
+  }
+
+  if (project.basemaps.length === SPECIAL_BASEMAPS.length) project.basemaps.push(GSI_PALE);
+  project.defaultBasemap ||= project.basemaps[SPECIAL_BASEMAPS.length]!.id;
+  project.diagnostics.sort((a, b) => a.line - b.line);
+
+  return project;
+}

@@ -1,0 +1,28 @@
+import { splitLines } from './kasc.ts';
+import { LineIds } from './line-ids.ts';
+import type { Change, ProjectState } from './state.ts';
+
+/** Holds the current state, and fires `change` when it is replaced. */
+export class Store extends EventTarget {
+  readonly ids = new LineIds();
+  private current: ProjectState;
+
+  constructor(text: string, baseUrl: string) {
+    super();
+
+    const lines = this.ids.assign(splitLines(text));
+    this.current = { baseUrl, lines, temporary: [], visibility: {}, flat: false };
+  }
+
+  get state(): ProjectState {
+    return this.current;
+  }
+
+  update(change: Change): void {
+    const next = change(this.current);
+    if (next === this.current) return;
+
+    this.current = next;
+    this.dispatchEvent(new Event('change'));
+  }
+}
