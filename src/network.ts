@@ -64,3 +64,41 @@ export async function request({ url, credentials }: Address, init: RequestInit =
 
   return response;
 }
+
+/** Which origins an untrusted caller may contact unasked, and which URLs get the page's cookies. */
+export class NetworkPolicy {
+  private readonly known = new Set<string>();
+  private readonly trusted = new Set<string>();
+
+  /** `siteUrls`: the built-in services, and what the site's own files name as the site served them. */
+  constructor(siteUrls: readonly string[]) {
+    for (const url of siteUrls) {
+      this.known.add(new URL(url).origin);
+      this.trust(url);
+    }
+  }
+
+  /** Notes that the site or the user chose this URL. Its origin does not become known. */
+  trust(url: string): void {
+    this.trusted.add(url);
+  }
+
+  address(url: string): Address {
+    return { url, credentials: this.trusted.has(url) ? 'same-origin' : 'omit' };
+  }
+
+  /** The origins among `urls` that need the user's consent. Anything but HTTP is refused. */
+  newOrigins(urls: readonly string[]): string[] {
+    const other = urls.map((url) => new URL(url).protocol).find((name) => !/^https?:$/.test(name));
+    if (other) {
+      throw new KasugaiError('invalidArguments', {
+        en: `Only http and https URLs are allowed here, not "${other}".`,
+        ja: `使える URL は http と https だけです（「${other}」は使えません）。`,
+      });
+    }
+
+    const origins = new Set(urls.map((url) => new URL(url).origin));
+
+    return [...origins].filter((origin) => !this.known.has(origin));
+  }
+}

@@ -1,0 +1,143 @@
+import type { FeatureRef, FeatureRow, Position } from '../data/contract.ts';
+import { enclosing, fitting, JAPAN, type Pose, type Viewport } from '../project/camera.ts';
+import type { Layer } from '../project/model.ts';
+import { basemapOf, isVisible, layersOf, projectOf } from '../project/state.ts';
+import type { Store } from '../project/store.ts';
+import type { Layers } from './layers.ts';
+import { BlankView, type Picture, type View, type ViewListener } from './view.ts';
+
+export interface Selection {
+  layer: Layer;
+  feature: FeatureRow;
+}
+
+/**
+ * Keeps a view showing the state, and holds what is seen but not saved: the camera, the selected
+ * feature and the ringed spot. Fires `select`, `camera` while it moves and `camera-rest` after.
+ */
+export class Display extends EventTarget {
+  selection?: Selection;
+  private spot?: Position;
+  private current: View;
+  private clicks = 0;
+  private hasFlown = false;
+
+  readonly listener: ViewListener = {
+    tilesSettled: (key, problem) => this.layers.tilesSettled(key, problem),
+    clicked: (hit) => void this.selectHit(hit).catch(() => {}),
+    cameraMoved: (atRest) => {
+      this.hasFlown = true;
+      this.dispatchEvent(new Event(atRest ? 'camera-rest' : 'camera'));
+    },
+  };
+
+  constructor(
+    private readonly store: Store,
+    private readonly layers: Layers,
+    private readonly measure: () => Viewport,
+  ) {
+    super();
+
+    const opening = projectOf(store.state).presets[0]?.pose ?? fitting(JAPAN, measure());
+    this.current = new BlankView(opening, measure, this.listener);
+    store.addEventListener('change', () => this.redraw());
+    layers.addEventListener('change', () => this.redraw());
+  }
+
+  get view(): View {
+    return this.current;
+  }
+
+  /** Hands the camera and the picture to a new view; with no `create`, to one that draws nothing. */
+  replaceView(create?: (pose: Pose) => View): void {
+    const { pose } = this.current;
+
+    this.current.destroy();
+    this.current = new BlankView(pose, this.measure, this.listener);
+    try {
+      if (create) this.current = create(pose);
+    } finally {
+      this.redraw();
+    }
+  }
+
+  /** False if something else took the camera first. A flight outlives a change of view. */
+  async fly(pose: Pose, seconds?: number, signal?: AbortSignal): Promise<boolean> {
+    const view = this.current;
+
+    this.hasFlown = true;
+    const arrived = await view.flyTo(pose, seconds, signal);
+
+    return arrived || (view !== this.current && this.current.flyTo(pose, 0));
+  }
+
+  /** Moves to the data, unless the project names an opening view or the camera has been moved. */
+  async openOnData(): Promise<void> {
+    if (projectOf(this.store.state).presets.length > 0) return;
+
+    await this.layers.settled();
+    const extent = enclosing(
+      this.visibleLayers()
+        .map((layer) => this.layers.extent(layer))
+        .filter((box) => !!box),
+    );
+
+    if (extent && !this.hasFlown) await this.fly(fitting(extent, this.current.viewport), 0);
+  }
+
+  /** Opens a feature's popup, or closes the popup. */
+  select(selection?: Selection, spot: Position | undefined = selection?.feature): void {
+    const changed = this.selection !== selection;
+
+    this.selection = selection;
+    this.spot = spot && { latitude: spot.latitude, longitude: spot.longitude };
+    this.redraw();
+    if (changed) this.dispatchEvent(new Event('select'));
+  }
+
+  private async selectHit(hit?: FeatureRef & { at: Position }) {
+    const click = ++this.clicks;
+    const layer = this.visibleLayers().find(
+      (one) => hit && this.layers.styled(one)?.key === hit.key,
+    );
+    if (!hit || !layer) return this.select();
+
+    const { label } = this.layers.styled(layer)!.style;
+    const feature = await this.layers.call((engine) => engine.feature(hit.key, hit.index, label));
+    if (click !== this.clicks) return;
+
+    this.select({ layer, feature }, feature.kind === 'point' ? feature : hit.at);
+  }
+
+  private visibleLayers(): Layer[] {
+    const { state } = this.store;
+
+    return layersOf(state).filter((layer) => isVisible(state, layer));
+  }
+
+  private redraw() {
+    const { state } = this.store;
+    const visible = this.visibleLayers();
+    if (this.selection && !visible.some(({ id }) => id === this.selection?.layer.id)) {
+      return this.select();
+    }
+
+    const { id, source } = basemapOf(state);
+    const picture: Picture = {
+      basemap: source.kind === 'tiles' ? this.layers.tileLayer(id, source) : source.kind,
+      tiles: visible.flatMap((layer) =>
+        layer.source.kind === 'tiles' ? this.layers.tileLayer(layer.id, layer.source) : [],
+      ),
+      vectors: visible.flatMap((layer) => this.layers.styled(layer) ?? []),
+      background: projectOf(state).background,
+      flat: state.flat,
+      spot: this.spot,
+    };
+    const tileKeys = [picture.basemap, ...picture.tiles].flatMap((tiles) =>
+      typeof tiles === 'string' ? [] : tiles.key,
+    );
+
+    this.layers.trackTiles(this.current.abilities.has('draw') ? tileKeys : []);
+    this.current.draw(picture);
+  }
+}

@@ -1,0 +1,72 @@
+import type { FeatureRef, Position, StyledDataset } from '../data/contract.ts';
+import type { Problem } from '../errors.ts';
+import type { Address } from '../network.ts';
+import type { Pose, Viewport } from '../project/camera.ts';
+import type { TileSource } from '../project/model.ts';
+
+export interface TileLayer extends Omit<TileSource, 'kind'>, Address {
+  /** Changes whenever the tiles must be fetched anew. */
+  key: string;
+}
+
+/** All that a view has to draw. */
+export interface Picture {
+  basemap: TileLayer | 'none' | 'transparent';
+  /** From the top down, as are the vectors, which lie over them. */
+  tiles: TileLayer[];
+  vectors: StyledDataset[];
+  background?: string;
+  flat: boolean;
+  /** The place to ring. */
+  spot?: Position;
+}
+
+/** What a view tells the map. */
+export interface ViewListener {
+  /** The tiles in view have been tried: with no problem, they are on screen. */
+  tilesSettled(key: string, problem?: Problem): void;
+  clicked(hit: (FeatureRef & { at: Position }) | undefined): void;
+  cameraMoved(atRest: boolean): void;
+}
+
+/** An engine. It only draws: it holds no state that could not be given to its successor. */
+export interface View {
+  readonly abilities: ReadonlySet<'draw'>;
+  readonly pose: Pose;
+  readonly viewport: Viewport;
+  /** Draws the difference from the last picture. */
+  draw(picture: Picture): void;
+  /** False if something else took the camera first. With no `seconds`, the distance decides. */
+  flyTo(pose: Pose, seconds?: number, signal?: AbortSignal): Promise<boolean>;
+  /** The picture is on screen and the camera at rest. At once when nothing can be seen. */
+  idle(): Promise<void>;
+  destroy(): void;
+}
+
+/** The view of a map that cannot draw, or not yet. It keeps a camera, so every tool still works. */
+export class BlankView implements View {
+  readonly abilities = new Set<never>();
+
+  constructor(
+    public pose: Pose,
+    private readonly measure: () => Viewport,
+    private readonly listener: ViewListener,
+  ) {}
+
+  get viewport(): Viewport {
+    return this.measure();
+  }
+
+  draw(): void {}
+
+  flyTo(pose: Pose): Promise<boolean> {
+    this.pose = pose;
+    this.listener.cameraMoved(true);
+
+    return Promise.resolve(true);
+  }
+
+  async idle(): Promise<void> {}
+
+  destroy(): void {}
+}

@@ -1,0 +1,207 @@
+import * as v from 'valibot';
+import type { Position } from '../data/contract.ts';
+import { KasugaiError } from '../errors.ts';
+import {
+  centerOf,
+  fitting,
+  lookingAt,
+  MAX_HEIGHT,
+  MIN_HEIGHT,
+  STRAIGHT_DOWN,
+  type Attitude,
+} from '../project/camera.ts';
+import { findNamed } from '../project/lookup.ts';
+import { projectOf } from '../project/state.ts';
+import { between, described, latitude, longitude, text } from './arguments.ts';
+import { defineTool } from './define-tool.ts';
+import type { ToolContext, Workspace } from './tool.ts';
+
+const DRONE_VIEW = { height: 200, pitch: -30 };
+const OBLIQUE_PITCH = -45;
+const NUDGE_SECONDS = 0.3;
+const TILT_SECONDS = 0.6;
+const MAX_SECONDS = 60;
+const MAX_ZOOM_FACTOR = 1000;
+
+const attitude = {
+  height: v.optional(described(between(MIN_HEIGHT, MAX_HEIGHT), 'Camera height, m')),
+  pitch: v.optional(described(between(-90, 90), '-90 looks straight down')),
+  heading: v.optional(between(-360, 360)),
+};
+
+const moved = () => ({ en: 'Moved the map', ja: '地図を移動しました' });
+
+export function cameraOf({ display }: Workspace) {
+  const { latitude, longitude, height, pitch, heading } = display.view.pose;
+
+  return { latitude, longitude, height, pitch, heading };
+}
+
+/** Flies to where `target` is at the centre of the screen. */
+export async function look(
+  target: Position,
+  from: Attitude,
+  context: ToolContext,
+  seconds?: number,
+) {
+  const pitch = context.store.state.flat ? STRAIGHT_DOWN : from.pitch;
+
+  await context.fly(lookingAt(target, { ...from, pitch }), seconds);
+
+  return { camera: cameraOf(context) };
+}
+
+export const flyTo = defineTool({
+  name: 'flyTo',
+  group: 'camera',
+  description: 'Put the camera itself at a position. To show a place, use flyToFeature.',
+  input: {
+    latitude,
+    longitude,
+    ...attitude,
+    seconds: v.optional(described(between(0, MAX_SECONDS), '0 jumps')),
+  },
+  api: {
+    params: ['...', 'seconds'],
+    defaults: () => ({ height: 2000, pitch: 0 }),
+    returns: () => undefined,
+  },
+  async run({ seconds, ...pose }, context) {
+    await context.fly({ ...DRONE_VIEW, heading: 0, ...pose }, seconds);
+
+    return { camera: cameraOf(context) };
+  },
+  caption: moved,
+});
+
+export const flyToFeature = defineTool({
+  name: 'flyToFeature',
+  group: 'camera',
+  core: true,
+  description: 'Fly so that a position is at the centre of the screen, and ring it.',
+  input: { latitude, longitude, ...attitude },
+  api: {
+    params: ['latitude', 'longitude', '...'],
+    defaults: ({ display: { view } }) => ({ height: view.pose.height, pitch: view.pose.pitch }),
+    returns: () => undefined,
+  },
+  run({ latitude, longitude, ...from }, context) {
+    const target = { latitude, longitude };
+    const { heading } = context.display.view.pose;
+
+    context.display.select(undefined, target);
+
+    return look(target, { ...DRONE_VIEW, heading, ...from }, context);
+  },
+  caption: moved,
+});
+
+export const zoomToExtent = defineTool({
+  name: 'zoomToExtent',
+  group: 'camera',
+  description: 'Fit a box of degrees on the screen. West above east crosses the antimeridian.',
+  input: { west: longitude, south: latitude, east: longitude, north: latitude },
+  api: { params: ['west', 'south', 'east', 'north'] },
+  async run({ west, south, east, north }, context) {
+    if (south > north) {
+      throw new KasugaiError('invalidArguments', {
+        en: `south (${south}) must not exceed north (${north}).`,
+        ja: `south（${south}）は north（${north}）以下にしてください。`,
+      });
+    }
+
+    await context.fly(fitting([west, south, east, north], context.display.view.viewport));
+
+    return { camera: cameraOf(context) };
+  },
+  caption: moved,
+});
+
+export const flyToPreset = defineTool({
+  name: 'flyToPreset',
+  group: 'camera',
+  description: "Fly to one of the project's named views.",
+  input: { name: text },
+  api: { params: ['name'] },
+  async run({ name }, context) {
+    const { presets } = projectOf(context.store.state);
+    const preset = findNamed({ en: 'camera preset', ja: '視点' }, presets, name);
+
+    await context.fly(preset.pose);
+
+    return { preset: preset.name, camera: cameraOf(context) };
+  },
+  caption: ({ preset }) => ({ en: `Moved to ${preset}`, ja: `「${preset}」へ移動しました` }),
+});
+
+export const listCameraPresets = defineTool({
+  name: 'listCameraPresets',
+  group: 'camera',
+  description: "List the names of the project's views.",
+  input: {},
+  run: (_, { store }) => ({ presets: projectOf(store.state).presets.map(({ name }) => name) }),
+  api: { params: [], returns: ({ presets }) => presets },
+  caption: () => ({ en: 'Listed the saved views', ja: '視点の一覧を確認しました' }),
+});
+
+export const getCamera = defineTool({
+  name: 'getCamera',
+  group: 'camera',
+  description: 'Get the camera, and the position at the centre of the screen.',
+  input: {},
+  run: (_, context) => ({ camera: cameraOf(context), center: centerOf(context.display.view.pose) }),
+  api: { params: [], returns: ({ camera }) => camera },
+  caption: () => ({ en: 'Checked the view', ja: '表示位置を確認しました' }),
+});
+
+export const moveCamera = defineTool({
+  name: 'moveCamera',
+  group: 'camera',
+  description: 'Zoom, turn or tilt around the centre of the screen.',
+  input: {
+    zoom: v.optional(
+      described(between(1 / MAX_ZOOM_FACTOR, MAX_ZOOM_FACTOR), '2 halves the height'),
+      1,
+    ),
+    pitch: attitude.pitch,
+    heading: attitude.heading,
+  },
+  run({ zoom, ...turned }, context) {
+    const { pose } = context.display.view;
+    const height = Math.max(MIN_HEIGHT, Math.min(MAX_HEIGHT, pose.height / zoom));
+
+    return look(centerOf(pose), { ...pose, ...turned, height }, context, NUDGE_SECONDS);
+  },
+  caption: moved,
+});
+
+export const setViewMode = defineTool({
+  name: 'setViewMode',
+  group: 'camera',
+  description: 'Switch between 2D, which always looks straight down, and 3D.',
+  input: { mode: v.picklist(['2d', '3d']) },
+  run({ mode }, context) {
+    const { pose } = context.display.view;
+    const flat = mode === '2d';
+    const pitch = Math.max(pose.pitch, OBLIQUE_PITCH);
+
+    context.update((state) => (state.flat === flat ? state : { ...state, flat }));
+
+    return look(centerOf(pose), { ...pose, pitch }, context, TILT_SECONDS);
+  },
+  caption: (_, { mode }) => ({
+    en: `Switched to ${mode.toUpperCase()}`,
+    ja: `${mode.toUpperCase()} 表示に切り替えました`,
+  }),
+});
+
+export const cameraTools = [
+  flyTo,
+  flyToFeature,
+  zoomToExtent,
+  flyToPreset,
+  listCameraPresets,
+  getCamera,
+  moveCamera,
+  setViewMode,
+];

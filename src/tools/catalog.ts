@@ -1,0 +1,117 @@
+import type { Level, SiteConfig } from '../config.ts';
+import type { ToolDeclaration } from '../elements/bus.ts';
+import { KasugaiError } from '../errors.ts';
+import { notFound } from '../names.ts';
+import { BUILT_IN_TOOLS } from './built-in.ts';
+import { hostTool, type HostTool } from './host-tool.ts';
+import { GROUPS, type Group, type Tool } from './tool.ts';
+
+export interface ToolListing extends ToolDeclaration {
+  level: Level;
+  source: Tool['source'];
+  available: boolean;
+}
+
+export const isBuiltIn = (name: string) => BUILT_IN_TOOLS.some((tool) => tool.name === name);
+
+/** Bounds and defaults are checked on every call; the model's first request is shorter without. */
+function declarationOf(tool: Tool): ToolDeclaration {
+  const terse = (key: string, value: unknown) =>
+    tool.source === 'built-in' && /^(min|max)Length$|^additionalProperties$/.test(key)
+      ? undefined
+      : value;
+  const inputSchema = JSON.parse(JSON.stringify(tool.inputSchema(), terse)) as Record<
+    string,
+    unknown
+  >;
+
+  return { name: tool.name, description: tool.description, inputSchema };
+}
+
+/** Which tools there are, at what level, and which of them the model has been told about. */
+export class Catalog {
+  /** In the order of loading, so that declarations only ever grow at the end. */
+  private readonly loaded = new Set<Group>();
+
+  constructor(
+    private readonly config: SiteConfig,
+    private readonly hostTools: ReadonlyMap<string, HostTool>,
+  ) {}
+
+  /** The tool of that name, if it may be called. */
+  get(name: string): Tool {
+    const tool = this.all.find((one) => one.name === name);
+    if (!tool) {
+      const names = this.available.map((one) => one.name);
+
+      throw new KasugaiError(
+        'unknownTool',
+        notFound({ en: 'tool', ja: 'ツール' }, name, names).problem,
+      );
+    }
+    if (!this.isAvailable(tool)) {
+      throw new KasugaiError('disabled', {
+        en: `This site has turned ${name} off.`,
+        ja: `このサイトでは ${name} は使えません。`,
+      });
+    }
+
+    return tool;
+  }
+
+  /** The site's level replaces the default, except that P2 is never lowered. */
+  levelOf({ name, level = 'P0' }: Tool): Level {
+    const [, sites] = Object.entries(this.config.levels ?? {}).find(([key]) => key === name) ?? [];
+
+    return level === 'P2' ? level : (sites ?? level);
+  }
+
+  list(): ToolListing[] {
+    return this.all.map((tool) => ({
+      name: tool.name,
+      description: tool.description,
+      inputSchema: tool.inputSchema(),
+      level: this.levelOf(tool),
+      source: tool.source,
+      available: this.isAvailable(tool),
+    }));
+  }
+
+  /** Declares these groups from now on. Returns the names of their tools. */
+  load(groups: readonly Group[]): string[] {
+    groups.forEach((group) => this.loaded.add(group));
+
+    return this.available.filter(({ group }) => groups.includes(group)).map(({ name }) => name);
+  }
+
+  declarations(): ToolDeclaration[] {
+    const core = this.available.filter((tool) => tool.core);
+
+    return [...core, ...[...this.loaded].flatMap((group) => this.toLoad(group))].map(declarationOf);
+  }
+
+  /** One line for each group with tools that are not declared at first. */
+  index(): string[] {
+    return (Object.keys(GROUPS) as Group[]).flatMap((group) => {
+      const names = this.toLoad(group).map(({ name }) => name);
+
+      return names.length > 0 ? `${group}: ${names.join(', ')}` : [];
+    });
+  }
+
+  private toLoad(group: Group): Tool[] {
+    return this.available.filter((tool) => tool.group === group && !tool.core);
+  }
+
+  private get all(): Tool[] {
+    return [...BUILT_IN_TOOLS, ...[...this.hostTools.values()].map(hostTool)];
+  }
+
+  private get available(): Tool[] {
+    return this.all.filter((tool) => this.isAvailable(tool));
+  }
+
+  private isAvailable({ name }: Tool): boolean {
+    return !this.config.disabled?.includes(name);
+  }
+}

@@ -1,0 +1,157 @@
+import { untilAborted } from '../abort.ts';
+import type { Level } from '../config.ts';
+import type { ToolOutcome, ToolRequest, ToolResult } from '../elements/bus.ts';
+import { KasugaiError, problemOf, type Problem } from '../errors.ts';
+import type { Phrase } from '../language.ts';
+import type { NetworkPolicy } from '../network.ts';
+import { STRAIGHT_DOWN } from '../project/camera.ts';
+import { History, reversal } from '../project/history.ts';
+import type { Store } from '../project/store.ts';
+import { forModel } from './for-model.ts';
+import { failure } from './outcome.ts';
+import type { Permissions } from './permissions.ts';
+import type { Caller, Tool, ToolContext, Workspace } from './tool.ts';
+
+export interface Call extends ToolRequest {
+  caller: Caller;
+  signal: AbortSignal;
+}
+
+export interface GateParts extends Workspace {
+  store: Store;
+  policy: NetworkPolicy;
+  permissions: Permissions;
+  /** Why the model may call nothing: the site's own restrictions could not be read. */
+  lockout?: Problem;
+}
+
+/** The one way to a tool: available? valid? permitted? Then it runs, and is recorded for undo. */
+export class Gate {
+  private readonly history = new History();
+  private calls = 0;
+
+  constructor(private readonly parts: GateParts) {}
+
+  /** Never rejects. */
+  async call(call: Call): Promise<ToolOutcome> {
+    const progress = { undoable: false };
+    let result: ToolResult;
+    let caption: Phrase;
+
+    try {
+      ({ result, caption } = await untilAborted(this.run(call, progress), call.signal));
+    } catch (error) {
+      ({ result, caption } = failure(problemOf(error)));
+    }
+
+    const text = call.caller === 'model' ? forModel(result, this.parts.handles) : '';
+
+    return { result, caption, forModel: text, undoable: progress.undoable };
+  }
+
+  private async run(call: Call, progress: { undoable: boolean }) {
+    const { catalog, lockout } = this.parts;
+    const trusted = call.caller !== 'model';
+    if (lockout && !trusted) throw new KasugaiError('unavailable', lockout);
+
+    const tool = catalog.get(call.name);
+    const args = await tool.parse(call.args ?? {});
+    const level = catalog.levelOf(tool);
+    if (!trusted && level !== 'P0') await this.askUser(call, tool, args, level, []);
+
+    call.signal.throwIfAborted();
+    const data = await tool.run(args, this.contextFor(call, tool, args, progress));
+
+    return { result: { ok: true as const, ...data }, caption: tool.caption(data, args) };
+  }
+
+  private askUser(
+    call: Call,
+    tool: Tool,
+    args: unknown,
+    level: Exclude<Level, 'P0'>,
+    origins: string[],
+  ) {
+    const purpose = tool.purpose?.(args) ?? {
+      en: `Run ${tool.name}: ${tool.description}`,
+      ja: `${tool.name} を実行します（${tool.description}）`,
+    };
+
+    return this.parts.permissions.require({
+      tool: tool.name,
+      level,
+      purpose,
+      origins,
+      args,
+      signal: call.signal,
+    });
+  }
+
+  private contextFor(
+    call: Call,
+    tool: Tool,
+    args: unknown,
+    progress: { undoable: boolean },
+  ): ToolContext {
+    const { store, display, policy } = this.parts;
+    const { caller, signal, turn } = call;
+    const trusted = caller !== 'model';
+    const stepId = turn ?? `call ${this.calls++}`;
+    const step = () => {
+      progress.undoable = true;
+
+      return this.history.step(stepId, !trusted);
+    };
+
+    return {
+      ...this.parts,
+      caller,
+      trusted,
+      signal,
+
+      update(change) {
+        const before = store.state;
+
+        signal.throwIfAborted();
+        store.update(change);
+        if (store.state !== before) step().edits.push({ before, after: store.state });
+      },
+
+      async fly(pose, seconds) {
+        signal.throwIfAborted();
+        // People move the camera all the time; only a turn's flights are worth undoing.
+        if (turn) step().camera ??= display.view.pose;
+
+        const pitch = store.state.flat ? STRAIGHT_DOWN : pose.pitch;
+        if (await display.fly({ ...pose, pitch }, seconds, signal)) return;
+
+        throw new KasugaiError('aborted', {
+          en: 'The flight was interrupted before it arrived.',
+          ja: '移動の途中で別の操作が入りました。',
+        });
+      },
+
+      contact: async (urls) => {
+        if (trusted) {
+          urls.forEach((url) => policy.trust(url));
+
+          return urls.map((url) => policy.address(url));
+        }
+
+        const origins = policy.newOrigins(urls);
+        if (origins.length > 0) await this.askUser(call, tool, args, 'P1', origins);
+
+        return urls.map((url) => ({ url, credentials: 'omit' }));
+      },
+
+      undo: (wanted) => {
+        const found = this.history.take(
+          ({ id, byModel }) => (trusted || byModel) && (wanted === undefined || id === wanted),
+        );
+        if (found) store.update(reversal(found));
+
+        return found;
+      },
+    };
+  }
+}

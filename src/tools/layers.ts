@@ -1,0 +1,178 @@
+import * as v from 'valibot';
+import { KasugaiError } from '../errors.ts';
+import { notFound } from '../names.ts';
+import { fitting } from '../project/camera.ts';
+import { findBasemap, findLayer, findNamed, foldPath, themeLayers } from '../project/lookup.ts';
+import { isVisible, layersOf, projectOf, withOnly, withVisibility } from '../project/state.ts';
+import { layerName, text } from './arguments.ts';
+import { cameraOf } from './camera.ts';
+import { defineTool } from './define-tool.ts';
+import { summarize } from './layer-summary.ts';
+import { show, shown } from './showing.ts';
+
+const switched = (title: string, visible: boolean) =>
+  visible
+    ? { en: `Showed ${title}`, ja: `「${title}」を表示しました` }
+    : { en: `Hid ${title}`, ja: `「${title}」を非表示にしました` };
+
+export const listLayers = defineTool({
+  name: 'listLayers',
+  group: 'layers',
+  core: true,
+  description: 'List the layers with their status, fields, warnings and source.',
+  input: {},
+  run: (_, context) => ({
+    layers: layersOf(context.store.state).map((layer) => summarize(layer, context)),
+    themes: projectOf(context.store.state).themes.map(({ name }) => name),
+  }),
+  api: { params: [], returns: ({ layers }) => layers },
+  caption: () => ({ en: 'Listed the layers', ja: 'レイヤーの一覧を確認しました' }),
+});
+
+export const setLayerVisible = defineTool({
+  name: 'setLayerVisible',
+  group: 'layers',
+  core: true,
+  description: 'Show or hide a layer.',
+  input: { name: layerName, visible: v.boolean() },
+  api: { params: ['name', 'visible'] },
+  async run({ name, visible }, context) {
+    const layer = findLayer(context.store.state, name);
+
+    if (visible) await show(layer, context);
+    else context.update(withVisibility(layer, false));
+
+    return { layer: summarize(layer, context) };
+  },
+  caption: ({ layer }, { visible }) => switched(layer.title, visible),
+});
+
+export const setGroupVisible = defineTool({
+  name: 'setGroupVisible',
+  group: 'layers',
+  description: 'Show or hide all layers of a group. An exclusive group shows only one.',
+  input: { name: text, visible: v.boolean(), exclusive: v.optional(v.boolean()) },
+  async run({ name, visible, exclusive }, context) {
+    const { state } = context.store;
+    const all = layersOf(state).filter((layer) => layer.group);
+    const members = all.filter(
+      (layer) =>
+        foldPath(layer.group) === foldPath(name) &&
+        layer.exclusive === (exclusive ?? layer.exclusive),
+    );
+    if (members.length === 0) {
+      throw notFound(
+        { en: 'group', ja: 'グループ' },
+        name,
+        all.map(({ group }) => group),
+      );
+    }
+
+    const rivals = members.filter((layer) => layer.exclusive);
+    const chosen = rivals.find((layer) => isVisible(state, layer)) ?? rivals[0];
+    const switching = members.filter((layer) => !visible || !layer.exclusive || layer === chosen);
+
+    context.update((current) =>
+      switching.reduce((partial, layer) => withVisibility(layer, visible)(partial), current),
+    );
+    if (visible) await Promise.all(switching.map((layer) => shown(layer, context)));
+
+    return { layers: members.map((layer) => summarize(layer, context)) };
+  },
+  caption: (_, { name, visible }) => switched(name, visible),
+});
+
+export const setTheme = defineTool({
+  name: 'setTheme',
+  group: 'layers',
+  description: "Show the layers of one of the project's themes, and hide the others.",
+  input: { name: text },
+  async run({ name }, context) {
+    const { state } = context.store;
+    const theme = findNamed({ en: 'theme', ja: 'テーマ' }, projectOf(state).themes, name);
+    const layers = themeLayers(state, theme);
+
+    context.update(withOnly(new Set(layers.map(({ id }) => id))));
+    await Promise.all(layers.map((layer) => shown(layer, context)));
+
+    return { theme: theme.name, shown: layers.map(({ fullTitle }) => fullTitle) };
+  },
+  caption: ({ theme }) => switched(theme, true),
+});
+
+export const focusLayer = defineTool({
+  name: 'focusLayer',
+  group: 'layers',
+  core: true,
+  description: 'Show a layer and fit all of it on the screen.',
+  input: { name: layerName },
+  api: { params: ['name'] },
+  async run({ name }, context) {
+    const layer = findLayer(context.store.state, name);
+
+    // Tiles are fetched for the view, so they can be judged only after the flight.
+    if (layer.source.kind === 'tiles') context.update(withVisibility(layer, true));
+    else await show(layer, context);
+
+    const { bbox } = summarize(layer, context);
+    if (!bbox) {
+      throw new KasugaiError('unavailable', {
+        en: `"${layer.title}" is shown, but has no extent to fly to.`,
+        ja: `「${layer.title}」を表示しましたが、範囲の情報がないため移動できません。`,
+      });
+    }
+
+    await context.fly(fitting(bbox, context.display.view.viewport));
+    await shown(layer, context);
+
+    return { layer: summarize(layer, context), camera: cameraOf(context) };
+  },
+  caption: ({ layer }) => switched(layer.title, true),
+});
+
+export const describeLayer = defineTool({
+  name: 'describeLayer',
+  group: 'layers',
+  core: true,
+  description: "Get a layer's fields, with their types and most common values.",
+  input: { name: layerName },
+  async run({ name }, context) {
+    const layer = findLayer(context.store.state, name);
+
+    return context.layers.read(layer, context.signal, async ({ engine, key, info }) => ({
+      layer: summarize(layer, context),
+      geometry: { ...info.counts },
+      fields: await engine.describe(key),
+    }));
+  },
+  caption: ({ layer }) => ({
+    en: `Looked into ${layer.title}`,
+    ja: `「${layer.title}」の項目を調べました`,
+  }),
+});
+
+export const reloadLayer = defineTool({
+  name: 'reloadLayer',
+  group: 'layers',
+  description: 'Fetch a layer, or a basemap, again.',
+  input: { name: layerName, basemap: v.optional(v.boolean()) },
+  async run({ name, basemap }, context) {
+    const item = (basemap ? findBasemap : findLayer)(context.store.state, name);
+
+    context.layers.reload(item);
+    await shown(item, context);
+
+    return { id: item.id, title: item.title };
+  },
+  caption: ({ title }) => ({ en: `Reloaded ${title}`, ja: `「${title}」を読み込み直しました` }),
+});
+
+export const layerTools = [
+  listLayers,
+  setLayerVisible,
+  setGroupVisible,
+  setTheme,
+  focusLayer,
+  describeLayer,
+  reloadLayer,
+];

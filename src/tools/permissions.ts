@@ -1,0 +1,57 @@
+import * as v from 'valibot';
+import { untilAborted } from '../abort.ts';
+import type { PermissionAnswer, PermissionRequest } from '../elements/bus.ts';
+import { KasugaiError } from '../errors.ts';
+import { read, write } from '../storage.ts';
+
+const GrantsSchema = v.fallback(v.array(v.string()), () => []);
+
+/** Asks the user, one card at a time, and remembers each "Always allow" for the project. */
+export class Permissions {
+  private queue: Promise<unknown> = Promise.resolve();
+  private readonly storageKey: string;
+
+  constructor(
+    projectKey: string,
+    private readonly showCard: (request: PermissionRequest) => Promise<PermissionAnswer>,
+  ) {
+    this.storageKey = `grants ${projectKey}`;
+  }
+
+  /** Resolves if the user agrees: to the origins when there are any, else to the tool. */
+  require(request: PermissionRequest): Promise<void> {
+    const decision = untilAborted(
+      this.queue.then(() => this.decide(request)),
+      request.signal,
+    );
+    this.queue = Promise.allSettled([this.queue, decision]);
+
+    return decision;
+  }
+
+  private async grants(): Promise<string[]> {
+    return v.parse(GrantsSchema, await read(this.storageKey));
+  }
+
+  private async decide(request: PermissionRequest) {
+    const granted = request.level === 'P1' ? await this.grants() : [];
+    const origins = request.origins.filter((origin) => !granted.includes(`origin ${origin}`));
+    const wanted =
+      request.origins.length > 0
+        ? origins.map((origin) => `origin ${origin}`)
+        : [`tool ${request.tool}`];
+    if (wanted.every((grant) => granted.includes(grant))) return;
+
+    request.signal.throwIfAborted();
+    const answer = await this.showCard({ ...request, origins });
+
+    if (answer === 'always' && request.level === 'P1') {
+      await write(this.storageKey, [...(await this.grants()), ...wanted]);
+    } else if (answer !== 'allow' && answer !== 'always') {
+      throw new KasugaiError('denied', {
+        en: `The user denied ${request.tool}${origins.length > 0 ? ` access to ${origins.join(', ')}` : ''}.`,
+        ja: `${request.tool} は許可されなかったため、実行していません。`,
+      });
+    }
+  }
+}

@@ -1,0 +1,203 @@
+/** Tools that edit or export the project's text. */
+import * as v from 'valibot';
+import { KasugaiError } from '../errors.ts';
+import { HttpError, request, type Address } from '../network.ts';
+import { formatLine, parseLine, printLines, splitLines } from '../project/kasc.ts';
+import { isLayerType } from '../project/line-types.ts';
+import { urlOf, type Layer } from '../project/model.ts';
+import { tileUrl } from '../project/paths.ts';
+import { readProject } from '../project/read-project.ts';
+import { projectOf, withLine, withLines, withVisibility } from '../project/state.ts';
+import { described, text } from './arguments.ts';
+import { defineTool } from './define-tool.ts';
+import { diagnosticsOf, summarize } from './layer-summary.ts';
+import type { ToolContext } from './tool.ts';
+
+/** The line type for a path, by its extension. */
+export function typeOfPath(path: string): string | undefined {
+  if (/\{z\}/i.test(path)) return 'xyz';
+
+  const extension = /\.(\w+)$/.exec(path.replace(/[?#].*/, ''))?.[1]?.toLowerCase() ?? '';
+  const type = { zip: 'shp', tif: 'geotiff', txt: 'csv' }[extension] ?? extension;
+
+  return isLayerType(type) ? type : undefined;
+}
+
+/** Checks a URL that will not be read whole. A tile server may lack the tile that is tried. */
+async function probe({ source }: Layer, address: Address, signal: AbortSignal) {
+  const url = source.kind === 'tiles' ? tileUrl(address.url, source.minZoom, 0, 0) : address.url;
+
+  try {
+    const response = await request({ ...address, url }, { signal });
+
+    await response.body?.cancel();
+  } catch (error) {
+    if (!(source.kind === 'tiles' && error instanceof HttpError)) throw error;
+  }
+}
+
+/** Reads or checks every layer's URL, and only then commits. */
+async function admit(
+  layers: Layer[],
+  otherUrls: string[],
+  context: ToolContext,
+  commit: () => void,
+) {
+  const remote = layers.filter(urlOf);
+  const addresses = await context.contact([...remote.map((layer) => urlOf(layer)!), ...otherUrls]);
+  const isVector = (layer: Layer) => layer.source.kind === 'vector';
+
+  await Promise.all(
+    remote.flatMap((layer, index) =>
+      isVector(layer) ? [] : probe(layer, addresses[index]!, context.signal),
+    ),
+  );
+  await context.layers.admit(remote.filter(isVector), context.signal, commit);
+}
+
+async function append(
+  type: string,
+  title: string,
+  target: string,
+  options: string,
+  context: ToolContext,
+) {
+  if (!isLayerType(type)) {
+    throw new KasugaiError('invalidArguments', {
+      en: `"${type}" is not a layer type. Use geojson, csv or xyz.`,
+      ja: `「${type}」はレイヤーの種類ではありません。geojson、csv、xyz から選んでください。`,
+    });
+  }
+
+  const { store } = context;
+  const line = {
+    text: formatLine(type, title, target, options),
+    id: store.ids.next('inspector-layer'),
+  };
+  const { layers, diagnostics } = readProject([line], store.state.baseUrl);
+  const [layer] = layers;
+  if (!layer) throw new KasugaiError('invalidArguments', diagnostics[0]!.message);
+
+  const status = context.layers.status(layer);
+  if (layer.source.kind === 'unsupported' && status.status === 'failed') {
+    throw new KasugaiError('unsupported', status.problem);
+  }
+
+  await admit([layer], [], context, () => {
+    context.update((state) => withVisibility(layer, layer.on)(withLine(line)(state)));
+  });
+
+  return { layer: summarize(layer, context) };
+}
+
+const adding = ({ title }: { title: string }) => ({
+  en: `Add the layer "${title}" to the map.`,
+  ja: `レイヤー「${title}」を地図に追加します。`,
+});
+
+export const added = ({ layer }: { layer: { title: string } }) => ({
+  en: `Added ${layer.title}`,
+  ja: `「${layer.title}」を追加しました`,
+});
+
+export const addLayer = defineTool({
+  name: 'addLayer',
+  group: 'project',
+  description: 'Add a layer to the project from a URL, which is read first. Only when asked to.',
+  input: {
+    title: described(text, '"Group/Name" puts it in a group'),
+    target: described(text, 'URL, or a path from the project file'),
+    type: v.optional(described(v.string(), 'geojson, csv or xyz; default: by the extension')),
+    options: v.optional(
+      described(v.string(), 'Such as "attr=City | color=#0b6bcb | label=name"'),
+      '',
+    ),
+  },
+  api: { params: ['title', 'target', '...'] },
+  run: ({ title, target, type, options }, context) =>
+    append(
+      type?.trim().toLowerCase() || (typeOfPath(target) ?? 'geojson'),
+      title,
+      target,
+      options,
+      context,
+    ),
+  caption: added,
+  purpose: adding,
+});
+
+export const addGeoJsonLayer = defineTool({
+  name: 'addGeoJsonLayer',
+  group: 'project',
+  description: 'Add a GeoJSON file to the project from a URL, which is read first.',
+  input: { title: text, url: text },
+  api: { params: ['title', 'url'] },
+  run: ({ title, url }, context) => append('geojson', title, url, '', context),
+  caption: added,
+  purpose: adding,
+});
+
+export const applyInspector = defineTool({
+  name: 'applyInspector',
+  group: 'project',
+  level: 'P1',
+  description:
+    'Replace the whole project with .kasc text; get the current text from exportInspector. New URLs are checked first. Only when asked to.',
+  input: { text: v.string() },
+  api: { params: ['text'] },
+  async run({ text }, context) {
+    const { state, ids } = context.store;
+    const lines = ids.assign(splitLines(text), state.lines);
+    const [current, next] = [projectOf(state), projectOf({ ...state, lines })];
+
+    const errors = next.diagnostics.filter(({ severity }) => severity === 'error');
+    const unusable = new Set(errors.map(({ line }) => line - 1));
+    if (!lines.some((line, index) => parseLine(line.text) && !unusable.has(index))) {
+      throw new KasugaiError('invalidArguments', {
+        en: `The text has no usable line, so nothing was changed. ${errors[0]?.message.en ?? ''}`,
+        ja: `使える行がないため、何も変更していません。${errors[0]?.message.ja ?? ''}`,
+      });
+    }
+
+    const inUse = new Set([...current.layers, ...current.basemaps].map(urlOf));
+    const newLayers = next.layers.filter((layer) => !inUse.has(urlOf(layer)));
+    const newBasemaps = next.basemaps.flatMap((one) =>
+      inUse.has(urlOf(one)) ? [] : (urlOf(one) ?? []),
+    );
+
+    await admit(newLayers, newBasemaps, context, () => context.update(withLines(lines)));
+    await context.layers.settled();
+
+    return {
+      layers: next.layers.map((layer) => summarize(layer, context)),
+      diagnostics: diagnosticsOf(context.store.state),
+    };
+  },
+  caption: () => ({ en: 'Applied the project text', ja: 'プロジェクトの設定を適用しました' }),
+  purpose: () => ({
+    en: "Replace the map's layers, basemaps and views with new settings.",
+    ja: '地図のレイヤー、背景地図、視点の設定をすべて置き換えます。',
+  }),
+});
+
+export const exportInspector = defineTool({
+  name: 'exportInspector',
+  group: 'project',
+  description: "Get the project's .kasc text, and save it as a file.",
+  input: { download: v.optional(described(v.boolean(), 'false only reads it'), true) },
+  api: { params: [] },
+  run({ download }, context) {
+    const { state } = context.store;
+    const text = printLines(state.lines);
+
+    if (download) context.download(context.fileName, new Blob([text], { type: 'text/plain' }));
+
+    return { text, diagnostics: diagnosticsOf(state) };
+  },
+  caption: (_, { download }) =>
+    download
+      ? { en: 'Saved the project file', ja: 'プロジェクトをファイルに書き出しました' }
+      : { en: 'Read the project text', ja: 'プロジェクトの設定を確認しました' },
+});
+
+export const projectTools = [addLayer, addGeoJsonLayer, applyInspector, exportInspector];

@@ -1,0 +1,209 @@
+import * as v from 'valibot';
+import { KasugaiError, problemOf } from '../errors.ts';
+import { centerOf, fitting } from '../project/camera.ts';
+import { findLayer } from '../project/lookup.ts';
+import { layersOf } from '../project/state.ts';
+import { geocode } from '../services/gsi-geocoder.ts';
+import { described, latitude, layerName, longitude, text, wholeNumber } from './arguments.ts';
+import { cameraOf, look } from './camera.ts';
+import { defineTool } from './define-tool.ts';
+import { sourceOf } from './layer-summary.ts';
+import { show } from './showing.ts';
+
+const MAX_SEARCH_HITS = 20;
+const DEFAULT_NEAREST = 3;
+const MAX_NEAREST = 100;
+/** High enough to show the streets around a point. */
+const NEIGHBOURHOOD_VIEW = { height: 600, pitch: -50 };
+
+const searched = (query: string) => ({
+  en: `Searched for ${query}`,
+  ja: `「${query}」を検索しました`,
+});
+
+export const searchLocation = defineTool({
+  name: 'searchLocation',
+  group: 'search',
+  core: true,
+  description: 'Find an address, station or place name in Japan. Write the query in Japanese.',
+  input: {
+    query: text,
+    provider: v.optional(v.picklist(['gsi', 'google', 'places', 'yahoo']), 'gsi'),
+  },
+  async run({ query, provider }, { geocoder, display, signal }) {
+    if (provider !== 'gsi') {
+      throw new KasugaiError('unavailable', {
+        en: `The "${provider}" search is not available. Leave out "provider".`,
+        ja: `「${provider}」の検索は使えません。`,
+      });
+    }
+
+    const results = await geocode(geocoder, query, centerOf(display.view.pose), signal);
+
+    return { results, source: '国土地理院' };
+  },
+  api: { params: ['query', 'provider'], returns: ({ results }) => results },
+  caption: (_, { query }) => searched(query),
+});
+
+export const vectorSearch = defineTool({
+  name: 'vectorSearch',
+  group: 'search',
+  core: true,
+  description: "Find features by words in their attributes, in all layers' data.",
+  input: { query: text },
+  async run({ query }, { store, layers, signal }) {
+    const searchable = layersOf(store.state).filter(({ source }) => source.kind === 'vector');
+    const unread: { layer: string; error: string }[] = [];
+
+    // A failed layer waits for its retry button: a search runs at every key press.
+    await Promise.all(
+      searchable.map(async (layer) => {
+        try {
+          const status = layers.status(layer);
+          if (status.status === 'failed')
+            throw new KasugaiError(status.problem.code, status.problem);
+
+          await layers.read(layer, signal, () => Promise.resolve());
+        } catch (error) {
+          unread.push({ layer: layer.title, error: problemOf(error).en });
+        }
+      }),
+    );
+
+    const loaded = searchable.flatMap((layer) => {
+      const styled = layers.styled(layer);
+
+      return styled ? { layer, key: styled.key, label: styled.style.label } : [];
+    });
+    const datasets = loaded.map(({ key, label }) => ({ key, label }));
+    const { hits, total } = await layers.call((engine) =>
+      engine.search(datasets, query, MAX_SEARCH_HITS),
+    );
+
+    const results = hits.map(({ key, ...hit }) => {
+      const { layer } = loaded.find((one) => one.key === key)!;
+
+      return { ...hit, layerId: layer.id, layer: layer.title, source: sourceOf(layer) };
+    });
+
+    return { results, total, ...(unread.length > 0 && { unread }) };
+  },
+  api: { params: ['query'], returns: ({ results }) => results },
+  caption({ unread }, { query }) {
+    if (!unread) return searched(query);
+
+    const titles = unread.map(({ layer }) => layer);
+
+    return {
+      en: `Searched for ${query}, but ${titles.join(', ')} could not be read`,
+      ja: `「${query}」を検索しました（「${titles.join('」「')}」は読み込めず、対象外です）`,
+    };
+  },
+});
+
+const ConditionSchema = v.strictObject({
+  field: v.string(),
+  op: v.optional(
+    v.picklist(['=', '!=', '<', '<=', '>', '>=', 'contains', 'empty', 'notEmpty']),
+    '=',
+  ),
+  value: v.optional(v.union([v.string(), v.number(), v.boolean()])),
+});
+
+export const findNearest = defineTool({
+  name: 'findNearest',
+  group: 'search',
+  core: true,
+  description:
+    'Find the features of a layer nearest to a position (default: the centre of the screen), with straight-line distances.',
+  input: {
+    name: layerName,
+    latitude: v.optional(latitude),
+    longitude: v.optional(longitude),
+    limit: v.optional(wholeNumber(1, MAX_NEAREST), DEFAULT_NEAREST),
+    where: v.optional(
+      described(v.array(ConditionSchema), 'Conditions on attributes; all must hold'),
+    ),
+  },
+  async run({ name, latitude, longitude, limit, where = [] }, { store, layers, display, signal }) {
+    const layer = findLayer(store.state, name);
+    const valueless = where.find(({ op, value }) => value === undefined && !/empty/i.test(op));
+    if (valueless || (latitude === undefined) !== (longitude === undefined)) {
+      const missing = valueless ? `value (${valueless.field})` : 'latitude, longitude';
+
+      throw new KasugaiError('invalidArguments', {
+        en: `Bad arguments for findNearest: give ${missing}.`,
+        ja: `findNearest の引数が足りません：${missing}`,
+      });
+    }
+
+    const isGiven = latitude !== undefined && longitude !== undefined;
+    const from = isGiven ? { latitude, longitude } : centerOf(display.view.pose);
+    const { rows, matching } = await layers.read(layer, signal, ({ engine, key, style }) =>
+      engine.nearest(key, { ...from, limit, where, label: style.label }),
+    );
+
+    return {
+      layer: layer.title,
+      layerId: layer.id,
+      source: sourceOf(layer),
+      from: isGiven ? from : { ...from, note: 'The centre of the screen, not where the user is.' },
+      where,
+      matching,
+      results: rows.map((row) => ({
+        index: row.index,
+        title: row.title,
+        distanceMeters: Math.round(row.distanceMeters * 10) / 10,
+        bearingDegrees: Math.round(row.bearingDegrees) % 360,
+        latitude: row.latitude,
+        longitude: row.longitude,
+        properties: row.properties,
+      })),
+      warnings: layers.warnings(layer).map(({ en }) => en),
+    };
+  },
+  caption: ({ layer }) => ({
+    en: `Looked for the nearest in ${layer}`,
+    ja: `最寄りの「${layer}」を調べました`,
+  }),
+});
+
+export const showFeature = defineTool({
+  name: 'showFeature',
+  group: 'search',
+  core: true,
+  description: 'Fly to a feature that findNearest or vectorSearch gave, and open its details.',
+  input: { name: layerName, index: v.pipe(v.number(), v.integer(), v.minValue(0)) },
+  async run({ name, index }, context) {
+    const { store, layers, display, signal } = context;
+    const layer = findLayer(store.state, name);
+    const feature = await layers.read(layer, signal, ({ engine, key, style }) =>
+      engine.feature(key, index, style.label),
+    );
+
+    await show(layer, context);
+    display.select({ layer, feature });
+
+    const [west, south, east, north] = feature.bbox;
+    if (west === east && south === north) {
+      await look(feature, { ...NEIGHBOURHOOD_VIEW, heading: display.view.pose.heading }, context);
+    } else {
+      await context.fly(fitting(feature.bbox, display.view.viewport));
+    }
+
+    return {
+      feature: structuredClone(feature),
+      layer: layer.title,
+      source: sourceOf(layer),
+      camera: cameraOf(context),
+    };
+  },
+  caption({ feature, layer }) {
+    const title = feature.title || layer;
+
+    return { en: `Moved to ${title}`, ja: `「${title}」へ移動しました` };
+  },
+});
+
+export const searchTools = [searchLocation, vectorSearch, findNearest, showFeature];

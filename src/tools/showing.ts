@@ -1,0 +1,24 @@
+/** Steps that several tools take to put something on screen. */
+import { untilAborted } from '../abort.ts';
+import { KasugaiError } from '../errors.ts';
+import type { Basemap, Layer } from '../project/model.ts';
+import { withVisibility } from '../project/state.ts';
+import type { ToolContext } from './tool.ts';
+
+/** Waits until the data is read or the tiles are drawn. Throws the reason if they cannot be. */
+export async function shown(item: Layer | Basemap, { layers, display, signal }: ToolContext) {
+  if (item.source.kind === 'vector') {
+    await layers.read(item as Layer, signal, () => Promise.resolve());
+  } else if (item.source.kind === 'tiles') {
+    await untilAborted(display.view.idle(), signal);
+  }
+
+  const status = layers.status(item);
+  if (status.status === 'failed') throw new KasugaiError(status.problem.code, status.problem);
+}
+
+/** A layer that then fails stays switched on, so that its row shows the reason and a retry. */
+export async function show(layer: Layer, context: ToolContext) {
+  context.update(withVisibility(layer, true));
+  await shown(layer, context);
+}

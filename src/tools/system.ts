@@ -1,0 +1,87 @@
+import * as v from 'valibot';
+import { KasugaiError } from '../errors.ts';
+import { MAX_RESULT_CHARACTERS, MAX_STEPS, MIN_STEPS } from '../limits.ts';
+import { centerOf, lookingAt, STRAIGHT_DOWN } from '../project/camera.ts';
+import { described, text, wholeNumber } from './arguments.ts';
+import { defineTool } from './define-tool.ts';
+import { GROUPS, type Group } from './tool.ts';
+
+/** Leaves room for JSON's escapes, which can double a text. */
+const PAGE_CHARACTERS = MAX_RESULT_CHARACTERS / 2 - 200;
+const LOADABLE = (Object.keys(GROUPS) as Group[]).filter((group) => group !== 'host');
+
+export const loadTools = defineTool({
+  name: 'loadTools',
+  group: 'system',
+  core: true,
+  description: 'Get more tools, by group.',
+  input: { groups: v.array(v.picklist(LOADABLE)) },
+  run: ({ groups }, { catalog }) => ({ tools: catalog.load(groups) }),
+  caption: () => ({ en: 'Got more tools ready', ja: '必要なツールを準備しました' }),
+});
+
+export const undo = defineTool({
+  name: 'undo',
+  group: 'system',
+  description:
+    'Reverse the last change to the map; for the assistant, all that its last turn changed.',
+  input: { turn: v.optional(described(v.string(), 'Reverse this turn instead')) },
+  async run({ turn }, context) {
+    const step = context.undo(turn);
+    if (!step) {
+      throw new KasugaiError('notFound', {
+        en: 'There is nothing to undo.',
+        ja: '元に戻せる操作はありません。',
+      });
+    }
+
+    const { display, store, signal } = context;
+    const pose = step.camera ?? display.view.pose;
+    const isTiltedIn2d = store.state.flat && pose.pitch !== STRAIGHT_DOWN;
+
+    if (step.camera) display.select();
+    if (isTiltedIn2d)
+      await display.fly(lookingAt(centerOf(pose), { ...pose, pitch: STRAIGHT_DOWN }));
+    else if (step.camera) await display.fly(pose, undefined, signal);
+    await context.layers.settled();
+
+    return {};
+  },
+  caption: () => ({ en: 'Undid the changes', ja: '元に戻しました' }),
+});
+
+export const readResult = defineTool({
+  name: 'readResult',
+  group: 'system',
+  description: 'Read a result that was cut, a page at a time.',
+  input: { handle: text, offset: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)), 0) },
+  async run({ handle, offset }, { handles }) {
+    const whole = await handles.get(handle).content.text();
+    const end = offset + PAGE_CHARACTERS;
+
+    return {
+      text: whole.slice(offset, end),
+      length: whole.length,
+      nextOffset: end < whole.length ? end : null,
+    };
+  },
+  caption: () => ({ en: 'Read more of a result', ja: '結果の続きを読みました' }),
+});
+
+export const setToolMaxSteps = defineTool({
+  name: 'setToolMaxSteps',
+  group: 'system',
+  description: 'Set how many rounds of tool calls one answer may take. Only when asked to.',
+  input: { steps: wholeNumber(MIN_STEPS, MAX_STEPS) },
+  run({ steps }, context) {
+    context.setMaxSteps(steps);
+
+    return { steps };
+  },
+  caption: ({ steps }) => ({
+    en: `Set the step limit to ${steps}`,
+    ja: `ステップの上限を ${steps} 回にしました`,
+  }),
+});
+
+export const systemTools = [loadTools, undo, readResult, setToolMaxSteps];

@@ -1,0 +1,98 @@
+import type * as v from 'valibot';
+import type { Level, SiteConfig } from '../config.ts';
+import type { Phrase } from '../language.ts';
+import type { Display } from '../layers/display.ts';
+import type { Layers } from '../layers/layers.ts';
+import type { Address } from '../network.ts';
+import type { Pose } from '../project/camera.ts';
+import type { Step } from '../project/history.ts';
+import type { Change } from '../project/state.ts';
+import type { Store } from '../project/store.ts';
+import type { Catalog } from './catalog.ts';
+import type { Handles } from './handles.ts';
+
+/** The user's own clicks and the host page's script are trusted. The model is not. */
+export type Caller = 'user' | 'host' | 'model';
+
+export const GROUPS = {
+  camera: 'move or read the camera',
+  layers: 'show, hide and inspect layers',
+  project: 'add layers by URL, edit or export the project',
+  basemaps: 'choose the background map',
+  search: 'find places and features',
+  data: 'fetch files, read or draw GeoJSON',
+  system: 'undo, step limit, long results',
+  host: "the page's own tools",
+};
+
+export type Group = keyof typeof GROUPS;
+
+/** The parts of the map that tools work on. */
+export interface Workspace {
+  store: Pick<Store, 'state' | 'ids'>;
+  layers: Layers;
+  display: Display;
+  config: SiteConfig;
+  handles: Handles;
+  catalog: Catalog;
+  /** The geocoder to ask. */
+  geocoder: Address;
+  /** The name that the project's file is saved under. */
+  fileName: string;
+  download(name: string, content: Blob): void;
+  setMaxSteps(steps: number): void;
+}
+
+/** One call's view of the workspace. What a tool changes or contacts goes through here. */
+export interface ToolContext extends Workspace {
+  caller: Caller;
+  trusted: boolean;
+  signal: AbortSignal;
+  /** Commits a change, unless the call was aborted, and records it for undo. */
+  update(change: Change): void;
+  /** Resolves on arrival. */
+  fly(pose: Pose, seconds?: number): Promise<void>;
+  /** Clears URLs to be fetched, asking the user about new origins. Call it before any fetch. */
+  contact(urls: readonly string[]): Promise<Address[]>;
+  /** Reverses the latest step that the caller may reverse. */
+  undo(turn?: string): Step | undefined;
+}
+
+/** How a tool appears in the positional `api`. Without one, it takes and gives the tool's objects. */
+export interface ApiForm<Result> {
+  /** Argument names by position; `...` spreads an object. */
+  params: string[];
+  /** By default, the method gives whether the call succeeded. */
+  returns?(result: Result): unknown;
+  /** A failure gives null, in place of a rejection. */
+  nullOnFailure?: true;
+  /** Values that the API has for arguments left out, where they differ from the tool's. */
+  defaults?(workspace: Workspace): object;
+}
+
+export interface ToolDefinition<Args, Result> {
+  name: string;
+  group: Group;
+  /** The model reads this. */
+  description: string;
+  /** Default: P0. */
+  level?: Level;
+  /** Declared to the model from the first request on. */
+  core?: true;
+  api?: ApiForm<Result>;
+  run(args: Args, context: ToolContext): Promise<Result> | Result;
+  /** What was done, for the chat. */
+  caption(result: Result, args: Args): Phrase;
+  /** What would be done, for the permission card. */
+  purpose?(args: Args): Phrase;
+}
+
+/** A tool as the gate sees it, whatever its schema is written in. */
+export interface Tool extends ToolDefinition<unknown, object> {
+  source: 'built-in' | 'host';
+  inputSchema(): Record<string, unknown>;
+  /** The arguments as `run` takes them. Throws `invalidArguments`. */
+  parse(args: unknown): unknown;
+}
+
+export type Input = v.GenericSchema<object, object>;
