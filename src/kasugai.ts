@@ -1,2 +1,3 @@
 export { setAssetBase } from './assets.ts';
 export { KasugaiChat } from './elements/chat/chat.ts';
+export { KasugaiMap } from './elements/map/map.ts';

@@ -1,0 +1,224 @@
+import { html, LitElement, nothing } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { problemOf } from '../../errors.ts';
+import type { Language } from '../../language.ts';
+import type { Api } from '../../tools/api.ts';
+import type { ToolListing } from '../../tools/catalog.ts';
+import type { HostTool } from '../../tools/host-tool.ts';
+import { detached, failure } from '../../tools/outcome.ts';
+import type { Caller } from '../../tools/tool.ts';
+import { tell, type Mode, type ToolOutcome, type ToolRequest, type ToolResult } from '../bus.ts';
+import { define } from '../define.ts';
+import { pageLanguage } from '../page-language.ts';
+import { tokens } from '../theme.ts';
+import { HostTools } from './host-tools.ts';
+import type { OpenMap } from './open.ts';
+import { styles } from './styles.ts';
+
+const NEAR_VIEWPORT = '300px';
+
+/**
+ * A 3D map of a `.kasc` project, and the tools that work it. `docs/elements.md` is the reference.
+ *
+ * @slot - A `<kasugai-chat>`, laid out beside the map, or under it when narrow.
+ * @csspart search - The search box.
+ * @csspart toolbar - The buttons that open the panels.
+ * @csspart panel - The open panel: layers, legend or basemaps.
+ * @csspart popup - The details of the selected feature.
+ * @csspart controls - Zoom, compass and 2D/3D.
+ * @csspart credits - The attribution.
+ * @csspart message - A notice or a failure.
+ */
+export class KasugaiMap extends LitElement {
+  static override styles = [tokens, styles];
+
+  @property() src?: string;
+  @property() config?: string;
+  @property() loading: 'lazy' | 'eager' = 'lazy';
+  @property() mode: Mode = 'visitor';
+
+  @state() private opened?: OpenMap;
+  @state() private startFailure?: unknown;
+  private opening?: { from: string; map: Promise<OpenMap>; ready: Promise<void> };
+  private readonly hostTools = new HostTools(this);
+  private readonly nearViewport = new IntersectionObserver(
+    (entries) => entries.some((entry) => entry.isIntersecting) && this.start(),
+    { rootMargin: NEAR_VIEWPORT },
+  );
+  private readonly languageChanges = new MutationObserver(() => this.contextChanged());
+
+  constructor() {
+    super();
+
+    this.addEventListener('kasugai-call', (event) => {
+      event.respondWith(this.call(event.detail, 'model'));
+    });
+    this.addEventListener('kasugai-context', (event) => {
+      event.respondWith(this.context());
+    });
+  }
+
+  get language(): Language {
+    return pageLanguage(this);
+  }
+
+  /** The project is read and the first view shown. A layer that fails does not reject it. */
+  get ready(): Promise<void> {
+    return this.start().ready;
+  }
+
+  /** The tools as positional methods, each returning a Promise. */
+  get api(): Api {
+    const { map } = this.start();
+    const method =
+      (name: string) =>
+      async (...values: unknown[]) => {
+        const found = (await map).session.api[name];
+        if (!found) throw new TypeError(`api.${name} is not a function`);
+
+        return found(...values);
+      };
+
+    // Until the tools have loaded, their names are not known.
+    return (
+      this.opened?.session.api ??
+      new Proxy(
+        {},
+        {
+          get: (_, name) =>
+            typeof name === 'string' && name !== 'then' ? method(name) : undefined,
+        },
+      )
+    );
+  }
+
+  /** Nothing is loading or moving, and the current state is on screen. */
+  async idle(): Promise<void> {
+    await (await this.start().map).session.idle();
+    await this.updateComplete;
+  }
+
+  /** Never rejects, and shows no permission card. */
+  async callTool(name: string, args?: unknown): Promise<ToolResult> {
+    return (await this.call({ name, args }, 'host')).result;
+  }
+
+  async listTools(): Promise<ToolListing[]> {
+    return (await this.start().map).session.workspace.catalog.list();
+  }
+
+  /** Adds the page's own tool. Returns a function that removes it. */
+  registerTool(tool: HostTool): () => void {
+    return this.hostTools.add(tool);
+  }
+
+  /** Reads the project and the configuration again, and starts afresh. */
+  reload(): Promise<void> {
+    this.opening = undefined;
+
+    return this.ready;
+  }
+
+  override connectedCallback() {
+    super.connectedCallback();
+
+    this.nearViewport.observe(this);
+    for (const node of [this, this.ownerDocument]) {
+      this.languageChanges.observe(node, { subtree: true, attributeFilter: ['lang'] });
+    }
+    this.opened?.session.resume();
+    this.contextChanged();
+  }
+
+  override disconnectedCallback() {
+    super.disconnectedCallback();
+
+    this.nearViewport.disconnect();
+    this.languageChanges.disconnect();
+    // A move in the DOM reconnects at once, and keeps the globe.
+    queueMicrotask(() => this.isConnected || this.opened?.session.suspend());
+  }
+
+  protected override updated(changed: Map<string, unknown>) {
+    if (this.opening || this.loading === 'eager') this.start();
+    if (changed.has('mode') || changed.has('opened')) tell(this, 'kasugai-context-changed', null);
+    this.opened?.screen.updated();
+  }
+
+  override render() {
+    const { language, opened, startFailure } = this;
+
+    return html`
+      <div class="frame" lang=${language}>
+        <div class="layout">
+          <div class="stage" ?data-clear=${opened?.screen.isClear ?? false}>
+            <div class="globe"></div>
+            ${opened?.screen.render()}
+            ${startFailure ? html`<p class="broken" role="alert">${problemOf(startFailure)[language]}</p>` : nothing}
+          </div>
+          <slot></slot>
+        </div>
+      </div>
+    `;
+  }
+
+  private contextChanged() {
+    this.requestUpdate();
+    tell(this, 'kasugai-context-changed', null);
+  }
+
+  private async context() {
+    const context = await (await this.start().map).session.context();
+
+    return { ...context, language: this.language, mode: this.mode };
+  }
+
+  private async call(request: ToolRequest, caller: Caller): Promise<ToolOutcome> {
+    try {
+      if (!this.isConnected) throw detached();
+
+      return await (await this.start().map).session.call(request, caller);
+    } catch (error) {
+      return failure(problemOf(error));
+    }
+  }
+
+  /** Opens the project, unless it is open or opening. */
+  private start() {
+    const from = JSON.stringify([this.src || '', this.config || '']);
+    if (this.opening?.from === from) return this.opening;
+
+    this.opened?.session.suspend();
+    this.opened = this.startFailure = undefined;
+
+    const map: Promise<OpenMap> = this.open(() => this.opening?.map === map);
+    const ready = map.then(({ session }) => session.ready);
+
+    map.catch((error) => (this.startFailure = error));
+    ready.catch(() => {});
+
+    return (this.opening = { from, map, ready });
+  }
+
+  private async open(isLatest: () => boolean): Promise<OpenMap> {
+    // Cesium is the long download, so it starts now. The engine reports it if this fails.
+    import('../../globe/globe-view.ts').catch(() => {});
+
+    const [{ open, readSite }] = await Promise.all([import('./open.ts'), this.updateComplete]);
+    const site = await readSite(this, this.src, this.config);
+    if (!isLatest()) return this.start().map;
+
+    this.opened = open(this, site, this.hostTools.all);
+    this.hostTools.reserve(this.opened.isBuiltIn);
+
+    return this.opened;
+  }
+}
+
+define('kasugai-map', KasugaiMap);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'kasugai-map': KasugaiMap;
+  }
+}

@@ -1,0 +1,41 @@
+/** All of the map that loads when it starts, except Cesium. */
+import type { ReactiveElement } from 'lit';
+import { isBuiltIn } from '../../tools/catalog.ts';
+import { ask } from '../bus.ts';
+import { Screen, type ScreenHost } from './screen/screen.ts';
+import { screenStyles } from './screen/styles.ts';
+import { Session, type SessionHost } from './session.ts';
+import type { Site } from './site.ts';
+
+export { readSite } from './site.ts';
+
+export interface OpenMap {
+  session: Session;
+  screen: Screen;
+  isBuiltIn: typeof isBuiltIn;
+}
+
+export function open(
+  element: ReactiveElement & ScreenHost,
+  site: Site,
+  hostTools: SessionHost['hostTools'],
+): OpenMap {
+  const root = element.renderRoot as ShadowRoot;
+  const session = new Session(
+    {
+      element,
+      hostTools,
+      container: root.querySelector('.globe')!,
+      showCard: (request) =>
+        ask(element, 'kasugai-permission', request) ?? screen.showCard(request),
+    },
+    site,
+  );
+  const screen: Screen = new Screen(element, session);
+
+  root.adoptedStyleSheets = [
+    ...new Set([...root.adoptedStyleSheets, ...screenStyles.map(({ styleSheet }) => styleSheet!)]),
+  ];
+
+  return { session, screen, isBuiltIn };
+}

@@ -1,0 +1,26 @@
+import { html, nothing } from 'lit';
+import type { Basemap, Layer } from '../../../project/model.ts';
+import type { Ui } from './ui.ts';
+
+export function retry(ui: Ui, item: Layer | Basemap) {
+  return ui.act('reloadLayer', { name: item.id, basemap: !('type' in item) });
+}
+
+/** Why a layer or basemap is not on the map, with a retry where one could help. */
+export function renderFailure(ui: Ui, item: Layer | Basemap) {
+  const status = ui.session.layers.status(item);
+  if (status.status !== 'failed') return nothing;
+
+  const button = html`<button
+    class="outlined"
+    data-ui-bridge="retry-${item.id}"
+    @click=${() => retry(ui, item)}
+  >
+    ${ui.text.retry}
+  </button>`;
+
+  return html`<div class="failure">
+    <p>${status.problem[ui.language]}</p>
+    ${item.source.kind === 'unsupported' ? nothing : button}
+  </div>`;
+}

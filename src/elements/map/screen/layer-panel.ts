@@ -1,0 +1,144 @@
+import { html, nothing } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { ChevronDown, ChevronRight } from 'lucide';
+import { themeLayers } from '../../../project/lookup.ts';
+import type { Layer } from '../../../project/model.ts';
+import { isVisible, layersOf, projectOf } from '../../../project/state.ts';
+import { icon } from '../../icon.ts';
+import { renderLayerRow } from './layer-row.ts';
+import type { Ui } from './ui.ts';
+
+/** With more layers than this, groups start folded. */
+const LONG_LIST = 15;
+
+const groupKey = ({ id, group, exclusive }: Layer) =>
+  group ? `${group}${exclusive ? '//' : '/'}` : id;
+const renderRows = (ui: Ui, layers: Layer[]) =>
+  repeat(
+    layers,
+    ({ id }) => id,
+    (layer) => renderLayerRow(ui, layer),
+  );
+
+/** Themes, the layers by group, the saved views, and for an author the file's bad lines. */
+export class LayerPanel {
+  private readonly unfolded = new Map<string, boolean>();
+
+  render(ui: Ui) {
+    const layers = layersOf(ui.session.store.state);
+    const groups = new Map<string, Layer[]>();
+    for (const layer of layers)
+      groups.set(groupKey(layer), [...(groups.get(groupKey(layer)) ?? []), layer]);
+
+    const list = html`<ul>
+      ${repeat(
+        groups,
+        ([key]) => key,
+        ([key, members]) =>
+          members[0]!.group
+            ? this.renderGroup(ui, key, members, layers.length <= LONG_LIST)
+            : renderRows(ui, members),
+      )}
+    </ul>`;
+
+    return html`${this.renderThemes(ui)}
+    ${layers.length > 0 ? list : html`<p class="empty">${ui.text.noLayers}</p>`}
+    ${this.renderViews(ui)} ${this.renderDiagnostics(ui)}`;
+  }
+
+  private renderGroup(ui: Ui, key: string, members: Layer[], startsOpen: boolean) {
+    const { group, exclusive } = members[0]!;
+    const shown = members.filter((layer) => isVisible(ui.session.store.state, layer)).length;
+    const isOn = exclusive ? shown > 0 : shown === members.length;
+    const isOpen = this.unfolded.get(key) ?? startsOpen;
+    const fold = () => {
+      this.unfolded.set(key, !isOpen);
+      ui.refresh();
+    };
+
+    return html`<li class="group">
+      <div class="row">
+        <label class="box">
+          <input
+            type="checkbox"
+            aria-label=${ui.text.showGroup(group)}
+            data-ui-bridge="toggle-group-${key}"
+            .checked=${live(isOn)}
+            .indeterminate=${live(!isOn && shown > 0)}
+            @change=${() => ui.act('setGroupVisible', { name: group, exclusive, visible: !isOn })}
+          />
+        </label>
+        <button
+          class="fold"
+          aria-expanded=${isOpen}
+          data-ui-bridge="fold-group-${key}"
+          @click=${fold}
+        >
+          <span class="name">${group}</span>${icon(isOpen ? ChevronDown : ChevronRight)}
+        </button>
+      </div>
+      <ul aria-label=${group} ?hidden=${!isOpen}>
+        ${renderRows(ui, members)}
+      </ul>
+    </li>`;
+  }
+
+  private renderThemes(ui: Ui) {
+    const { state } = ui.session.store;
+    const { themes, layers } = projectOf(state);
+    if (themes.length === 0) return nothing;
+
+    const current = themes.find((theme) => {
+      const wanted = themeLayers(state, theme);
+
+      return layers.every((layer) => isVisible(state, layer) === wanted.includes(layer));
+    });
+
+    return html`<select
+      aria-label=${ui.text.theme}
+      data-ui-bridge="theme"
+      @change=${(event: Event) => ui.act('setTheme', { name: (event.target as HTMLSelectElement).value })}
+    >
+      <option value="" disabled .selected=${live(!current)}>${ui.text.chooseTheme}</option>
+      ${themes.map(
+        (theme) =>
+          html`<option value=${theme.name} .selected=${live(theme === current)}>
+            ${theme.name}
+          </option>`,
+      )}
+    </select>`;
+  }
+
+  private renderViews(ui: Ui) {
+    const { presets } = projectOf(ui.session.store.state);
+    if (presets.length === 0) return nothing;
+
+    return html`<h3>${ui.text.views}</h3>
+      <div class="chips">
+        ${presets.map(
+          ({ name }) =>
+            html`<button
+              class="outlined"
+              data-ui-bridge="view-${name}"
+              @click=${() => ui.act('flyToPreset', { name })}
+            >
+              ${name}
+            </button>`,
+        )}
+      </div>`;
+  }
+
+  private renderDiagnostics({ session, mode, text, language }: Ui) {
+    const { diagnostics } = projectOf(session.store.state);
+    if (mode !== 'author' || diagnostics.length === 0) return nothing;
+
+    return html`<h3>${text.diagnostics}</h3>
+      <ul class="diagnostics">
+        ${diagnostics.map(
+          ({ line, severity, message }) =>
+            html`<li class=${severity}><b>${text.line(line)}</b> ${message[language]}</li>`,
+        )}
+      </ul>`;
+  }
+}

@@ -1,0 +1,192 @@
+import { html, nothing } from 'lit';
+import { Layers, MapPin, Search } from 'lucide';
+import type { Phrase } from '../../../language.ts';
+import { fold } from '../../../text.ts';
+import { findFeatures, findLayers, findPlaces, type CallTool, type Found } from '../../find.ts';
+import { icon } from '../../icon.ts';
+import type { Ui } from './ui.ts';
+
+const TYPING_PAUSE_MS = 150;
+const MAX_OF_A_KIND = 8;
+/** What Safari reports for the Enter that ends an IME composition. */
+const IME_KEY_CODE = 229;
+
+/**
+ * A combobox. Typing searches the map's own layers and features; the geocoder is asked only on
+ * Enter, so that it is not sent every key press.
+ */
+export class SearchBox {
+  private query = '';
+  private found: Found[] = [];
+  private problem?: Phrase;
+  private state: 'closed' | 'typing' | 'searching' | 'complete' = 'closed';
+  private active = -1;
+  private searches = 0;
+  private timer?: number;
+
+  constructor(private readonly ui: () => Ui) {}
+
+  render() {
+    const { text, language } = this.ui();
+    const isOpen = this.state !== 'closed';
+    const options = this.found.map((found, index) => this.renderOption(index, found));
+    if (this.state === 'typing') options.push(this.renderOption(options.length));
+
+    const hasList = isOpen && options.length > 0;
+    const isFruitless = this.state === 'complete' && this.found.length === 0;
+    const status = [
+      this.state === 'searching' && text.searching,
+      isFruitless && text.noResults,
+      isOpen && this.problem?.[language],
+    ].filter(Boolean);
+
+    return html`<form
+      class="search"
+      part="search"
+      @submit=${this.onSubmit}
+      @focusout=${this.onFocusOut}
+    >
+      <div class="field floating">
+        <input
+          type="search"
+          role="combobox"
+          autocomplete="off"
+          enterkeyhint="search"
+          maxlength="200"
+          data-ui-bridge="search-input"
+          placeholder=${text.search}
+          aria-label=${text.search}
+          aria-autocomplete="list"
+          aria-controls="results"
+          aria-expanded=${hasList}
+          aria-activedescendant=${hasList && this.active >= 0 ? `result-${this.active}` : nothing}
+          @input=${this.onInput}
+          @keydown=${this.onKeyDown}
+        />
+        <button data-ui-bridge="search-submit" aria-label=${text.searchSubmit}>
+          ${icon(Search)}
+        </button>
+      </div>
+      <div
+        class="results floating"
+        ?hidden=${!isOpen}
+        @mousedown=${(event: Event) => event.preventDefault()}
+      >
+        <ul id="results" role="listbox" aria-label=${text.searchResults} ?hidden=${!hasList}>
+          ${options}
+        </ul>
+        ${status.map((line) => html`<p class="empty">${line}</p>`)}
+      </div>
+      <span class="unseen" role="status">
+        ${status.join(' ')}
+        ${this.state === 'complete' && !isFruitless ? text.resultCount(this.found.length) : ''}
+      </span>
+    </form>`;
+  }
+
+  /** With no `found`, the row that asks the geocoder. */
+  private renderOption(index: number, found?: Found) {
+    const { text } = this.ui();
+    const shape = { layer: Layers, feature: MapPin, place: MapPin, none: Search }[
+      found?.kind ?? 'none'
+    ];
+    const detail =
+      found?.kind === 'layer'
+        ? [text.layer, found.detail].filter(Boolean).join(' · ')
+        : found?.detail;
+
+    return html`<li
+      id="result-${index}"
+      role="option"
+      data-ui-bridge="search-result-${index}"
+      aria-selected=${index === this.active}
+      @click=${() => this.choose(index)}
+    >
+      ${icon(shape)}
+      <span>${found?.title ?? text.searchAddresses(this.query)}<small>${detail}</small></span>
+    </li>`;
+  }
+
+  private readonly onInput = (event: Event) => {
+    this.query = (event.target as HTMLInputElement).value.trim();
+    this.searches++;
+    this.active = -1;
+    clearTimeout(this.timer);
+
+    if (this.query) this.timer = window.setTimeout(() => void this.search(false), TYPING_PAUSE_MS);
+    else this.close();
+  };
+
+  private readonly onKeyDown = (event: KeyboardEvent) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const count = this.found.length + Number(this.state === 'typing');
+
+    if (event.isComposing || event.keyCode === IME_KEY_CODE) {
+      if (event.key === 'Enter') event.preventDefault();
+    } else if (event.key === 'Escape' && this.state !== 'closed') {
+      event.preventDefault();
+      event.stopPropagation();
+      this.close();
+    } else if (step && this.state === 'closed') {
+      if (this.query) void this.search(false);
+    } else if (step && count > 0) {
+      const list = (event.target as HTMLInputElement).form!.querySelector('ul')!;
+
+      event.preventDefault();
+      this.active = (Math.max(this.active, step < 0 ? 0 : -1) + step + count) % count;
+      list.children[this.active]?.scrollIntoView({ block: 'nearest' });
+      this.ui().refresh();
+    }
+  };
+
+  private readonly onSubmit = (event: Event) => {
+    event.preventDefault();
+    if (this.query) this.choose(this.state === 'closed' ? -1 : this.active);
+  };
+
+  private readonly onFocusOut = (event: FocusEvent) => {
+    if (!(event.currentTarget as Node).contains(event.relatedTarget as Node)) this.close();
+  };
+
+  private choose(index: number) {
+    const found = this.found[index];
+    if (!found) return void this.search(true);
+
+    this.close();
+    void this.ui().act(found.go.name, found.go.args);
+  }
+
+  private close() {
+    clearTimeout(this.timer);
+    this.searches++;
+    this.state = 'closed';
+    this.ui().refresh();
+  }
+
+  private async search(withPlaces: boolean) {
+    const ui = this.ui();
+    const { query } = this;
+    const search = ++this.searches;
+    const call: CallTool = (name, args) => ui.session.call({ name, args }, 'user');
+    const isExact = ({ title }: Found) => fold(title) === fold(query);
+
+    clearTimeout(this.timer);
+    if (withPlaces) this.state = 'searching';
+    ui.refresh();
+
+    const findings = await Promise.all([findLayers(query, call), findFeatures(query, call)]);
+    const isAnswered = findings.some(({ found }) => found.some(isExact));
+    if (withPlaces && !isAnswered) findings.push(await findPlaces(query, call));
+    if (search !== this.searches) return;
+
+    const found = findings.flatMap((finding) => finding.found.slice(0, MAX_OF_A_KIND));
+    const exact = found.filter(isExact);
+
+    this.found = [...new Set([...exact, ...found])];
+    this.problem = findings.findLast(({ problem }) => problem)?.problem;
+    this.state = withPlaces ? 'complete' : 'typing';
+    this.active = withPlaces && found.length > 0 ? 0 : -1;
+    if (withPlaces && (exact.length === 1 || found.length === 1)) this.choose(0);
+    ui.refresh();
+  }
+}

@@ -1,0 +1,286 @@
+import { css } from 'lit';
+import { controls } from '../../theme.ts';
+import { sheetStyles } from './sheet-styles.ts';
+
+const layout = css`
+  .screen {
+    position: absolute;
+    inset: 0;
+    pointer-events: none;
+  }
+
+  .globe:has(:focus-visible)::after {
+    position: absolute;
+    inset: 0;
+    border: 3px solid var(--accent);
+    background: radial-gradient(circle, var(--accent) 3px, #fff 4px 5px, transparent 6px);
+    content: '';
+    pointer-events: none;
+  }
+
+  .floating {
+    border-radius: var(--radius);
+    background-color: var(--surface);
+    box-shadow: var(--shadow);
+    pointer-events: auto;
+  }
+
+  ul,
+  p,
+  dl,
+  dd,
+  h2,
+  h3 {
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+
+  .mark {
+    display: flex;
+    flex: none;
+    width: 20px;
+  }
+
+  .column {
+    position: absolute;
+    inset: 0 auto 24px 0;
+    display: flex;
+    flex-direction: column;
+    gap: 8px;
+    width: 364px;
+    padding: var(--space);
+  }
+
+  .toolbar {
+    display: flex;
+    gap: 8px;
+  }
+
+  .toolbar button {
+    padding: 0 12px;
+    font-size: 14px;
+    font-weight: 600;
+    white-space: nowrap;
+  }
+
+  .toolbar button[aria-expanded='true'] {
+    background-color: var(--accent) !important;
+    color: var(--on-accent);
+  }
+
+  .controls {
+    position: absolute;
+    right: var(--space);
+    bottom: 40px;
+    display: grid;
+    gap: 8px;
+    font-size: 14px;
+    font-weight: 700;
+  }
+
+  .controls div {
+    display: grid;
+  }
+
+  .credits {
+    position: absolute;
+    right: 0;
+    bottom: 0;
+    padding: 1px 8px;
+    border-top-left-radius: 8px;
+    background: var(--surface);
+    color: var(--muted);
+    font-size: 11px;
+    pointer-events: auto;
+  }
+
+  .credits > span + span::before {
+    content: ' | ';
+  }
+
+  .credits a {
+    color: inherit;
+  }
+
+  kasugai-permission-card {
+    position: absolute;
+    inset: auto var(--space) var(--space);
+    z-index: 4;
+    max-width: 440px;
+    max-height: calc(100% - 2 * var(--space));
+    margin: auto;
+    overflow: auto;
+    pointer-events: auto;
+  }
+`;
+
+const search = css`
+  .search {
+    position: relative;
+  }
+
+  .field {
+    display: flex;
+  }
+
+  .field:has(input:focus-visible) {
+    outline: 2px solid var(--accent);
+  }
+
+  .field input {
+    flex: 1;
+    min-width: 0;
+    padding: 0 0 0 14px;
+    border: 0;
+    outline: 0;
+    background: none;
+  }
+
+  ::placeholder {
+    color: var(--muted);
+  }
+
+  .results {
+    position: absolute;
+    inset: calc(100% + 4px) 0 auto;
+    z-index: 3;
+    overflow: hidden;
+  }
+
+  .results ul {
+    max-height: calc(100cqh - 150px);
+    overflow: auto;
+  }
+
+  .results li {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    min-height: 44px;
+    padding: 6px 14px;
+    line-height: 1.35;
+    overflow-wrap: anywhere;
+    cursor: pointer;
+  }
+
+  .results li:hover,
+  .results li[aria-selected='true'] {
+    background: var(--tint);
+  }
+
+  .results li[aria-selected='true'] {
+    box-shadow: inset 4px 0 var(--accent);
+  }
+
+  .results small,
+  .results .icon {
+    display: block;
+    color: var(--muted);
+  }
+
+  .results .empty {
+    padding: 10px 14px;
+    font-size: 14px;
+  }
+`;
+
+const messages = css`
+  .messages {
+    position: absolute;
+    top: var(--space);
+    right: var(--space);
+    display: grid;
+    justify-items: end;
+    gap: 8px;
+    max-width: min(440px, 100% - 376px);
+  }
+
+  .message {
+    display: flex;
+    align-items: start;
+    padding-left: 12px;
+    font-size: 14px;
+    line-height: 20px;
+  }
+
+  .message > .mark {
+    margin: 12px 8px 0 0;
+    color: var(--accent);
+  }
+
+  .message.failure > .mark {
+    color: var(--danger);
+  }
+
+  .message > p,
+  .message summary {
+    padding: 12px 0;
+    overflow-wrap: anywhere;
+  }
+
+  .message summary {
+    cursor: pointer;
+  }
+
+  .message details p {
+    padding-bottom: 12px;
+    color: var(--muted);
+    white-space: pre-line;
+    overflow-wrap: anywhere;
+  }
+
+  .message button {
+    flex: none;
+  }
+
+  .message .link {
+    margin-left: 6px;
+    padding: 0 4px;
+    color: var(--accent);
+    font-weight: 600;
+  }
+`;
+
+const narrow = css`
+  @container (width < 640px) {
+    .column {
+      inset: 0;
+      width: auto;
+    }
+
+    .messages {
+      inset: auto 64px 40px var(--space);
+      justify-items: start;
+      max-width: none;
+    }
+
+    .sheet {
+      position: absolute;
+      inset: auto 0 0;
+      z-index: 2;
+      max-height: 60%;
+      border-radius: var(--radius) var(--radius) 0 0;
+    }
+
+    /* The selected feature is at the centre, and stays in sight. */
+    .sheet[part='popup'] {
+      max-height: calc(50% - 28px);
+    }
+  }
+
+  /* Too low for a column of controls under the toolbar. */
+  @container (height < 360px) {
+    .controls {
+      top: auto;
+      bottom: 28px;
+      grid-auto-flow: column;
+    }
+
+    .messages {
+      right: 116px;
+    }
+  }
+`;
+
+export const screenStyles = [controls, layout, search, messages, sheetStyles, narrow];

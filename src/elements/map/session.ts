@@ -1,0 +1,211 @@
+import type { DataEngine } from '../../data/contract.ts';
+import { KasugaiError } from '../../errors.ts';
+import { Display } from '../../layers/display.ts';
+import { Layers } from '../../layers/layers.ts';
+import { NetworkPolicy } from '../../network.ts';
+import { urlOf } from '../../project/model.ts';
+import { GSI_PALE } from '../../project/read-project.ts';
+import { projectOf } from '../../project/state.ts';
+import { Store } from '../../project/store.ts';
+import { GSI_GEOCODER } from '../../services/gsi-geocoder.ts';
+import { toolApi, type Api } from '../../tools/api.ts';
+import { instructions, situation } from '../../tools/briefing.ts';
+import { Catalog } from '../../tools/catalog.ts';
+import { Gate } from '../../tools/gate.ts';
+import { Handles } from '../../tools/handles.ts';
+import type { HostTool } from '../../tools/host-tool.ts';
+import { detached } from '../../tools/outcome.ts';
+import { Permissions } from '../../tools/permissions.ts';
+import type { Caller, Workspace } from '../../tools/tool.ts';
+import { startWorker } from '../../workers/start.ts';
+import {
+  tell,
+  type MapContext,
+  type PermissionAnswer,
+  type PermissionRequest,
+  type ToolOutcome,
+  type ToolRequest,
+} from '../bus.ts';
+import { Engine } from './engine.ts';
+import { eventApi } from './event-api.ts';
+import { announce } from './notices.ts';
+import type { Site } from './site.ts';
+
+/** What a hidden map is taken to measure. */
+const ASSUMED_VIEWPORT = { width: 800, height: 600 };
+/** How long the first view waits for the data that it should frame. */
+const OPENING_WAIT_MS = 5_000;
+const DOWNLOAD_URL_LIFE_MS = 60_000;
+
+export interface SessionHost {
+  element: HTMLElement;
+  /** Where the engine puts its canvases. */
+  container: HTMLElement;
+  hostTools: ReadonlyMap<string, HostTool>;
+  showCard(request: PermissionRequest): Promise<PermissionAnswer>;
+}
+
+function download(name: string, content: Blob) {
+  const href = URL.createObjectURL(content);
+
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_URL_LIFE_MS);
+}
+
+/** Everything that the site's own files name. Later edits add nothing to this. */
+function siteUrls({ project, config, configUrl }: Site, store: Store): string[] {
+  const { layers, basemaps } = projectOf(store.state);
+  const configured = [...(config.origins ?? []), ...Object.values(config.services ?? {})];
+
+  return [
+    GSI_GEOCODER,
+    project.url,
+    configUrl,
+    ...[GSI_PALE, ...basemaps, ...layers].flatMap((item) => urlOf(item) ?? []),
+    ...configured.flatMap((url) =>
+      URL.canParse(url, configUrl) ? new URL(url, configUrl).href : [],
+    ),
+  ];
+}
+
+/** One open project: where the parts of the map are put together. */
+export class Session {
+  readonly store: Store;
+  readonly layers: Layers;
+  readonly display: Display;
+  readonly engine: Engine;
+  readonly workspace: Workspace;
+  readonly api: Api;
+  /** The first view is shown. Rejects if the project could not be read. */
+  readonly ready: Promise<void>;
+  private readonly gate: Gate;
+  private readonly opening: Promise<void>;
+  private life = new AbortController();
+  private maxSteps?: number;
+
+  constructor(
+    private readonly host: SessionHost,
+    readonly site: Site,
+  ) {
+    const { element, container } = host;
+    const { config } = site;
+    const store = new Store(site.project.text, site.project.url);
+    const policy = new NetworkPolicy(siteUrls(site, store));
+    const layers = new Layers(store, policy, () => startWorker<DataEngine>('data'));
+    const measure = () => {
+      const { clientWidth: width, clientHeight: height } = container;
+
+      return width && height ? { width, height } : ASSUMED_VIEWPORT;
+    };
+    const display = new Display(store, layers, measure);
+
+    this.store = store;
+    this.layers = layers;
+    this.display = display;
+    this.engine = new Engine(container, display, layers, measure);
+    this.workspace = {
+      store,
+      layers,
+      display,
+      config,
+      download,
+      fileName: site.fileName,
+      handles: new Handles(),
+      catalog: new Catalog(config, host.hostTools),
+      geocoder: {
+        url: new URL(config.services?.geocoder ?? GSI_GEOCODER, site.configUrl).href,
+        credentials: 'omit',
+      },
+      setMaxSteps: (steps) => (this.maxSteps = steps),
+    };
+    this.gate = new Gate({
+      ...this.workspace,
+      store,
+      policy,
+      permissions: new Permissions(site.projectKey, (request) => host.showCard(request)),
+      lockout: site.configProblem,
+    });
+
+    this.life.abort();
+    if (element.isConnected) this.resume();
+    this.opening = Promise.race([
+      display.openOnData(),
+      new Promise<void>((resolve) => setTimeout(resolve, OPENING_WAIT_MS)),
+    ]);
+    this.ready = this.showFirstView();
+    this.api = {
+      ...toolApi(
+        async (name, args) => (await this.call({ name, args }, 'host')).result,
+        this.workspace,
+      ),
+      ...eventApi(element, this.ready),
+    };
+    announce(element, this);
+  }
+
+  /** Takes up a worker and a WebGL context again, with the state as it was. */
+  resume(): void {
+    if (!this.life.signal.aborted) return;
+
+    this.life = new AbortController();
+    this.layers.resume();
+    this.engine.start();
+  }
+
+  /** Ends running tools, the worker and the WebGL context. */
+  suspend(): void {
+    this.life.abort(detached());
+    this.layers.suspend();
+    this.engine.stop();
+  }
+
+  async call({ name, args, turn, signal }: ToolRequest, caller: Caller): Promise<ToolOutcome> {
+    const either = AbortSignal.any([this.life.signal, ...(signal ? [signal] : [])]);
+
+    // A tool that reads the camera must find the opening view there.
+    await this.opening;
+    const outcome = await this.gate.call({ name, args, turn, caller, signal: either });
+    tell(this.host.element, 'kasugai-tool', { name, args, caller, result: outcome.result });
+
+    return outcome;
+  }
+
+  async context(): Promise<Omit<MapContext, 'language' | 'mode'>> {
+    const { workspace, site } = this;
+
+    await this.opening;
+
+    return {
+      projectKey: site.projectKey,
+      title: projectOf(this.store.state).title,
+      suggestions: site.config.suggestions ?? [],
+      instructions: instructions(workspace),
+      situation: situation(workspace),
+      tools: workspace.catalog.declarations(),
+      maxSteps: this.maxSteps,
+    };
+  }
+
+  async idle(): Promise<void> {
+    const { layers, display, engine } = this;
+    let waitedFor: unknown;
+
+    await this.opening;
+    // A tool that was called just before, and not awaited, gets to start its work.
+    await new Promise((resolve) => setTimeout(resolve));
+    // Each of these can set another going, so go round until none has.
+    while (waitedFor !== engine.started || layers.isLoading) {
+      waitedFor = engine.started;
+      await Promise.all([engine.started, layers.settled()]);
+      await display.view.idle();
+    }
+  }
+
+  private async showFirstView() {
+    const { projectProblem } = this.site;
+    if (projectProblem) throw new KasugaiError(projectProblem.code, projectProblem);
+
+    await Promise.all([this.opening, this.engine.started]);
+    tell(this.host.element, 'kasugai-ready', null);
+  }
+}

@@ -1,0 +1,87 @@
+/** Reads what the site gave the element: its project and its configuration. */
+import { parseConfig, type SiteConfig } from '../../config.ts';
+import { KasugaiError, problemOf, type Problem } from '../../errors.ts';
+import { request } from '../../network.ts';
+import { splitLines } from '../../project/kasc.ts';
+import { resolvePath } from '../../project/paths.ts';
+
+interface SiteFile {
+  text: string;
+  /** Where its relative paths start. */
+  url: string;
+}
+
+export interface Site {
+  project: SiteFile;
+  /** Names the project in storage. Two maps on a page never share one. */
+  projectKey: string;
+  fileName: string;
+  config: SiteConfig;
+  configUrl: string;
+  /** With either problem the map opens all the same, without the file. */
+  projectProblem?: Problem;
+  configProblem?: Problem;
+}
+
+async function readFile(
+  element: Element,
+  path: string | undefined,
+  type: string,
+): Promise<SiteFile> {
+  if (!path) {
+    const script = element.querySelector(`:scope > script[type="${type}"]`);
+
+    return { text: script?.textContent ?? '', url: element.baseURI };
+  }
+
+  const url = resolvePath(path, element.baseURI);
+  const response = await request({ url, credentials: 'same-origin' }, { cache: 'no-cache' });
+  const text = await response.text();
+  if (/^\s*<(!doctype|html|\?xml)/i.test(text)) {
+    throw new KasugaiError('invalidData', {
+      en: `${path} is a web page, not the file itself. Check the path.`,
+      ja: `${path} はファイルではなく Web ページです。パスを確認してください。`,
+    });
+  }
+
+  return { text, url: response.url.startsWith('http') ? response.url : element.baseURI };
+}
+
+function keyOf(element: Element, src?: string): string {
+  const root = element.getRootNode() as ParentNode;
+  const name = element.id || [...root.querySelectorAll(element.localName)].indexOf(element);
+  const isUrl = src && URL.canParse(src, element.baseURI);
+
+  return `${isUrl ? new URL(src, element.baseURI).href : location.pathname} ${name}`;
+}
+
+export async function readSite(element: Element, src?: string, config?: string): Promise<Site> {
+  if (document.readyState === 'loading') {
+    await new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve));
+  }
+
+  const site: Site = {
+    project: { text: '', url: element.baseURI },
+    projectKey: keyOf(element, src),
+    fileName: /[^/]+\.kasc(?=$|[?#])/i.exec(src ?? '')?.[0] ?? 'project.kasc',
+    config: {},
+    configUrl: element.baseURI,
+  };
+
+  await Promise.all([
+    readFile(element, src, 'text/kasc')
+      .then((file) => {
+        splitLines(file.text);
+        site.project = file;
+      })
+      .catch((error) => (site.projectProblem = problemOf(error))),
+    readFile(element, config, 'application/json')
+      .then(({ text, url }) => {
+        site.config = text.trim() || config ? parseConfig(text) : {};
+        site.configUrl = url;
+      })
+      .catch((error) => (site.configProblem = problemOf(error))),
+  ]);
+
+  return site;
+}

@@ -1,0 +1,147 @@
+import type { PerspectiveFrustum } from 'cesium';
+import type { Scene } from './cesium.ts';
+
+const MAX_PIXEL_RATIO = 2;
+/** Inertia may leave the camera still for a frame before it moves on. */
+const QUIET_FRAMES = 3;
+/** While only the network or a worker is at work, a frame this often keeps Cesium's queue moving. */
+const WAITING_FRAME_MS = 250;
+const INPUT_EVENTS = ['pointerdown', 'pointermove', 'pointerup', 'wheel'];
+
+export interface LoopClient {
+  /** Something needs every frame, such as a flight. */
+  isAnimating(): boolean;
+  /** Tiles or markers have been asked for and have not come. */
+  isWaiting(): boolean;
+  beforeFrame(): void;
+  /** Nothing more is being drawn. */
+  rested(): void;
+  hidden(): void;
+}
+
+/** Runs animation frames only while there is something to draw, and keeps the canvas sized. */
+export class FrameLoop {
+  private frame?: number;
+  private quiet = 0;
+  private lastDrawn = 0;
+  private dirty = true;
+  private inViewport = true;
+  private waiters: (() => void)[] = [];
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly client: LoopClient,
+    private readonly signal: AbortSignal,
+  ) {
+    const { canvas } = scene;
+    const sizes = new ResizeObserver(() => this.wake());
+    const intersections = new IntersectionObserver((entries) => {
+      this.inViewport = entries.at(-1)!.isIntersecting;
+      this.wake();
+    });
+
+    sizes.observe(canvas);
+    intersections.observe(canvas);
+    scene.postRender.addEventListener(() => {
+      this.quiet = 0;
+      this.lastDrawn = performance.now();
+    });
+    for (const type of INPUT_EVENTS) {
+      canvas.addEventListener(type, () => this.wake(), { signal, passive: true });
+    }
+    document.addEventListener('visibilitychange', () => this.wake(), { signal });
+    signal.addEventListener('abort', () => {
+      sizes.disconnect();
+      intersections.disconnect();
+      this.wake();
+    });
+    this.resize();
+  }
+
+  /** Browsers give no frames to a hidden tab, nor to an iframe that is scrolled out of sight. */
+  get isHidden(): boolean {
+    const { clientWidth, clientHeight } = this.scene.canvas;
+
+    return document.hidden || !clientWidth || !clientHeight || (!this.inViewport && window !== top);
+  }
+
+  /** Draws again. */
+  invalidate(): void {
+    if (this.signal.aborted) return;
+
+    this.scene.requestRender();
+    this.wake();
+  }
+
+  /** Resolves when all is drawn, or when nothing can be seen. */
+  idle(): Promise<void> {
+    return new Promise((resolve) => {
+      this.waiters.push(resolve);
+      this.wake();
+    });
+  }
+
+  /** Lets Cesium look for a change, such as the camera's. */
+  wake(): void {
+    this.quiet = 0;
+    this.dirty = true;
+
+    if (this.signal.aborted || this.isHidden) {
+      cancelAnimationFrame(this.frame ?? 0);
+      this.frame = undefined;
+      if (!this.signal.aborted) this.client.hidden();
+      this.release();
+    } else {
+      this.frame ??= requestAnimationFrame(() => this.tick());
+    }
+  }
+
+  private release() {
+    this.waiters.splice(0).forEach((resolve) => resolve());
+  }
+
+  private resize() {
+    const { scene } = this;
+    const { canvas } = scene;
+    const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+    const width = Math.round(canvas.clientWidth * ratio);
+    const height = Math.round(canvas.clientHeight * ratio);
+    if (!width || !height) return;
+
+    (scene.camera.frustum as PerspectiveFrustum).aspectRatio = width / height;
+    Object.assign(scene, { pixelRatio: ratio });
+    if (canvas.width === width && canvas.height === height) return;
+
+    Object.assign(canvas, { width, height });
+    scene.requestRender();
+  }
+
+  private tick() {
+    const { scene, client } = this;
+    // Cesium would redraw the same picture at full rate for as long as a tile is on its way.
+    const canSkip =
+      !this.dirty &&
+      !client.isAnimating() &&
+      client.isWaiting() &&
+      performance.now() - this.lastDrawn < WAITING_FRAME_MS;
+
+    this.frame = undefined;
+    if (this.isHidden) return this.wake();
+
+    if (!canSkip) {
+      this.dirty = false;
+      this.quiet++;
+      this.resize();
+      (scene as Scene & { initializeFrame(): void }).initializeFrame();
+      client.beforeFrame();
+      scene.render();
+    }
+    if (this.signal.aborted) return;
+
+    const isBusy = () => this.quiet < QUIET_FRAMES || client.isAnimating() || client.isWaiting();
+    if (!isBusy()) client.rested();
+
+    if (isBusy()) this.frame ??= requestAnimationFrame(() => this.tick());
+    else this.release();
+  }
+}

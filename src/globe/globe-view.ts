@@ -1,0 +1,228 @@
+import { assetUrl } from '../assets.ts';
+import { chord } from '../ellipsoid.ts';
+import type { Layers } from '../layers/layers.ts';
+import type { Picture, View, ViewListener } from '../layers/view.ts';
+import type { Pose, Viewport } from '../project/camera.ts';
+import { buildModuleUrl, Color, Globe, Scene, SkyAtmosphere } from './cesium.ts';
+import { FrameLoop } from './frame-loop.ts';
+import { GlobeCamera } from './globe-camera.ts';
+import { listen } from './input.ts';
+import { MarkerOverlay } from './marker-overlay.ts';
+import { MarkerQuery } from './marker-query.ts';
+import { RasterTiles } from './raster-tiles.ts';
+import { VectorTiles } from './vector-tiles.ts';
+
+const BARE_GROUND = '#e4e8ec';
+const SPACE = '#0b1524';
+
+export interface GlobeOptions {
+  container: HTMLElement;
+  pose: Pose;
+  measure: () => Viewport;
+  data: Pick<Layers, 'call'>;
+  listener: ViewListener;
+  /** The WebGL context is gone, or a frame has failed. The view must be replaced. */
+  broken: () => void;
+}
+
+function createScene(canvas: HTMLCanvasElement): Scene {
+  (buildModuleUrl as unknown as { setBaseUrl(url: string): void }).setBaseUrl(assetUrl('cesium/'));
+
+  const scene = new Scene({
+    canvas,
+    contextOptions: { webgl: { alpha: true } },
+    creditContainer: document.createElement('div'),
+    scene3DOnly: true,
+    orderIndependentTranslucency: false,
+    requestRenderMode: true,
+    maximumRenderTimeChange: Infinity,
+    msaaSamples: 1,
+  });
+
+  scene.globe = new Globe();
+  // Haze would shift the colours that a legend promises.
+  scene.globe.showGroundAtmosphere = false;
+  scene.globe.preloadAncestors = false;
+  scene.skyAtmosphere = new SkyAtmosphere();
+
+  return scene;
+}
+
+/** The Cesium engine. The constructor throws where there is no WebGL. */
+export class GlobeView implements View {
+  readonly abilities = new Set(['draw'] as const);
+  /** Resolves once there is a globe on screen, or once it is clear that none can be seen. */
+  readonly firstFrame: Promise<void>;
+  private readonly life = new AbortController();
+  private readonly canvas = document.createElement('canvas');
+  private readonly scene: Scene;
+  private readonly loop: FrameLoop;
+  private readonly camera: GlobeCamera;
+  private readonly rasters: RasterTiles;
+  private readonly vectors: VectorTiles;
+  private readonly overlay: MarkerOverlay;
+  private readonly markers: MarkerQuery;
+  private picture?: Picture;
+  private lastPose: string;
+  private isMoving = false;
+  private hasMoved = false;
+  private hasFrame = false;
+  private picks = 0;
+
+  constructor(private readonly options: GlobeOptions) {
+    const { container, data, listener, broken } = options;
+    const { canvas } = this;
+    const { signal } = this.life;
+    const invalidate = () => this.loop.invalidate();
+
+    this.scene = createScene(canvas);
+    this.overlay = new MarkerOverlay(this.scene, () => this.drawOverlay());
+    container.append(canvas, this.overlay.canvas);
+
+    this.loop = new FrameLoop(
+      this.scene,
+      {
+        isAnimating: () => this.camera.isFlying || this.isMoving,
+        isWaiting: () => this.isWaiting,
+        beforeFrame: () => this.watchCamera(),
+        rested: () => this.rasters.report(),
+        hidden: () => this.scene.camera.completeFlight(),
+      },
+      signal,
+    );
+    this.camera = new GlobeCamera(this.scene, this.loop, options.pose);
+    this.lastPose = JSON.stringify(this.pose);
+    this.rasters = new RasterTiles(this.scene, listener, invalidate);
+    this.vectors = new VectorTiles(this.scene, data, invalidate);
+    this.markers = new MarkerQuery(
+      data,
+      () => (signal.aborted ? undefined : this.camera.bounds),
+      (markers) => {
+        this.overlay.setMarkers(markers);
+        this.drawOverlay();
+      },
+    );
+
+    this.scene.postRender.addEventListener(() => {
+      this.hasFrame = true;
+      this.vectors.afterFrame();
+      this.markers.refresh();
+      this.overlay.draw();
+    });
+    // Not from inside the frame that failed: the view is destroyed in response.
+    this.scene.renderError.addEventListener(() => queueMicrotask(() => signal.aborted || broken()));
+    canvas.addEventListener('webglcontextlost', broken, { signal });
+    this.listenToInput();
+
+    this.firstFrame = new Promise((resolve) => {
+      this.scene.postRender.addEventListener(resolve);
+      void this.idle().then(resolve);
+    });
+  }
+
+  get pose(): Pose {
+    return this.camera.pose;
+  }
+
+  get viewport(): Viewport {
+    return this.options.measure();
+  }
+
+  draw(picture: Picture): void {
+    const { scene } = this;
+    const { basemap, tiles, vectors, background, flat, spot } = picture;
+    const drawnByCesium = (one?: Picture) => JSON.stringify({ ...one, spot: undefined });
+    const hasChanged = drawnByCesium(picture) !== drawnByCesium(this.picture);
+
+    this.picture = picture;
+    this.overlay.setSpot(spot);
+    this.drawOverlay();
+    if (!hasChanged) return;
+
+    const hasBasemap = typeof basemap !== 'string';
+    const isClear = basemap === 'transparent';
+    const color = (css: string) => (isClear ? Color.TRANSPARENT : Color.fromCssColorString(css));
+
+    scene.globe.baseColor = color(background ?? BARE_GROUND);
+    scene.globe.translucency.enabled = isClear;
+    scene.globe.translucency.backFaceAlpha = 0;
+    scene.backgroundColor = color(background ?? SPACE);
+    scene.skyAtmosphere!.show = scene.fog.enabled = !isClear;
+    scene.screenSpaceCameraController.enableTilt = !flat;
+
+    this.rasters.draw([...(hasBasemap ? [basemap] : []), ...tiles.toReversed()], hasBasemap);
+    this.vectors.draw(vectors);
+    this.markers.setLayers(vectors);
+    this.loop.invalidate();
+  }
+
+  async flyTo(pose: Pose, seconds?: number, signal?: AbortSignal): Promise<boolean> {
+    const arrived = await this.camera.flyTo(pose, seconds, signal);
+    if (!this.life.signal.aborted && this.loop.isHidden) this.options.listener.cameraMoved(true);
+
+    return arrived;
+  }
+
+  idle(): Promise<void> {
+    return this.loop.idle();
+  }
+
+  destroy(): void {
+    this.scene.camera.cancelFlight();
+    this.life.abort();
+    this.rasters.stop();
+    this.canvas.remove();
+    this.overlay.canvas.remove();
+    this.scene.destroy();
+  }
+
+  private get isWaiting(): boolean {
+    const { rasters, vectors, markers, overlay } = this;
+
+    return (
+      rasters.isWaiting || vectors.isWaiting || markers.isWaiting || overlay.sprites.pending > 0
+    );
+  }
+
+  private drawOverlay() {
+    if (!this.life.signal.aborted && !this.loop.isHidden && this.hasFrame) this.overlay.draw();
+  }
+
+  private watchCamera() {
+    const pose = JSON.stringify(this.pose);
+
+    this.isMoving = pose !== this.lastPose;
+    this.lastPose = pose;
+    if (this.isMoving) this.options.listener.cameraMoved(false);
+    else if (this.hasMoved && !this.camera.isFlying) this.options.listener.cameraMoved(true);
+    this.hasMoved = this.isMoving || (this.hasMoved && this.camera.isFlying);
+  }
+
+  private listenToInput() {
+    listen(
+      this.canvas,
+      this.camera,
+      {
+        canTilt: () => !this.picture?.flat,
+        grabbed: () => this.scene.camera.cancelFlight(),
+        hovered: (x, y) => (this.canvas.style.cursor = this.overlay.pinAt(x, y) ? 'pointer' : ''),
+        picked: (x, y) => void this.pick(x, y).catch(() => {}),
+      },
+      this.life.signal,
+    );
+  }
+
+  private async pick(x: number, y: number) {
+    const { data, listener } = this.options;
+    const pick = ++this.picks;
+    const pin = this.overlay.pinAt(x, y);
+    if (pin) return listener.clicked({ ...pin, at: pin });
+
+    const layers = this.picture?.vectors ?? [];
+    const [at, beside] = [this.camera.groundAt(x, y), this.camera.groundAt(x + 1, y)];
+    if (!at || !beside || layers.length === 0) return listener.clicked(undefined);
+
+    const hit = await data.call((engine) => engine.pick(layers, at, chord(at, beside)));
+    if (pick === this.picks) listener.clicked(hit ? { ...hit, at } : undefined);
+  }
+}

@@ -1,0 +1,42 @@
+import type { Bbox, Marker, StyledDataset } from '../data/contract.ts';
+import type { Layers } from '../layers/layers.ts';
+
+/** Keeps asking the data worker for the markers of the current view, one request at a time. */
+export class MarkerQuery {
+  isWaiting = false;
+  private layers: StyledDataset[] = [];
+  private asked = '';
+
+  constructor(
+    private readonly data: Pick<Layers, 'call'>,
+    private readonly bounds: () => Bbox | undefined,
+    private readonly received: (markers: Marker[]) => void,
+  ) {}
+
+  setLayers(layers: StyledDataset[]): void {
+    this.layers = layers;
+    this.refresh();
+  }
+
+  /** Asks again if the layers or the view have changed. */
+  refresh(): void {
+    const { layers } = this;
+    const view = this.bounds();
+    const question = JSON.stringify(layers.length > 0 && [layers, view]);
+    if (!view || this.isWaiting || question === this.asked) return;
+
+    this.asked = question;
+    if (layers.length === 0) return this.received([]);
+
+    this.isWaiting = true;
+    void this.data
+      .call((engine) => engine.markers(layers, view))
+      // A dataset was dropped meanwhile; the picture that follows asks anew.
+      .catch(() => [])
+      .then((markers) => {
+        this.isWaiting = false;
+        this.received(markers);
+        this.refresh();
+      });
+  }
+}
