@@ -29,6 +29,7 @@ export interface Step {
 }
 
 export interface Turn {
+  id: string;
   question: string;
   /** The state of the map when the question was asked. */
   situation: string;

@@ -83,7 +83,9 @@ export async function* chunksOf<Adaptation extends string, Chunk>(
       const chunks = await send(clientFor(connection), (name) => adaptations.has(name));
       learned.set(source, adaptations);
 
-      return yield* chunks;
+      yield* chunks;
+
+      return;
     } catch (thrown) {
       const isRefusal = thrown instanceof APIError && thrown.status === 400;
       const words = isRefusal ? JSON.stringify(thrown.error ?? '') : '';

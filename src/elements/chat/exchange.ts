@@ -1,0 +1,90 @@
+/** The conversation as the user sees it. The schemas check what comes back from storage. */
+import * as v from 'valibot';
+import type { Ending } from '../../agent/loop.ts';
+import type { Language } from '../../language.ts';
+import type { ToolResult } from '../bus.ts';
+
+const PhraseSchema = v.object({ en: v.string(), ja: v.string() });
+
+const ChoiceSchema = v.object({
+  title: v.string(),
+  detail: v.string(),
+  /** A tool call to run, or words to look up. */
+  go: v.union([v.object({ name: v.string(), args: v.unknown() }), v.string()]),
+});
+
+const BlockSchema = v.variant('type', [
+  v.object({ type: v.literal('answer'), markdown: v.string() }),
+  v.object({ type: v.literal('note'), text: PhraseSchema }),
+  v.object({
+    type: v.literal('call'),
+    name: v.string(),
+    args: v.string(),
+    /** Absent while the call runs. */
+    outcome: v.optional(v.object({ ok: v.boolean(), caption: PhraseSchema, output: v.string() })),
+  }),
+  v.object({ type: v.literal('choices'), choices: v.array(ChoiceSchema) }),
+  v.object({
+    type: v.literal('states'),
+    rows: v.array(v.object({ title: v.string(), on: v.boolean() })),
+  }),
+  v.object({
+    type: v.literal('terms'),
+    rows: v.array(v.object({ term: PhraseSchema, meaning: PhraseSchema })),
+  }),
+]);
+
+const EndingSchema = v.variant('reason', [
+  v.object({ reason: v.picklist(['done', 'stopped']) }),
+  v.object({ reason: v.literal('step-limit'), steps: v.number() }),
+  v.object({ reason: v.literal('error'), problem: PhraseSchema }),
+]);
+
+export const ExchangeSchema = v.object({
+  /** Also the `turn` of its tool calls. */
+  id: v.string(),
+  question: v.string(),
+  blocks: v.array(BlockSchema),
+  /** Absent while it runs. */
+  ending: v.optional(EndingSchema),
+  undo: v.optional(v.picklist(['offered', 'done'])),
+});
+
+export type Choice = v.InferOutput<typeof ChoiceSchema>;
+export type Block = v.InferOutput<typeof BlockSchema>;
+export type Conclusion = v.InferOutput<typeof EndingSchema>;
+/** One message of the user and all that followed. It is replaced, never changed. */
+export type Exchange = v.InferOutput<typeof ExchangeSchema>;
+
+export interface SendResult {
+  /** The model's last words, the search's answer, or the reason for an error. */
+  text: string;
+  toolCalls: { name: string; args: unknown; result: ToolResult }[];
+  stopReason: Ending['reason'];
+}
+
+function linesOf(block: Block, language: Language): string[] {
+  switch (block.type) {
+    case 'answer':
+      return [block.markdown];
+    case 'note':
+      return [block.text[language]];
+    case 'call':
+      return block.outcome ? [block.outcome.caption[language]] : [];
+    case 'choices':
+      return block.choices.map(({ title }) => `- ${title}`);
+    case 'states':
+      return block.rows.map(({ title, on }) => `${on ? '●' : '○'} ${title}`);
+    case 'terms':
+      return block.rows.map(({ term, meaning }) => `${term[language]}: ${meaning[language]}`);
+  }
+}
+
+/** What an exchange says, for a script. */
+export function textOf({ blocks, ending }: Exchange, byModel: boolean, language: Language): string {
+  if (ending?.reason === 'error') return ending.problem[language];
+
+  const said = byModel ? blocks.filter(({ type }) => type === 'answer').slice(-1) : blocks;
+
+  return said.flatMap((block) => linesOf(block, language)).join('\n');
+}

@@ -1,0 +1,133 @@
+import { untilAborted } from '../../abort.ts';
+import { KasugaiError, problemOf, type Problem } from '../../errors.ts';
+import type { Phrase } from '../../language.ts';
+import { ask, type ToolOutcome } from '../bus.ts';
+import type { Conversation } from './conversation.ts';
+import type { Block, Choice, Exchange, SendResult } from './exchange.ts';
+import { NO_MAP } from './map-link.ts';
+
+/** Of a call's arguments and of its result, as shown under its line. */
+const MAX_DETAIL_LENGTH = 2000;
+
+function clipped(text: string): string {
+  return text.length > MAX_DETAIL_LENGTH ? `${text.slice(0, MAX_DETAIL_LENGTH)}…` : text;
+}
+
+export function failedOutcome({ code, en, ja }: Problem): ToolOutcome {
+  const result = { ok: false, error: { code, message: en } } as const;
+
+  return { result, forModel: JSON.stringify(result), caption: { en, ja }, undoable: false };
+}
+
+/** Calls the map's tools for one exchange, and writes down what happens in it. */
+export class Recorder {
+  readonly toolCalls: SendResult['toolCalls'] = [];
+  /** Whether a tool is running now. */
+  isCalling = false;
+
+  /** `exchange` is already part of `conversation`. */
+  constructor(
+    readonly conversation: Conversation,
+    public exchange: Exchange,
+    private readonly map: Element | undefined,
+    readonly signal: AbortSignal,
+  ) {}
+
+  edit(change: Partial<Exchange>): void {
+    this.exchange = { ...this.exchange, ...change };
+    this.conversation.edit(this.exchange.id, () => change);
+  }
+
+  add(block: Block): void {
+    this.edit({ blocks: [...this.exchange.blocks, block] });
+  }
+
+  say(text: Phrase): void {
+    this.add({ type: 'note', text });
+  }
+
+  /** Adds buttons under a heading, if there are any. */
+  offer(heading: Phrase, choices: Choice[]): void {
+    if (choices.length === 0) return;
+
+    this.say(heading);
+    this.add({
+      type: 'choices',
+      choices: choices.map(({ title, detail, go }) => ({ title, detail, go })),
+    });
+  }
+
+  /** Replaces the last block, or removes it. */
+  replaceLast(block?: Block): void {
+    this.edit({ blocks: [...this.exchange.blocks.slice(0, -1), ...(block ? [block] : [])] });
+  }
+
+  /** Calls a tool and gives it a line on the screen. */
+  readonly call = async (name: string, args: unknown): Promise<ToolOutcome> => {
+    this.add({ type: 'call', name, args: clipped(JSON.stringify(args)) });
+    const outcome = await this.lookUp(name, args);
+    this.replaceLast(this.lineFor(name, args, outcome));
+
+    return outcome;
+  };
+
+  /** Calls a tool that the user asked for. Its failure is the exchange's, and is thrown. */
+  async act(name: string, args: unknown): Promise<void> {
+    const { result, caption } = await this.call(name, args);
+    if (result.ok) return;
+
+    this.replaceLast();
+    throw new KasugaiError(result.error.code, caption);
+  }
+
+  /** The result of a tool that only reads. A failure is thrown. */
+  async read<Result>(name: string, args: unknown): Promise<Result> {
+    const { result, caption } = await this.lookUp(name, args);
+    if (!result.ok) throw new KasugaiError(result.error.code, caption);
+
+    return result as Result;
+  }
+
+  /** Calls a tool without a line on the screen. Never rejects. */
+  readonly lookUp = async (name: string, args: unknown): Promise<ToolOutcome> => {
+    this.isCalling = true;
+    const outcome = await this.request(name, args).catch((error: unknown) =>
+      failedOutcome(problemOf(error)),
+    );
+    this.isCalling = false;
+    this.toolCalls.push({ name, args, result: outcome.result });
+
+    return outcome;
+  };
+
+  /** Writes down a call that reached no tool. */
+  refuse(name: string, args: unknown, problem: Problem): void {
+    const outcome = failedOutcome(problem);
+
+    this.toolCalls.push({ name, args, result: outcome.result });
+    this.add(this.lineFor(name, args, outcome));
+  }
+
+  private lineFor(name: string, args: unknown, { result, caption, forModel }: ToolOutcome): Block {
+    const outcome = { ok: result.ok, caption, output: clipped(forModel) };
+
+    return { type: 'call', name, args: clipped(JSON.stringify(args)), outcome };
+  }
+
+  private async request(name: string, args: unknown): Promise<ToolOutcome> {
+    const { map, signal } = this;
+    signal.throwIfAborted();
+
+    const answer = map && ask(map, 'kasugai-call', { name, args, turn: this.exchange.id, signal });
+    if (!answer) throw NO_MAP;
+
+    // A stopped tool may still have changed something, and says so after the stop.
+    const noted = answer.then((outcome) => {
+      if (outcome.undoable) this.edit({ undo: 'offered' });
+
+      return outcome;
+    });
+
+    return untilAborted(noted, signal);
+  }
+}

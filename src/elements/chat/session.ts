@@ -1,0 +1,201 @@
+import type { ReactiveController } from 'lit';
+import type { Connection } from '../../agent/connection.ts';
+import { reopened } from '../../agent/history.ts';
+import { languageOf, type Language } from '../../language.ts';
+import { DEFAULT_STEPS } from '../../limits.ts';
+import { pageLanguage } from '../page-language.ts';
+import { AgentWorker } from './agent-worker.ts';
+import type { KasugaiChat } from './chat.ts';
+import { connectionOf, stepLimit, userConnection, userSettings } from './connections.ts';
+import { Conversation } from './conversation.ts';
+import type { Choice, Exchange, SendResult } from './exchange.ts';
+import { MapLink, placeOf } from './map-link.ts';
+import { runModelTurn } from './model-turn.ts';
+import { Permissions } from './permissions.ts';
+import { isCommand } from './plain/is-command.ts';
+import { Turns, type Work } from './turns.ts';
+import { loadMarkdown } from './view/answer.ts';
+
+function plainly(words: string, language: Language): Work {
+  return async (recorder) => {
+    const { answerPlainly } = await import('./plain/answer.ts');
+    await answerPlainly(words, recorder, language);
+
+    return { reason: 'done' };
+  };
+}
+
+function calling(name: string, args: unknown): Work {
+  return async (recorder) => {
+    await recorder.act(name, args);
+
+    return { reason: 'done' };
+  };
+}
+
+/** All that a chat does, apart from drawing itself. */
+export class Session implements ReactiveController {
+  readonly link: MapLink;
+  readonly permissions: Permissions;
+  readonly turns: Turns;
+  readonly worker = new AgentWorker();
+  /** The open project's. Until a map answers, one that is not stored. */
+  conversation = new Conversation();
+  /** The model's server is busy, and will be asked again. */
+  isWaiting = false;
+
+  private opened?: { map: Element; projectKey: string };
+  private readonly redraw = () => this.chat.requestUpdate();
+
+  constructor(private readonly chat: KasugaiChat) {
+    this.permissions = new Permissions(chat, this.redraw);
+    this.link = new MapLink(chat, {
+      onChange: () => this.followProject(),
+      onPermission: this.permissions.onRequest,
+    });
+    this.turns = new Turns(this, this.redraw);
+    chat.addController(this);
+  }
+
+  get language(): Language {
+    if (this.chat.lang) return languageOf(this.chat.lang);
+
+    return this.link.context?.language ?? pageLanguage(this.link.map ?? this.chat);
+  }
+
+  get siteConnection(): Connection | undefined {
+    const { provider, endpoint, model, apiKey, baseURI } = this.chat;
+
+    return connectionOf({ provider, endpoint, model, apiKey }, baseURI);
+  }
+
+  get connection(): Connection | undefined {
+    return this.siteConnection ?? userConnection(userSettings.preferences);
+  }
+
+  /** The step limit that the user's setting cannot change. */
+  get siteSteps(): number | undefined {
+    return stepLimit(this.link.context?.maxSteps ?? this.chat.maxSteps);
+  }
+
+  get offersSettings(): boolean {
+    const mode = this.link.context?.mode;
+
+    return mode === 'author' || (mode === 'visitor' && !this.siteConnection);
+  }
+
+  hostConnected(): void {
+    userSettings.addEventListener('change', this.redraw);
+    this.conversation.addEventListener('change', this.redraw);
+    this.link.connect();
+  }
+
+  hostDisconnected(): void {
+    // A move is a removal and an insertion in one go, and must not end a running turn.
+    queueMicrotask(() => {
+      if (this.chat.isConnected) return;
+
+      userSettings.removeEventListener('change', this.redraw);
+      this.conversation.removeEventListener('change', this.redraw);
+      this.turns.queue.stopAll();
+      this.permissions.denyAll();
+      this.link.disconnect();
+      this.worker.end();
+    });
+  }
+
+  send(text: string): Promise<SendResult> {
+    const question = text.trim();
+    if (!question) return Promise.resolve({ text: '', toolCalls: [], stopReason: 'done' });
+
+    return this.turns.start(question, (recorder, context) => {
+      const { connection } = this;
+      if (!connection || isCommand(question))
+        return plainly(question, this.language)(recorder, context);
+
+      recorder.conversation.addTurn(recorder.exchange.id, question, context.situation);
+
+      return this.askModel(connection)(recorder, context);
+    });
+  }
+
+  /** Follows a suggestion or a match. It never involves the model. */
+  choose({ title, go }: Pick<Choice, 'title' | 'go'>): void {
+    if (typeof go === 'string') void this.turns.start(go, plainly(go, this.language));
+    else void this.turns.start(title, calling(go.name, go.args));
+  }
+
+  /** Whether Retry or Continue can take this exchange up again. */
+  canResume({ id, ending, undo }: Exchange): boolean {
+    const isLast = this.conversation.exchanges.at(-1)?.id === id;
+    const isOpen = ending?.reason !== 'done' && undo !== 'done';
+
+    return isLast && isOpen && Boolean(this.connection && this.conversation.turn(id));
+  }
+
+  /** Asks the model again from where the turn ended. Tools that have run are not run again. */
+  resume(exchange: Exchange): void {
+    const { connection } = this;
+    if (!connection || this.turns.isBusy) return;
+
+    void this.turns.reopen(exchange, (recorder, context) => {
+      recorder.conversation.editTurn(exchange.id, reopened);
+      if (exchange.blocks.at(-1)?.type === 'answer') recorder.replaceLast();
+
+      return this.askModel(connection)(recorder, context);
+    });
+  }
+
+  stop(): void {
+    this.turns.queue.stop();
+  }
+
+  startOver(): void {
+    this.turns.queue.discardAll();
+    this.conversation.clear();
+  }
+
+  private askModel(connection: Connection): Work {
+    return async (recorder) => {
+      const markdownLoaded = loadMarkdown();
+      const context = async () => {
+        const { instructions, tools, maxSteps } = (await this.link.current(recorder.signal))
+          .context;
+        const limit = maxSteps ?? this.siteSteps ?? userSettings.preferences?.maxSteps;
+
+        return { instructions, tools, maxSteps: stepLimit(limit) ?? DEFAULT_STEPS };
+      };
+      const onWaiting = (isWaiting: boolean) => {
+        this.isWaiting = isWaiting;
+        this.redraw();
+      };
+
+      void recorder.conversation.save();
+      const turn = { worker: this.worker, connection, context, onWaiting };
+      const ending = await runModelTurn(turn, recorder);
+      if (ending.reason === 'done') await markdownLoaded;
+
+      return ending;
+    };
+  }
+
+  private followProject() {
+    const { map, context } = this.link;
+    if (map?.isConnected && context) this.open(map, context.projectKey);
+    this.redraw();
+  }
+
+  /** Shows the conversation of a project. */
+  open(map: Element, projectKey: string): Conversation {
+    if (this.opened?.map === map && this.opened.projectKey === projectKey) return this.conversation;
+
+    const conversation = Conversation.open(`chat:${projectKey}:${placeOf(map)}`);
+    this.opened = { map, projectKey };
+    this.conversation.removeEventListener('change', this.redraw);
+    conversation.addEventListener('change', this.redraw);
+    this.conversation = conversation;
+    this.turns.leave(conversation);
+
+    return conversation;
+  }
+}

@@ -1,0 +1,184 @@
+import { html, nothing } from 'lit';
+import { guard } from 'lit/directives/guard.js';
+import { repeat } from 'lit/directives/repeat.js';
+import {
+  Check,
+  ChevronDown,
+  Circle,
+  CircleAlert,
+  CircleCheck,
+  LoaderCircle,
+  RotateCw,
+  Undo2,
+} from 'lucide';
+import { icon } from '../../icon.ts';
+import type { Block, Choice, Exchange } from '../exchange.ts';
+import type { Session } from '../session.ts';
+import { renderAnswer } from './answer.ts';
+import { STRINGS } from './strings.ts';
+
+function renderQuestion(question: string, session: Session, look = '') {
+  const you = html`<span class="unseen">${STRINGS[session.language].you} </span>`;
+
+  return html`<p class="question ${look}" part="question">
+    ${you}<span class="plain">${question}</span>
+  </p>`;
+}
+
+function renderCall(
+  { name, args, outcome }: Extract<Block, { type: 'call' }>,
+  isRunning: boolean,
+  { language }: Session,
+) {
+  const text = STRINGS[language];
+  const [look, shape, caption] = outcome
+    ? [outcome.ok ? '' : 'failed', outcome.ok ? Check : CircleAlert, outcome.caption[language]]
+    : isRunning
+      ? ['spinning', LoaderCircle, text.running(name)]
+      : ['failed', CircleAlert, text.interrupted(name)];
+
+  return html`<details class="call" part="tool-call">
+    <summary data-ui-bridge="chat-call-details">
+      <span class="mark ${look}">${icon(shape)}</span>
+      ${outcome?.ok === false ? html`<span class="unseen">${text.failed}</span>` : nothing}
+      <span class="caption">${caption}</span>
+      <span class="mark fold">${icon(ChevronDown)}</span>
+    </summary>
+    <pre tabindex="0">${`${name} ${args}\n\n${outcome?.output ?? ''}`.trim()}</pre>
+  </details>`;
+}
+
+function renderChoice(choice: Choice, session: Session) {
+  return html`<button
+    class="outlined choice"
+    data-ui-bridge="chat-choice"
+    @click=${() => session.choose(choice)}
+  >
+    <span>${choice.title}</span> ${choice.detail ? html`<small>${choice.detail}</small>` : nothing}
+  </button>`;
+}
+
+function renderBlock(block: Block, { ending }: Exchange, session: Session) {
+  const { language } = session;
+  const text = STRINGS[language];
+
+  switch (block.type) {
+    case 'answer':
+      return renderAnswer(block.markdown);
+    case 'note':
+      return html`<p class="answer" part="answer">${block.text[language]}</p>`;
+    case 'call':
+      return renderCall(block, !ending, session);
+    case 'choices':
+      return html`<div class="choices">
+        ${block.choices.map((one) => renderChoice(one, session))}
+      </div>`;
+    case 'states':
+      return html`<ul class="states" part="answer">
+        ${block.rows.map(
+          ({ title, on }) =>
+            html`<li class=${on ? 'on' : 'off'}>
+              ${icon(on ? CircleCheck : Circle)}
+              <span class="unseen">${on ? text.on : text.off}</span> ${title}
+            </li>`,
+        )}
+      </ul>`;
+    case 'terms':
+      return html`<dl class="terms" part="answer">
+        ${block.rows.map(
+          ({ term, meaning }) =>
+            html`<dt><code>${term[language]}</code></dt>
+              <dd>${meaning[language]}</dd>`,
+        )}
+      </dl>`;
+  }
+}
+
+function renderEnding({ ending }: Exchange, canResume: boolean, { language }: Session) {
+  const text = STRINGS[language];
+
+  switch (ending?.reason) {
+    case 'error':
+      return html`<p class="error" part="error">
+        ${icon(CircleAlert)}<span class="plain">${ending.problem[language]}</span>
+      </p>`;
+    case 'step-limit':
+      return html`<p>${text.stepLimit(ending.steps)} ${canResume ? text.continueQuestion : ''}</p>`;
+    case 'stopped':
+      return html`<p class="status">${text.stopped}</p>`;
+    default:
+      return nothing;
+  }
+}
+
+function renderActions(exchange: Exchange, canResume: boolean, session: Session) {
+  const { ending, undo } = exchange;
+  if (!ending || (!canResume && !undo)) return nothing;
+
+  const text = STRINGS[session.language];
+  const resume = () => session.resume(exchange);
+  const resumeButton =
+    ending.reason === 'step-limit'
+      ? html`<button class="primary" data-ui-bridge="chat-continue" @click=${resume}>
+          ${text.continue}
+        </button>`
+      : html`<button class="outlined" data-ui-bridge="chat-retry" @click=${resume}>
+          ${icon(RotateCw)} ${text.retry}
+        </button>`;
+  const undoButton = html`<button
+    class="quiet"
+    data-ui-bridge="chat-undo"
+    ?disabled=${session.turns.isBusy}
+    @click=${() => session.turns.undo(exchange)}
+  >
+    ${icon(Undo2)} ${text.undo}
+  </button>`;
+
+  return html`<div class="actions">
+    ${canResume ? resumeButton : nothing} ${undo === 'offered' ? undoButton : nothing}
+    ${undo === 'done' ? html`<p class="status">${icon(Undo2)} ${text.undone}</p>` : nothing}
+  </div>`;
+}
+
+/** An exchange is drawn again only when it changes, so a long conversation streams as a short one. */
+function renderExchange(exchange: Exchange, session: Session) {
+  const { isBusy } = session.turns;
+  const canResume = !isBusy && session.canResume(exchange);
+
+  return guard(
+    [exchange, session.language, isBusy, canResume],
+    () =>
+      html`<div class="exchange" aria-busy=${exchange.ending ? 'false' : 'true'}>
+        ${renderQuestion(exchange.question, session)}
+        ${exchange.blocks.map((block) => renderBlock(block, exchange, session))}
+        ${renderEnding(exchange, canResume, session)} ${renderActions(exchange, canResume, session)}
+      </div>`,
+  );
+}
+
+/** Shown while nothing else on the screen says that work is going on. */
+function renderProgress(session: Session) {
+  const text = STRINGS[session.language];
+  const last = session.conversation.exchanges.at(-1);
+  const block = last?.blocks.at(-1);
+  const isEvident = block?.type === 'answer' || (block?.type === 'call' && !block.outcome);
+  if (!session.isWaiting && (!last || last.ending || isEvident)) return nothing;
+
+  return html`<p class="status spinning">
+    ${icon(LoaderCircle)} ${session.isWaiting ? text.waiting : text.working}
+  </p>`;
+}
+
+export function renderTranscript(session: Session) {
+  const queued = session.turns.queue.jobs.flatMap(({ question }) => question ?? []);
+
+  return html`
+    ${repeat(
+      session.conversation.exchanges,
+      ({ id }) => id,
+      (exchange) => renderExchange(exchange, session),
+    )}
+    ${renderProgress(session)}
+    ${queued.map((question) => renderQuestion(question, session, 'queued'))}
+  `;
+}
