@@ -29,7 +29,7 @@ export interface RetryListener extends Listener {
 }
 
 function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
-  let timer: number;
+  let timer: ReturnType<typeof setTimeout>;
   const elapsed = new Promise<void>((resolve) => (timer = setTimeout(resolve, milliseconds)));
 
   return untilAborted(elapsed, signal).finally(() => clearTimeout(timer));

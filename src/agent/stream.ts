@@ -12,7 +12,7 @@ const MODULES: Record<Provider, () => Promise<{ stream: Stream }>> = {
 /** Streams from whichever provider the connection names. */
 export const stream: Stream = async (connection, prompt, listener) => {
   const provider = await MODULES[connection.provider]().catch(() => {
-    throw new KasugaiError('network', {
+    throw new KasugaiError('unavailable', {
       en: 'Part of the assistant could not be downloaded. Check the network and try again.',
       ja: 'アシスタントの読み込みに失敗しました。通信状況を確認して、もう一度お試しください。',
     });

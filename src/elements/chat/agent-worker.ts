@@ -39,6 +39,8 @@ export class AgentWorker {
       if (signal.aborted) stop();
       signal.addEventListener('abort', stop);
       const ending = await running;
+      // A worker remembers that a module failed to load, so the next try needs a new one.
+      if (ending.reason === 'error' && ending.problem.code === 'unavailable') worker.stop();
 
       return signal.aborted ? { reason: 'stopped' } : ending;
     } catch (error) {

@@ -45,7 +45,9 @@ const styles = css`
  * An assistant that works a `<kasugai-map>`. With no model it is a search box that takes commands.
  * All but this shell is loaded when the element nears the viewport or is first used.
  *
- * @cssstate collapsed - Inside a map, with the conversation folded away.
+ * @cssstate docked - It is inside a map.
+ * @cssstate folded - It lies under the map, with the conversation folded away.
+ * @cssstate raised - It lies under the map, and needs room for its settings or a permission card.
  * @csspart frame - The box around everything.
  * @csspart header - The title and its buttons.
  * @csspart log - The scrolling conversation.
@@ -90,7 +92,8 @@ export class KasugaiChat extends LitElement {
     if (!panel) return { text: NOT_LOADED[pageLanguage(this)], toolCalls: [], stopReason: 'error' };
 
     const result = await panel.session.send(String(text ?? ''));
-    await this.updateComplete;
+    // An element that has never been in a page never updates.
+    if (this.isConnected) await this.updateComplete;
 
     return result;
   }

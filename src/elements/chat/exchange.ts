@@ -15,7 +15,7 @@ const ChoiceSchema = v.object({
 
 const BlockSchema = v.variant('type', [
   v.object({ type: v.literal('answer'), markdown: v.string() }),
-  v.object({ type: v.literal('note'), text: PhraseSchema }),
+  v.object({ type: v.literal('note'), text: PhraseSchema, isAside: v.optional(v.boolean()) }),
   v.object({
     type: v.literal('call'),
     name: v.string(),

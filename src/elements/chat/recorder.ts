@@ -46,11 +46,16 @@ export class Recorder {
     this.add({ type: 'note', text });
   }
 
+  /** Says something of less weight, such as a source. */
+  mention(text: Phrase): void {
+    this.add({ type: 'note', text, isAside: true });
+  }
+
   /** Adds buttons under a heading, if there are any. */
   offer(heading: Phrase, choices: Choice[]): void {
     if (choices.length === 0) return;
 
-    this.say(heading);
+    this.mention(heading);
     this.add({
       type: 'choices',
       choices: choices.map(({ title, detail, go }) => ({ title, detail, go })),

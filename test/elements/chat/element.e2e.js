@@ -218,6 +218,13 @@ test('inside a narrow map it starts folded, opens for a message, and has 44 px t
     assert.ok(Math.min(box.width, box.height) >= 44, await target.getAttribute('data-ui-bridge'));
   }
 
-  await control('collapse').tap();
+  await control('fold').tap();
   await page.getByRole('log').waitFor({ state: 'hidden' });
+});
+
+test('a chat that is in no page answers a script with an error', async (t) => {
+  const { page } = await open(t, MAP);
+  const result = await page.evaluate(() => document.createElement('kasugai-chat').send('Hello'));
+
+  assert.equal(result.stopReason, 'error');
 });

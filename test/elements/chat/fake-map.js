@@ -114,7 +114,7 @@ class FakeMap extends HTMLElement {
     const call = { name, args, turn, signal };
     this.calls.push(call);
 
-    const ok = args.name !== 'missing';
+    const ok = (name === 'searchLocation' ? args.query : args.name) !== 'missing';
     const error = { code: 'notFound', message: 'No layer "missing".' };
     const result = ok ? { ok, ...(await this.tools[name]?.(args, signal)) } : { ok, error };
     const caption = ok

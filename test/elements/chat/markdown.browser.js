@@ -1,3 +1,4 @@
+/* global describe, it */
 import { expect } from 'chai';
 import { renderMarkdown } from '../../../src/elements/chat/view/markdown.ts';
 

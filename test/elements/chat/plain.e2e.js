@@ -103,3 +103,11 @@ test('"nearest" asks which layer rather than guess, and does not guess a startin
     '地図の中心から最も近い「Shelters」は「West School」です。西へ直線距離で 420 m です。',
   );
 });
+
+test('finding nothing is not claimed when the geocoder has failed', async (t) => {
+  const { send } = await open(t, PAIR);
+  const { text, stopReason } = await send('missing');
+
+  assert.equal(stopReason, 'error');
+  assert.match(text, /part of the search failed/);
+});

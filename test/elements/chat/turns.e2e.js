@@ -235,36 +235,45 @@ test('a change of project stops a turn, unless the turn made it', async (t) => {
   assert.deepEqual(await questions(), []);
 });
 
-test('the log follows a stream without redrawing earlier answers, until the reader scrolls back', async (t) => {
+test('a long answer shows from its start, earlier ones are not redrawn, and the reader may scroll', async (t) => {
   const held = gate();
-  const long = 'A line.\n\n'.repeat(30);
-  const { page, send } = await start(t, async ({ userText }) => {
+  const { page, send, sees } = await start(t, async ({ userText }) => {
     if (userText === 'Three') await held.opened;
 
-    return { text: long };
+    return { text: `Re: ${userText}\n\n${'A line.\n\n'.repeat(30)}` };
   });
   const log = page.getByRole('log');
-  const atEnd = (element) => element.scrollHeight - element.scrollTop - element.clientHeight < 2;
-  const frame = () =>
+  const painted = () =>
     page.evaluate(
-      async () =>
-        void (await new Promise(requestAnimationFrame), await new Promise(requestAnimationFrame)),
+      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
     );
 
   await send('One');
-  const first = await page.locator('[part=answer] p').first().elementHandle();
+  const first = await page.getByText('Re: One').elementHandle();
   await send('Two');
-  await frame();
+  await painted();
+  const gap = (await page.getByText('Re: Two').boundingBox()).y - (await log.boundingBox()).y;
+  assert.ok(gap >= 0 && gap < 20, `the answer starts ${gap} px below the top`);
   assert.ok(await first.evaluate((element) => element.isConnected));
-  assert.ok(await log.evaluate(atEnd));
 
   const sent = send('Three');
-  await page.getByText('Working').waitFor();
-  await frame();
+  await sees('Working');
+  await painted();
   await log.evaluate((element) => (element.scrollTop = 100));
-  await frame();
+  await painted();
   held.open();
   await sent;
-  await frame();
+  await painted();
   assert.equal(await log.evaluate((element) => element.scrollTop), 100);
+});
+
+test('Retry works once the network is back, even if the provider could not be downloaded', async (t) => {
+  const { page, send, sees, control } = await start(t, () => ({ text: 'Hi' }));
+
+  await page.context().route('**/dist/chat-completions-*.js', (route) => route.abort());
+  assert.match((await send('Hello')).text, /could not be downloaded/);
+
+  await page.context().unrouteAll();
+  await control('retry').click();
+  await sees(/^Hi$/);
 });

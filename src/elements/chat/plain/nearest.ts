@@ -73,6 +73,6 @@ async function report(answer: NearestResult, origin: Found | undefined, recorder
   // The answer stands even where the map cannot fly.
   await recorder.call(nearest.go.name, nearest.go.args);
   recorder.say(PHRASES.nearest({ ...nearest, layer, from: origin?.title }));
-  recorder.say(PHRASES.source(source || layer));
+  recorder.mention(PHRASES.source(source || layer));
   recorder.offer(PHRASES.nextNearest, next);
 }

@@ -30,6 +30,10 @@ export const PHRASES = {
     en: `Nothing matches “${words}”. Try the name of a layer, a facility or a place, or type /help.`,
     ja: `「${words}」は見つかりませんでした。レイヤー名、施設名、地名で検索してください。/help で使い方を表示します。`,
   }),
+  searchFailed: (words: string, cause: Phrase) => ({
+    en: `“${words}” was not found, but part of the search failed. ${cause.en}`,
+    ja: `「${words}」は見つかりませんでした。ただし、一部の検索に失敗しています。${cause.ja}`,
+  }),
   found: (title: string, detail: string) => ({
     en: detail ? `Found ${title} (${detail}).` : `Found ${title}.`,
     ja: detail ? `「${title}」（${detail}）が見つかりました。` : `「${title}」が見つかりました。`,

@@ -21,12 +21,7 @@ export function ranked(words: string, findings: Findings[]): Found[] {
   const found = findings.flatMap((one) => one.found);
   const problem = findings.find((one) => one.problem)?.problem;
   if (found.length === 0 && problem) {
-    const nothing = PHRASES.nothingFound(words);
-
-    throw new KasugaiError('failed', {
-      en: `${nothing.en}\n${problem.en}`,
-      ja: `${nothing.ja}\n${problem.ja}`,
-    });
+    throw new KasugaiError('failed', PHRASES.searchFailed(words, problem));
   }
 
   return [...new Set([...found.filter(isNamed(words)), ...found])];

@@ -36,7 +36,7 @@ const ja: typeof en = {
   provider: 'プロバイダー',
   providers: { gemini: 'Gemini', openai: 'OpenAI', 'openai-compatible': 'OpenAI 互換サーバー' },
   endpoint: 'エンドポイント',
-  endpointOptional: '空欄の場合は、プロバイダーの標準の接続先を使います。',
+  endpointOptional: '空欄なら標準の接続先を使います。',
   endpointRequired: 'サーバーのベース URL です。通常は /v1 で終わります。',
   badEndpoint:
     'エンドポイントは、https:// または http:// で始まり「?」を含まない URL で入力してください。',

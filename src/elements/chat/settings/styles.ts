@@ -51,6 +51,10 @@ export const styles = css`
     color: var(--muted);
   }
 
+  ::placeholder {
+    color: var(--muted);
+  }
+
   .hint {
     margin-top: 2px;
     color: var(--muted);

@@ -1,56 +1,40 @@
 import { adoptStyles, html, nothing, type LitElement, type ReactiveController } from 'lit';
 import { ref } from 'lit/directives/ref.js';
-import { ChevronDown, ChevronUp, Settings, SquarePen, type IconNode } from 'lucide';
-import type { Suggestion } from '../../../config.ts';
-import { icon } from '../../icon.ts';
 import '../../permission-card/permission-card.ts';
 import { controls } from '../../theme.ts';
 import type { KasugaiChat } from '../chat.ts';
 import { userSettings } from '../connections.ts';
 import { Session } from '../session.ts';
 import { Composer } from './composer.ts';
+import { renderHeader } from './header.ts';
+import { renderIntro } from './intro.ts';
 import { ScrollFollower } from './scroll-follower.ts';
+import { Sheet } from './sheet.ts';
 import { STRINGS } from './strings.ts';
 import { panelStyles } from './styles.ts';
 import { transcriptStyles } from './transcript-styles.ts';
 import { renderTranscript } from './transcript.ts';
-
-/** In a map narrower than this, in pixels, an open conversation would hide most of it. */
-const NARROW_MAP = 640;
 
 /** Draws a chat's session into its element. */
 export class Panel implements ReactiveController {
   readonly session: Session;
   private readonly composer: Composer;
   private readonly scroll = new ScrollFollower();
-  private readonly states: CustomStateSet;
+  private readonly sheet: Sheet;
   private page: 'log' | 'settings' | 'settings-failed' = 'log';
-  /** Undefined until the user, or a message, has decided. */
-  private wantsOpen?: boolean;
   private wasBusy = false;
   private isStyled = false;
 
   constructor(private readonly chat: KasugaiChat) {
     this.session = new Session(chat);
     this.composer = new Composer(this.session, (text) => void this.session.send(text));
-    this.states = chat.attachInternals().states;
+    this.sheet = new Sheet(chat, () => this.page !== 'log' || !!this.session.permissions.current);
     chat.addController(this);
   }
 
-  private get surroundingMap(): Element | null {
-    return this.chat.closest('kasugai-map');
-  }
-
-  private get isCollapsed(): boolean {
-    const map = this.surroundingMap;
-
-    return map !== null && !(this.wantsOpen ?? map.clientWidth >= NARROW_MAP);
-  }
-
   hostConnected(): void {
-    // A move resets the scroll position, and may have put the chat into a map or out of one.
+    // A move resets the scroll position.
     this.scroll.follow();
-    this.chat.requestUpdate();
   }
 
   hostUpdate(): void {
@@ -65,10 +49,10 @@ export class Panel implements ReactiveController {
     const { turns, offersSettings } = this.session;
     const isAsked = turns.queue.jobs.some(({ question }) => question);
 
-    if (!offersSettings) this.page = 'log';
+    if (!offersSettings || this.sheet.isFolded) this.page = 'log';
     if (isAsked && !this.wasBusy) {
       this.page = 'log';
-      this.wantsOpen = true;
+      this.sheet.setOpen(true);
       this.scroll.follow();
     }
     this.wasBusy = turns.isBusy;
@@ -76,16 +60,11 @@ export class Panel implements ReactiveController {
 
   hostUpdated(): void {
     this.composer.restoreDraft();
-
-    // A state, not an attribute: the host page's markup is its own.
-    if (this.isCollapsed) this.states.add('collapsed');
-    else this.states.delete('collapsed');
   }
 
   private show(page: Panel['page'], isOpen = true) {
     this.page = page;
-    this.wantsOpen = isOpen;
-    this.chat.requestUpdate();
+    this.sheet.setOpen(isOpen);
   }
 
   private readonly toggleSettings = () => {
@@ -107,78 +86,20 @@ export class Panel implements ReactiveController {
     const target = event.target as Element;
     const button = target.closest('button');
     if (target.closest('summary')) this.scroll.pause();
+    if (button?.matches('.resume')) this.scroll.follow();
 
     // A button pressed by key may be gone or disabled by its own effect. A tap needs no focus,
     // and giving it to the message box would raise the keyboard.
     if (!button || event.detail > 0 || !event.isTrusted) return;
 
     await this.chat.updateComplete;
-    if (!button.isConnected || button.disabled || button.matches('[part=stop]'))
-      this.composer.focus();
+    const isSpent = !button.isConnected || button.disabled || button.matches('[part=stop]');
+    if (isSpent) this.composer.focus();
   };
-
-  private renderTool(
-    name: string,
-    label: string,
-    shape: IconNode,
-    act: () => void,
-    open?: boolean,
-  ) {
-    return html`<button
-      data-ui-bridge="chat-${name}"
-      aria-label=${label}
-      aria-expanded=${open ?? nothing}
-      title=${label}
-      @click=${act}
-    >
-      ${icon(shape)}
-    </button>`;
-  }
-
-  private renderHeader() {
-    const { session, isCollapsed } = this;
-    const text = STRINGS[session.language];
-    const startOver = () => session.startOver();
-    const fold = () => this.show('log', isCollapsed);
-    const [foldLabel, foldIcon] = isCollapsed
-      ? [text.expand, ChevronUp]
-      : [text.collapse, ChevronDown];
-
-    return html`<div class="header" part="header">
-      <p class="title">
-        <b>${session.connection ? text.titleWithModel : text.titleWithoutModel}</b>
-        ${session.connection ? nothing : html`<span class="badge">${text.notAi}</span>`}
-      </p>
-      ${session.conversation.exchanges.length > 0 ? this.renderTool('new', text.newConversation, SquarePen, startOver) : nothing}
-      ${session.offersSettings ? this.renderTool('settings', text.settings, Settings, this.toggleSettings, this.page !== 'log') : nothing}
-      ${this.surroundingMap ? this.renderTool('collapse', foldLabel, foldIcon, fold, !isCollapsed) : nothing}
-    </div>`;
-  }
-
-  private renderSuggestion(suggestion: Suggestion) {
-    const { session } = this;
-    const follow = () =>
-      typeof suggestion === 'string'
-        ? void session.send(suggestion)
-        : session.choose({
-            title: suggestion.label,
-            go: { name: suggestion.tool, args: suggestion.args ?? {} },
-          });
-
-    return html`<button
-      class="outlined"
-      part="suggestion"
-      data-ui-bridge="chat-suggestion"
-      @click=${follow}
-    >
-      ${typeof suggestion === 'string' ? suggestion : suggestion.label}
-    </button>`;
-  }
 
   private renderLog() {
     const { session } = this;
     const text = STRINGS[session.language];
-    const suggestions = session.link.context?.suggestions ?? [];
 
     return html`<div
       ${ref(this.scroll.attach)}
@@ -187,23 +108,11 @@ export class Panel implements ReactiveController {
       role="log"
       tabindex="0"
       aria-label=${text.conversation}
-      ?hidden=${this.isCollapsed || this.page !== 'log'}
+      ?hidden=${this.sheet.isFolded || this.page !== 'log'}
       @scroll=${this.scroll.onScroll}
     >
       <div class="entries">
-        <div class="intro">
-          <p>${session.connection ? text.introWithModel : text.introWithoutModel}</p>
-          ${session.connection ? html`<p class="status">${text.caution}</p>` : nothing}
-          <div
-            class="suggestions"
-            role="group"
-            aria-label=${text.suggestions}
-            ?hidden=${suggestions.length === 0}
-          >
-            ${suggestions.map((suggestion) => this.renderSuggestion(suggestion))}
-          </div>
-        </div>
-        ${renderTranscript(session)}
+        ${renderIntro(session)} ${renderTranscript(session)}
         ${session.conversation.isUnsaved ? html`<p class="status unsaved">${text.unsaved}</p>` : nothing}
       </div>
     </div>`;
@@ -244,13 +153,21 @@ export class Panel implements ReactiveController {
   }
 
   render() {
+    const { sheet } = this;
+    const header = renderHeader(this.session, {
+      showsSettings: this.page !== 'log',
+      isFolded: sheet.canFold ? sheet.isFolded : undefined,
+      toggleSettings: this.toggleSettings,
+      toggleFold: () => this.show('log', sheet.isFolded),
+    });
+
     return html`<div
       class="frame"
       part="frame"
       lang=${this.session.language}
       @click=${this.onClick}
     >
-      ${this.renderHeader()} ${this.renderLog()} ${this.renderSettings()} ${this.renderPermission()}
+      ${header} ${this.renderLog()} ${this.renderSettings()} ${this.renderPermission()}
       <div ?hidden=${this.page === 'settings'}>${this.composer.render()}</div>
     </div>`;
   }

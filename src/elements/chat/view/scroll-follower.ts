@@ -1,9 +1,17 @@
 /** How far from the end, in pixels, still counts as being at it. */
 const END_SLACK = 24;
+/** Room left above the start of an answer, in pixels. */
+const ANSWER_MARGIN = 8;
+/** An answer with nothing after it that the reader has to see. */
+const CLOSING_ANSWER =
+  '.exchange:last-of-type:not(:has(~ .queued)) > .answer:not(:has(~ :is(.answer, .call, .ending)))';
 
-/** Keeps a log at its end as it grows, unless the reader has scrolled back. */
+/**
+ * Scrolls a log as it grows, but not past the start of the newest answer, so that a long one is
+ * read from its beginning. A reader who scrolls takes over, and at the end follows the end.
+ */
 export class ScrollFollower {
-  private isFollowing = true;
+  private goal: 'answer' | 'end' | 'none' = 'answer';
   private lastTop = 0;
   private log?: Element;
   private readonly sizes = new ResizeObserver(() => this.catchUp());
@@ -19,26 +27,33 @@ export class ScrollFollower {
   };
 
   readonly onScroll = (): void => {
-    if (!this.log) return;
+    if (!this.log?.clientHeight) return;
 
     const { scrollTop, scrollHeight, clientHeight } = this.log;
-    // Our own scrolling is reported late, when the log may have grown again: only going back counts.
-    if (scrollHeight - scrollTop - clientHeight < END_SLACK) this.isFollowing = true;
-    else if (scrollTop < this.lastTop) this.isFollowing = false;
+    const isAtEnd = scrollHeight - scrollTop - clientHeight < END_SLACK;
+
+    // Our own scrolling leaves `lastTop` equal, and a log that has shrunk moves up to its end.
+    if (scrollTop > this.lastTop) this.goal = isAtEnd ? 'end' : 'none';
+    else if (scrollTop < this.lastTop && !isAtEnd) this.goal = 'none';
     this.lastTop = scrollTop;
   };
 
   /** What the reader has just unfolded should stay where it is. */
   pause(): void {
-    this.isFollowing = false;
+    this.goal = 'none';
   }
 
   follow(): void {
-    this.isFollowing = true;
+    this.goal = 'answer';
     this.catchUp();
   }
 
   private catchUp() {
-    if (this.log && this.isFollowing) this.log.scrollTop = this.log.scrollHeight;
+    const { log, goal } = this;
+    if (!log || goal === 'none') return;
+
+    const answer = goal === 'answer' ? log.querySelector<HTMLElement>(CLOSING_ANSWER) : null;
+    log.scrollTop = answer ? answer.offsetTop - ANSWER_MARGIN : log.scrollHeight;
+    this.lastTop = log.scrollTop;
   }
 }

@@ -3,8 +3,8 @@ const en = {
   titleWithoutModel: 'Map search',
   notAi: 'Not AI',
   introWithModel: 'Ask about this map. The assistant can move it, show layers and look things up.',
-  introWithoutModel:
-    'No AI is connected. Type the name of a layer, a facility or a place to go there, or “nearest” and a layer’s name. /help lists the commands.',
+  introWithoutModel: 'Type the name of a layer, a facility or a place, and the map goes there.',
+  tips: 'No AI is connected. You can also ask for the “nearest” of a layer, or type /help.',
   caution: 'AI can make mistakes. Check what matters against its source.',
   suggestions: 'Suggestions',
   conversation: 'Conversation',
@@ -21,8 +21,8 @@ const en = {
   stopped: 'Stopped',
   newConversation: 'New conversation',
   settings: 'AI settings',
-  collapse: 'Hide the conversation',
-  expand: 'Show the conversation',
+  fold: 'Hide the conversation',
+  unfold: 'Show the conversation',
   working: 'Working…',
   waiting: 'The model is busy. Trying again shortly…',
   running: (tool: string) => `Running ${tool}…`,
@@ -32,7 +32,7 @@ const en = {
   off: 'Off:',
   stepLimit: (steps: number) =>
     steps === 1 ? 'Paused after 1 step.' : `Paused after ${steps} steps.`,
-  continueQuestion: 'Keep going?',
+  continueQuestion: ' Keep going?',
   unsaved: 'This browser cannot save the conversation. It lasts until you close the page.',
   settingsNotLoaded: 'The settings could not be loaded. Check the network and reload the page.',
 };
@@ -45,8 +45,8 @@ const ja: Strings = {
   notAi: 'AI ではありません',
   introWithModel:
     'この地図について質問できます。地図の移動、レイヤーの表示、データの検索もおまかせください。',
-  introWithoutModel:
-    'AI には接続していません。レイヤー名、施設名、地名を入力すると、その場所へ移動します。「最寄りの〇〇」でも探せます。コマンドの一覧は /help で表示できます。',
+  introWithoutModel: 'レイヤー名、施設名、地名を入力すると、その場所へ移動します。',
+  tips: 'AI には接続していません。「最寄りの」に続けてレイヤー名を入力しても探せます。コマンドの一覧は /help で表示します。',
   caution: 'AI の回答には誤りが含まれることがあります。大切な情報は出典でご確認ください。',
   suggestions: '質問の例',
   conversation: '会話',
@@ -63,8 +63,8 @@ const ja: Strings = {
   stopped: '停止しました',
   newConversation: '新しい会話',
   settings: 'AI の設定',
-  collapse: '会話を隠す',
-  expand: '会話を表示',
+  fold: '会話を隠す',
+  unfold: '会話を表示',
   working: '処理しています…',
   waiting: '混み合っています。まもなく再試行します…',
   running: (tool) => `${tool} を実行しています…`,

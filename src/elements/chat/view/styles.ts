@@ -1,22 +1,30 @@
 import { css } from 'lit';
 
 export const panelStyles = css`
+  :host(:state(docked)) .frame {
+    border-radius: 0;
+  }
+
+  :host(:state(raised)) {
+    min-height: min(75%, 440px);
+  }
+
   /* Folded, it gives up whatever height the map around it has granted. */
-  :host(:state(collapsed)) {
+  :host(:state(folded)) {
     height: auto !important;
     min-height: 0 !important;
     contain: inline-size;
   }
 
-  :host(:state(collapsed)) .frame {
+  :host(:state(folded)) .frame {
     position: relative;
   }
 
-  :host(:state(collapsed)) .header {
+  :host(:state(folded)) .header {
     border-bottom: 0;
   }
 
-  :host(:state(collapsed)) .composer {
+  :host(:state(folded)) .composer {
     padding-top: 0;
     border-top: 0;
   }

@@ -66,7 +66,9 @@ function renderBlock(block: Block, { ending }: Exchange, session: Session) {
     case 'answer':
       return renderAnswer(block.markdown);
     case 'note':
-      return html`<p class="answer" part="answer">${block.text[language]}</p>`;
+      return html`<p class=${block.isAside ? 'status' : 'answer'} part="answer">
+        ${block.text[language]}
+      </p>`;
     case 'call':
       return renderCall(block, !ending, session);
     case 'choices':
@@ -99,13 +101,15 @@ function renderEnding({ ending }: Exchange, canResume: boolean, { language }: Se
 
   switch (ending?.reason) {
     case 'error':
-      return html`<p class="error" part="error">
+      return html`<p class="ending error" part="error">
         ${icon(CircleAlert)}<span class="plain">${ending.problem[language]}</span>
       </p>`;
     case 'step-limit':
-      return html`<p>${text.stepLimit(ending.steps)} ${canResume ? text.continueQuestion : ''}</p>`;
+      return html`<p class="ending">
+        ${text.stepLimit(ending.steps)}${canResume ? text.continueQuestion : ''}
+      </p>`;
     case 'stopped':
-      return html`<p class="status">${text.stopped}</p>`;
+      return html`<p class="ending status">${text.stopped}</p>`;
     default:
       return nothing;
   }
@@ -119,10 +123,10 @@ function renderActions(exchange: Exchange, canResume: boolean, session: Session)
   const resume = () => session.resume(exchange);
   const resumeButton =
     ending.reason === 'step-limit'
-      ? html`<button class="primary" data-ui-bridge="chat-continue" @click=${resume}>
+      ? html`<button class="primary resume" data-ui-bridge="chat-continue" @click=${resume}>
           ${text.continue}
         </button>`
-      : html`<button class="outlined" data-ui-bridge="chat-retry" @click=${resume}>
+      : html`<button class="outlined resume" data-ui-bridge="chat-retry" @click=${resume}>
           ${icon(RotateCw)} ${text.retry}
         </button>`;
   const undoButton = html`<button

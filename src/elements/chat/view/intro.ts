@@ -1,0 +1,43 @@
+import { html } from 'lit';
+import type { Suggestion } from '../../../config.ts';
+import type { Session } from '../session.ts';
+import { STRINGS } from './strings.ts';
+
+function renderSuggestion(suggestion: Suggestion, session: Session) {
+  const isQuestion = typeof suggestion === 'string';
+
+  function follow() {
+    if (isQuestion) return void session.send(suggestion);
+
+    const { label, tool, args = {} } = suggestion;
+    session.choose({ title: label, go: { name: tool, args } });
+  }
+
+  return html`<button
+    class="outlined"
+    part="suggestion"
+    data-ui-bridge="chat-suggestion"
+    @click=${follow}
+  >
+    ${isQuestion ? suggestion : suggestion.label}
+  </button>`;
+}
+
+/** What the chat is for, and the site's suggestions. It stays at the top of the log. */
+export function renderIntro(session: Session) {
+  const text = STRINGS[session.language];
+  const suggestions = session.link.context?.suggestions ?? [];
+
+  return html`<div class="intro">
+    <p>${session.connection ? text.introWithModel : text.introWithoutModel}</p>
+    <div
+      class="suggestions"
+      role="group"
+      aria-label=${text.suggestions}
+      ?hidden=${suggestions.length === 0}
+    >
+      ${suggestions.map((suggestion) => renderSuggestion(suggestion, session))}
+    </div>
+    <p class="status">${session.connection ? text.caution : text.tips}</p>
+  </div>`;
+}
