@@ -35,9 +35,18 @@ function revertList<Item extends Line | Layer>(
   const restored = before.flatMap((item) =>
     isSame(now.get(item.id), became.get(item.id)) ? item : (now.get(item.id) ?? []),
   );
-  const addedSince = current.filter(({ id }) => !was.has(id) && !became.has(id));
 
-  return [...restored, ...addedSince];
+  // What was added since goes back in after its nearest neighbour that is still there.
+  let position = 0;
+  for (const item of current) {
+    if (was.has(item.id) || became.has(item.id)) {
+      position = restored.findIndex(({ id }) => id === item.id) + 1 || position;
+    } else {
+      restored.splice(position++, 0, item);
+    }
+  }
+
+  return restored;
 }
 
 function revert({ before, after }: Edit, current: ProjectState): ProjectState {

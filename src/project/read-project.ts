@@ -31,6 +31,11 @@ export const GSI_PALE: Basemap = {
   },
 };
 
+const NOT_UTF_8 = {
+  en: 'This line has garbled characters. Save the file as UTF-8.',
+  ja: '文字化けしています。ファイルを UTF-8 で保存してください。',
+};
+
 const invalid = (en: string, ja: string) => new KasugaiError('invalidData', { en, ja });
 
 function readPreset(line: Declaration, read: OptionReader): CameraPreset {
@@ -156,6 +161,7 @@ export function readProject(lines: readonly Line[], baseUrl: string): Project {
       project.diagnostics.push({ line: number, severity, message: { en, ja } });
     };
 
+    if (text.includes('\uFFFD')) report('warning', NOT_UTF_8);
     try {
       assertReadable(text, line);
       addLine(project, line, { id, baseUrl, warn: (message) => report('warning', message) });

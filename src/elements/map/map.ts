@@ -151,7 +151,11 @@ export class KasugaiMap extends LitElement {
     return html`
       <div class="frame" lang=${language}>
         <div class="layout">
-          <div class="stage" ?data-clear=${opened?.screen.isClear ?? false}>
+          <div
+            class="stage"
+            ?data-clear=${opened?.screen.isClear ?? false}
+            @keydown=${(event: KeyboardEvent) => opened?.screen.onKeyDown(event)}
+          >
             <div class="globe"></div>
             ${opened?.screen.render()}
             ${startFailure ? html`<p class="broken" role="alert">${problemOf(startFailure)[language]}</p>` : nothing}
@@ -194,7 +198,7 @@ export class KasugaiMap extends LitElement {
     const map: Promise<OpenMap> = this.open(() => this.opening?.map === map);
     const ready = map.then(({ session }) => session.ready);
 
-    map.catch((error) => (this.startFailure = error));
+    map.catch((error: unknown) => (this.startFailure = error));
     ready.catch(() => {});
 
     return (this.opening = { from, map, ready });

@@ -42,8 +42,8 @@ export function announce(element: HTMLElement, session: Session): void {
 
   // A visitor's screen does not list bad lines, so an editor finds them in the console.
   const { title, diagnostics } = projectOf(store.state);
-  for (const { line, severity, message } of diagnostics) {
-    if (severity === 'error') console.warn(`${site.fileName}:${line}: ${message.en}`);
+  for (const { line, message } of diagnostics) {
+    console.warn(`${site.fileName}:${line}: ${message.en}`);
   }
   for (const problem of [site.projectProblem, site.configProblem]) {
     if (problem) tell(element, 'kasugai-error', { code: problem.code, message: problem.en });

@@ -79,7 +79,7 @@ export class Session {
   /** The first view is shown. Rejects if the project could not be read. */
   readonly ready: Promise<void>;
   private readonly gate: Gate;
-  private readonly opening: Promise<void>;
+  private opening = Promise.resolve();
   private life = new AbortController();
   private maxSteps?: number;
 
@@ -128,10 +128,6 @@ export class Session {
 
     this.life.abort();
     if (element.isConnected) this.resume();
-    this.opening = Promise.race([
-      display.openOnData(),
-      new Promise<void>((resolve) => setTimeout(resolve, OPENING_WAIT_MS)),
-    ]);
     this.ready = this.showFirstView();
     this.api = {
       ...toolApi(
@@ -150,6 +146,10 @@ export class Session {
     this.life = new AbortController();
     this.layers.resume();
     this.engine.start();
+    this.opening = Promise.race([
+      this.display.openOnData(),
+      new Promise<void>((resolve) => setTimeout(resolve, OPENING_WAIT_MS)),
+    ]);
   }
 
   /** Ends running tools, the worker and the WebGL context. */

@@ -54,6 +54,8 @@ export class Screen {
     display.addEventListener('select', () => {
       if (display.selection) this.panel = undefined;
       refresh();
+      // The assistant opens popups too, and must not take the focus from the message box.
+      if (display.selection && host.shadowRoot?.activeElement) void this.focusPopup();
     });
   }
 
@@ -94,12 +96,16 @@ export class Screen {
     turnCompass(renderRoot, this.session.display.view.pose.heading);
   }
 
+  onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Escape' && !this.card) this.closeSheet();
+  }
+
   render() {
     const { ui, card } = this;
 
     return keyed(
       this,
-      html`<div class="screen" @keydown=${this.onKeyDown}>
+      html`<div class="screen">
         <div class="column">
           ${this.search.render()} ${this.renderToolbar(ui)} ${this.renderSheet(ui)}
         </div>
@@ -144,9 +150,10 @@ export class Screen {
     };
   }
 
-  private readonly onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === 'Escape' && !this.card) this.closeSheet();
-  };
+  private async focusPopup() {
+    await this.host.updateComplete;
+    this.host.renderRoot.querySelector<HTMLElement>('.sheet')?.focus({ preventScroll: true });
+  }
 
   private closeSheet() {
     const opener = this.panel ? `open-${this.panel}` : 'globe';
@@ -184,7 +191,13 @@ export class Screen {
     const sheet = (part: string, heading: string, body: unknown) =>
       keyed(
         heading,
-        html`<div class="sheet floating" part=${part} role="dialog" aria-labelledby="sheet-heading">
+        html`<div
+          class="sheet floating"
+          part=${part}
+          role="dialog"
+          tabindex="-1"
+          aria-labelledby="sheet-heading"
+        >
           <div class="heading">
             <h2 id="sheet-heading">${heading}</h2>
             <button

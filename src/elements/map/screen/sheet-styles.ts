@@ -6,6 +6,7 @@ export const sheetStyles = css`
     display: flex;
     flex-direction: column;
     min-height: 0;
+    outline: 0;
     overflow-wrap: anywhere;
   }
 

@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { forModel } from '../../src/tools/for-model.ts';
+import { Handles } from '../../src/tools/handles.ts';
+
+test('a result of any shape and size reaches the model as valid JSON of at most 8,000 characters', () => {
+  fc.assert(
+    fc.property(fc.jsonValue(), fc.integer({ min: 1, max: 3000 }), (value, copies) => {
+      const text = forModel(
+        { ok: true, rows: Array(copies).fill(value), note: '"'.repeat(copies * 3) },
+        new Handles(),
+      );
+
+      assert.ok(text.length <= 8000);
+      assert.equal(JSON.parse(text).ok, true);
+    }),
+    { seed: 3, numRuns: 100 },
+  );
+});
+
+test('a cut result says so, starts as the whole does, and stays whole under its handle', async () => {
+  const handles = new Handles();
+  const result = { ok: true, rows: Array.from({ length: 5000 }, (_, id) => ({ id })) };
+  const sent = JSON.parse(forModel(result, handles));
+
+  assert.match(sent.cut, /was cut/);
+  assert.deepEqual([sent.rows[0], sent.rows.at(-1)], [{ id: 0 }, '… 4950 more']);
+  assert.deepEqual(JSON.parse(await handles.get(sent.handle).content.text()), result);
+});
