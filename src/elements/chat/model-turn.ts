@@ -2,6 +2,7 @@ import type { Connection } from '../../agent/connection.ts';
 import type { AgentEvent, Ending, StepContext } from '../../agent/loop.ts';
 import type { AgentWorker } from './agent-worker.ts';
 import type { Recorder } from './recorder.ts';
+import { StreamedAnswer } from './streamed-answer.ts';
 
 export interface ModelTurn {
   worker: AgentWorker;
@@ -15,29 +16,22 @@ export interface ModelTurn {
 export async function runModelTurn(turn: ModelTurn, recorder: Recorder): Promise<Ending> {
   const { conversation, signal } = recorder;
   const { id } = recorder.exchange;
-  let isWriting = false;
-
-  function write(markdown: string) {
-    const block = markdown.trim() ? ({ type: 'answer', markdown } as const) : undefined;
-
-    if (isWriting) recorder.replaceLast(block);
-    else if (block) recorder.add(block);
-    isWriting = Boolean(block);
-  }
+  const answer = new StreamedAnswer(recorder);
 
   function emit(event: AgentEvent) {
     turn.onWaiting(event.type === 'waiting');
 
-    if (event.type === 'text') {
-      write(event.text);
-    } else if (event.type === 'unreadable') {
+    if (event.type === 'text') return answer.update(event.text);
+    if (event.type === 'waiting') return;
+
+    answer.close();
+    if (event.type === 'unreadable') {
       recorder.refuse(event.name, event.args, {
         code: 'invalidArguments',
         en: event.message,
         ja: `${event.name} に渡された引数を読み取れませんでした。`,
       });
-    } else if (event.type === 'step') {
-      isWriting = false;
+    } else {
       conversation.editTurn(id, (one) => ({ ...one, steps: [...one.steps, event.step] }));
       void conversation.save();
     }
@@ -45,6 +39,7 @@ export async function runModelTurn(turn: ModelTurn, recorder: Recorder): Promise
 
   async function callTool(name: string, args: object) {
     turn.onWaiting(false);
+    answer.close();
     const { result, forModel } = await recorder.call(name, args);
 
     return { ok: result.ok, forModel };
@@ -55,6 +50,7 @@ export async function runModelTurn(turn: ModelTurn, recorder: Recorder): Promise
   const host = { context: () => turn.context(), callTool, emit };
   const ending = await turn.worker.run(turn.connection, upToThis, host, signal);
   turn.onWaiting(false);
+  answer.close();
 
   return ending;
 }

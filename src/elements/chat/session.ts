@@ -166,8 +166,8 @@ export class Session implements ReactiveController {
         return { instructions, tools, maxSteps: stepLimit(limit) ?? DEFAULT_STEPS };
       };
       const onWaiting = (isWaiting: boolean) => {
+        if (isWaiting !== this.isWaiting) this.redraw();
         this.isWaiting = isWaiting;
-        this.redraw();
       };
 
       void recorder.conversation.save();

@@ -277,3 +277,20 @@ test('Retry works once the network is back, even if the provider could not be do
   await control('retry').click();
   await sees(/^Hi$/);
 });
+
+test('text and calls keep their order, and a retried attempt leaves nothing behind', async (t) => {
+  const replies = [
+    { text: 'Let me look.', calls: [FLY] },
+    { text: 'Lost words', late: { error: { code: 502 } } },
+    { text: 'Here it is.' },
+  ];
+  const { page, send } = await start(t, () => replies.shift());
+
+  await send('Go');
+  const lines = await page.locator('[part=answer], [part=tool-call]').allInnerTexts();
+
+  assert.deepEqual(
+    lines.map((line) => line.trim()),
+    ['Let me look.', 'Ran flyTo', 'Here it is.'],
+  );
+});
