@@ -1,0 +1,66 @@
+/** The steps of one run, as `window.steps`. Each returns what it measured. */
+import { finishDrawing, framesDuring, pause, timed } from './probes.js';
+import { CENTER, FIRST_COLOR, SECOND_COLOR } from './view.js';
+
+const PAN_SECONDS = 1.5;
+/** About six pixels: every frame is drawn anew, and the tiles in view stay the same. */
+const PAN_DEGREES = 0.004;
+const REST_MS = 1500;
+const SETTLE_MS = 300;
+
+let contender;
+
+async function elapsed(name, args) {
+  const start = performance.now();
+
+  await contender.call(name, args);
+
+  return performance.now() - start;
+}
+
+window.steps = {
+  async open({ name, kind, outline = false }) {
+    const { open } = await import(`./${name}.js`);
+
+    contender = await open(document.querySelector('#map'), { kind, outline, color: FIRST_COLOR });
+    await finishDrawing();
+  },
+
+  load: (url) => timed(() => contender.load(new URL(url, location.href).href)),
+
+  restyle: async () => (await timed(await contender.prepareRestyle(SECOND_COLOR))).ms,
+
+  async frameTime() {
+    let frames;
+    const { ms } = await timed(async () => {
+      frames = await framesDuring(() => contender.pan(CENTER.longitude + PAN_DEGREES, PAN_SECONDS));
+    });
+
+    return ms / frames;
+  },
+
+  async goHome() {
+    await contender.pan(CENTER.longitude, 0);
+    await pause(SETTLE_MS);
+  },
+
+  async framesAtRest() {
+    await pause(SETTLE_MS);
+
+    return framesDuring(() => pause(REST_MS));
+  },
+
+  async queries() {
+    const name = 'Data';
+    const nearest = { name, ...CENTER, limit: 5 };
+    const where = [{ field: 'floors', op: '>=', value: 10 }];
+
+    return {
+      describeLayer: await elapsed('describeLayer', { name }),
+      findNearest: await elapsed('findNearest', nearest),
+      'findNearest with a condition': await elapsed('findNearest', { ...nearest, where }),
+      'vectorSearch, first': await elapsed('vectorSearch', { query: '施設 12' }),
+      'vectorSearch, again': await elapsed('vectorSearch', { query: '施設 123' }),
+    };
+  },
+};
