@@ -3,6 +3,7 @@ export {
   buildModuleUrl,
   Cartesian2,
   Cartesian3,
+  CelestialFrameTransforms,
   Color,
   EasingFunction,
   Event as CesiumEvent,

@@ -1,19 +1,17 @@
-import { assetUrl } from '../assets.ts';
 import { chord } from '../ellipsoid.ts';
 import type { Layers } from '../layers/layers.ts';
 import type { Picture, View, ViewListener } from '../layers/view.ts';
 import type { Pose, Viewport } from '../project/camera.ts';
-import { buildModuleUrl, Color, Globe, Scene, SkyAtmosphere } from './cesium.ts';
+import { Backdrop } from './backdrop.ts';
+import type { Scene } from './cesium.ts';
 import { FrameLoop } from './frame-loop.ts';
 import { GlobeCamera } from './globe-camera.ts';
 import { listen } from './input.ts';
 import { MarkerOverlay } from './marker-overlay.ts';
 import { MarkerQuery } from './marker-query.ts';
 import { RasterTiles } from './raster-tiles.ts';
+import { createScene } from './scene.ts';
 import { VectorTiles } from './vector-tiles.ts';
-
-const BARE_GROUND = '#e4e8ec';
-const SPACE = '#0b1524';
 
 export interface GlobeOptions {
   container: HTMLElement;
@@ -25,39 +23,15 @@ export interface GlobeOptions {
   broken: () => void;
 }
 
-function createScene(canvas: HTMLCanvasElement): Scene {
-  (buildModuleUrl as unknown as { setBaseUrl(url: string): void }).setBaseUrl(assetUrl('cesium/'));
-
-  const scene = new Scene({
-    canvas,
-    contextOptions: { webgl: { alpha: true } },
-    creditContainer: document.createElement('div'),
-    scene3DOnly: true,
-    orderIndependentTranslucency: false,
-    requestRenderMode: true,
-    maximumRenderTimeChange: Infinity,
-    msaaSamples: 1,
-  });
-
-  scene.globe = new Globe();
-  // Haze would shift the colours that a legend promises.
-  scene.globe.showGroundAtmosphere = false;
-  scene.globe.preloadAncestors = false;
-  scene.skyAtmosphere = new SkyAtmosphere();
-
-  return scene;
-}
-
 /** The Cesium engine. The constructor throws where there is no WebGL. */
 export class GlobeView implements View {
   readonly abilities = new Set(['draw'] as const);
-  /** Resolves once there is a globe on screen, or once it is clear that none can be seen. */
-  readonly firstFrame: Promise<void>;
   private readonly life = new AbortController();
   private readonly canvas = document.createElement('canvas');
   private readonly scene: Scene;
   private readonly loop: FrameLoop;
   private readonly camera: GlobeCamera;
+  private readonly backdrop: Backdrop;
   private readonly rasters: RasterTiles;
   private readonly vectors: VectorTiles;
   private readonly overlay: MarkerOverlay;
@@ -92,6 +66,7 @@ export class GlobeView implements View {
     );
     this.camera = new GlobeCamera(this.scene, this.loop, options.pose);
     this.lastPose = JSON.stringify(this.pose);
+    this.backdrop = new Backdrop(this.scene, this.camera);
     this.rasters = new RasterTiles(this.scene, listener, invalidate);
     this.vectors = new VectorTiles(this.scene, data, invalidate);
     this.markers = new MarkerQuery(
@@ -113,11 +88,6 @@ export class GlobeView implements View {
     this.scene.renderError.addEventListener(() => queueMicrotask(() => signal.aborted || broken()));
     canvas.addEventListener('webglcontextlost', broken, { signal });
     this.listenToInput();
-
-    this.firstFrame = new Promise((resolve) => {
-      this.scene.postRender.addEventListener(resolve);
-      void this.idle().then(resolve);
-    });
   }
 
   get pose(): Pose {
@@ -140,16 +110,9 @@ export class GlobeView implements View {
     if (!hasChanged) return;
 
     const hasBasemap = typeof basemap !== 'string';
-    const isClear = basemap === 'transparent';
-    const color = (css: string) => (isClear ? Color.TRANSPARENT : Color.fromCssColorString(css));
 
-    scene.globe.baseColor = color(background ?? BARE_GROUND);
-    scene.globe.translucency.enabled = isClear;
-    scene.globe.translucency.backFaceAlpha = 0;
-    scene.backgroundColor = color(background ?? SPACE);
-    scene.skyAtmosphere!.show = scene.fog.enabled = !isClear;
+    this.backdrop.set(background, basemap === 'transparent');
     scene.screenSpaceCameraController.enableTilt = !flat;
-
     this.rasters.draw([...(hasBasemap ? [basemap] : []), ...tiles.toReversed()], hasBasemap);
     this.vectors.draw(vectors);
     this.markers.setLayers(vectors);

@@ -6,7 +6,7 @@ export type Pin = NonNullable<Marker['pin']>;
 /** A pin is a disc, centred on its point, this wide for each pixel of its size. */
 const DIAMETER_PER_SIZE = 0.75;
 const SHADOW = 3;
-const SYMBOL_SCALE = 0.6;
+const SYMBOL_SCALE = 0.54;
 const MAX_SPRITES = 500;
 const MAKI_ID = /^[a-z][a-z-]+$/;
 

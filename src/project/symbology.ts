@@ -59,7 +59,7 @@ const READERS: {
 
 function builtIn(color: string): Looks {
   return {
-    point: { color, size: 32, opacity: 1 },
+    point: { color, size: 36, opacity: 1 },
     line: { color, width: 3, opacity: 1 },
     polygon: { fill: color, fillOpacity: 0.4, stroke: color, strokeWidth: 1, strokeOpacity: 1 },
   };

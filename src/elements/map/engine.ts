@@ -9,7 +9,7 @@ const LOSS_WINDOW_MS = 60_000;
 /** Puts the Cesium view on a display, and rebuilds it when its WebGL context is lost. */
 export class Engine extends EventTarget {
   status: 'starting' | 'running' | 'unavailable' = 'starting';
-  /** Resolves when the latest start has shown a globe, or has found that it cannot. */
+  /** Resolves when the latest start has put up a globe, or has found that it cannot. */
   started = Promise.resolve();
   private attempt = 0;
   private losses: number[] = [];
@@ -34,33 +34,21 @@ export class Engine extends EventTarget {
 
   private async build(attempt: number) {
     const { container, display, data, measure } = this;
-    let firstFrame: Promise<void> | undefined;
+    const { listener } = display;
+    const broken = () => this.recover();
 
     this.report('starting');
     try {
       const { GlobeView } = await import('../../globe/globe-view.ts');
       if (attempt !== this.attempt) return;
 
-      display.replaceView((pose) => {
-        const { listener } = display;
-        const view = new GlobeView({
-          container,
-          pose,
-          measure,
-          data,
-          listener,
-          broken: () => this.recover(),
-        });
-        firstFrame = view.firstFrame;
-
-        return view;
-      });
+      display.replaceView(
+        (pose) => new GlobeView({ container, pose, measure, data, listener, broken }),
+      );
       this.report('running');
     } catch {
       this.report('unavailable');
     }
-
-    await firstFrame;
   }
 
   private recover() {

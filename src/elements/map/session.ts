@@ -33,7 +33,7 @@ import type { Site } from './site.ts';
 
 /** What a hidden map is taken to measure. */
 const ASSUMED_VIEWPORT = { width: 800, height: 600 };
-/** How long the first view waits for the data that it should frame. */
+/** How long the first view waits for the data that it should frame, and then for its tiles. */
 const OPENING_WAIT_MS = 5_000;
 const DOWNLOAD_URL_LIFE_MS = 60_000;
 
@@ -43,6 +43,10 @@ export interface SessionHost {
   container: HTMLElement;
   hostTools: ReadonlyMap<string, HostTool>;
   showCard(request: PermissionRequest): Promise<PermissionAnswer>;
+}
+
+function unlessSlow(work: Promise<void>): Promise<void> {
+  return Promise.race([work, new Promise<void>((resolve) => setTimeout(resolve, OPENING_WAIT_MS))]);
 }
 
 function download(name: string, content: Blob) {
@@ -146,10 +150,7 @@ export class Session {
     this.life = new AbortController();
     this.layers.resume();
     this.engine.start();
-    this.opening = Promise.race([
-      this.display.openOnData(),
-      new Promise<void>((resolve) => setTimeout(resolve, OPENING_WAIT_MS)),
-    ]);
+    this.opening = unlessSlow(this.display.openOnData());
   }
 
   /** Ends running tools, the worker and the WebGL context. */
@@ -206,6 +207,7 @@ export class Session {
     if (projectProblem) throw new KasugaiError(projectProblem.code, projectProblem);
 
     await Promise.all([this.opening, this.engine.started]);
+    await unlessSlow(this.display.view.idle());
     tell(this.host.element, 'kasugai-ready', null);
   }
 }

@@ -6,13 +6,13 @@ import type { Ui } from './ui.ts';
 
 function renderLayer({ text }: Ui, title: string, entries: LegendEntry[]) {
   if (!entries.some(({ label }) => label)) {
-    return html`<li class="key">${entries.map(swatch)} ${title}</li>`;
+    return html`<li class="key">${entries.map(swatch)}<span class="name">${title}</span></li>`;
   }
 
   return html`<li>
     <h3>${title}</h3>
     <ul>
-      ${entries.map((entry) => html`<li class="key">${swatch(entry)} ${entry.label ?? text.otherClasses}</li>`)}
+      ${entries.map((entry) => html`<li class="key">${swatch(entry)} <span class="name">${entry.label ?? text.otherClasses}</span></li>`)}
     </ul>
   </li>`;
 }
