@@ -43,6 +43,7 @@ export default defineConfig(
     files: ['**/*.{js,mjs}'],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
+  { files: ['test/**/*.browser.js'], languageOptions: { globals: globals.mocha } },
   {
     files: ['src/**/*.ts'],
     extends: [

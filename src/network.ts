@@ -5,6 +5,8 @@ import { RESPONSE_TIMEOUT_MS } from './limits.ts';
 export interface Address {
   url: string;
   credentials: 'same-origin' | 'omit';
+  /** A redirect is refused. Browsers do not say where one leads until it has been followed. */
+  confined?: boolean;
 }
 
 /** A server's answer with a status other than 2xx. */
@@ -42,14 +44,19 @@ function unreachable(url: string, timedOut: boolean): Problem {
 }
 
 /** Fetches an address. Anything but a 2xx answer is an error that names the cause. */
-export async function request({ url, credentials }: Address, init: RequestInit = {}) {
+export async function request({ url, credentials, confined }: Address, init: RequestInit = {}) {
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), RESPONSE_TIMEOUT_MS);
   const signal = AbortSignal.any([timeout.signal, ...(init.signal ? [init.signal] : [])]);
   let response: Response;
 
   try {
-    response = await fetch(url, { ...init, credentials, signal });
+    response = await fetch(url, {
+      ...init,
+      credentials,
+      signal,
+      redirect: confined ? 'manual' : 'follow',
+    });
   } catch {
     init.signal?.throwIfAborted();
     throw new KasugaiError('network', unreachable(url, timeout.signal.aborted));
@@ -57,6 +64,12 @@ export async function request({ url, credentials }: Address, init: RequestInit =
     clearTimeout(timer);
   }
 
+  if (response.type === 'opaqueredirect') {
+    throw new KasugaiError('denied', {
+      en: `${shown(url)} redirects, perhaps to another site. Give the address that it leads to.`,
+      ja: `${shown(url)} は別の場所へ転送されます。転送先の URL を指定してください。`,
+    });
+  }
   if (!response.ok) {
     void response.body?.cancel();
     throw new HttpError(response.status, url);
@@ -84,7 +97,12 @@ export class NetworkPolicy {
   }
 
   address(url: string): Address {
-    return { url, credentials: this.trusted.has(url) ? 'same-origin' : 'omit' };
+    return this.trusted.has(url) ? { url, credentials: 'same-origin' } : this.untrustedAddress(url);
+  }
+
+  /** A known origin is contacted unasked, so its open redirect must not be a way to any other. */
+  untrustedAddress(url: string): Address {
+    return { url, credentials: 'omit', confined: this.known.has(new URL(url).origin) };
   }
 
   /** The origins among `urls` that need the user's consent. Anything but HTTP is refused. */

@@ -15,3 +15,8 @@ export {
   SkyAtmosphere,
   WebMercatorTilingScheme,
 } from 'cesium';
+
+declare module 'cesium' {
+  /** Exported, but left out of Cesium's declarations. */
+  const CelestialFrameTransforms: object;
+}

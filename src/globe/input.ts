@@ -1,12 +1,5 @@
 /** Clicks and keys on the globe. Cesium's own controller handles drags, pinches and the wheel. */
-import {
-  centerOf,
-  lookingAt,
-  MAX_HEIGHT,
-  MIN_HEIGHT,
-  STRAIGHT_DOWN,
-  type Pose,
-} from '../project/camera.ts';
+import { centerOf, lookingAt, STRAIGHT_DOWN, zoomedHeight, type Pose } from '../project/camera.ts';
 import type { GlobeCamera } from './globe-camera.ts';
 
 const CLICK_SLOP = 6;
@@ -15,6 +8,7 @@ const TURN_DEGREES = 15;
 const TILT_DEGREES = 10;
 const SHALLOWEST_PITCH = -10;
 const KEY_ZOOM = 1.6;
+const DOUBLE_CLICK_ZOOM = 2;
 
 const ARROWS = new Map([
   ['ArrowLeft', [-1, 0]],
@@ -40,11 +34,7 @@ function poseAfter(event: KeyboardEvent, camera: GlobeCamera, canTilt: boolean):
   const { clientWidth, clientHeight } = event.target as HTMLElement;
   const { pose } = camera;
   const zoom = ZOOMS.get(event.key);
-  if (zoom) {
-    const height = Math.max(MIN_HEIGHT, Math.min(MAX_HEIGHT, pose.height / zoom));
-
-    return lookingAt(centerOf(pose), { ...pose, height });
-  }
+  if (zoom) return lookingAt(centerOf(pose), { ...pose, height: zoomedHeight(pose.height, zoom) });
 
   const arrow = ARROWS.get(event.key as 'ArrowUp');
   if (!arrow) return undefined;
@@ -92,6 +82,13 @@ export function listen(
   on('pointerup', (event) => {
     if (press?.pointerId === event.pointerId) client.picked(event.offsetX, event.offsetY);
     press = undefined;
+  });
+  on('dblclick', (event) => {
+    const { pose } = camera;
+    const target = camera.groundAt(event.offsetX, event.offsetY);
+    const height = zoomedHeight(pose.height, DOUBLE_CLICK_ZOOM);
+
+    if (target) void camera.flyTo(lookingAt(target, { ...pose, height }));
   });
   on('wheel', () => client.grabbed());
   on('contextmenu', (event) => event.preventDefault());

@@ -10,12 +10,8 @@ const WORLD_TILES = 'cesium/Assets/Textures/NaturalEarthII/';
 /** Closer than this, the world image is a blur. */
 const WORLD_TERRAIN_LEVEL = 5;
 
-async function fetchTile(
-  { url, credentials }: Address,
-  tile: [number, number, number],
-  signal: AbortSignal,
-) {
-  const response = await request({ url: tileUrl(url, ...tile), credentials }, { signal });
+async function fetchTile(address: Address, tile: [number, number, number], signal: AbortSignal) {
+  const response = await request({ ...address, url: tileUrl(address.url, ...tile) }, { signal });
   const blob = await response.blob();
 
   return createImageBitmap(blob, BITMAP_OPTIONS).catch(() => {

@@ -8,6 +8,7 @@ import {
   MAX_HEIGHT,
   MIN_HEIGHT,
   STRAIGHT_DOWN,
+  zoomedHeight,
   type Attitude,
 } from '../project/camera.ts';
 import { findNamed } from '../project/lookup.ts';
@@ -168,7 +169,7 @@ export const moveCamera = defineTool({
   },
   run({ zoom, ...turned }, context) {
     const { pose } = context.display.view;
-    const height = Math.max(MIN_HEIGHT, Math.min(MAX_HEIGHT, pose.height / zoom));
+    const height = zoomedHeight(pose.height, zoom);
 
     return look(centerOf(pose), { ...pose, ...turned, height }, context, NUDGE_SECONDS);
   },

@@ -14,16 +14,22 @@ export interface ToolListing extends ToolDeclaration {
 
 export const isBuiltIn = (name: string) => BUILT_IN_TOOLS.some((tool) => tool.name === name);
 
-/** Bounds and defaults are checked on every call; the model's first request is shorter without. */
+/** A built-in schema as a model is best given it. Calls are still checked against the whole. */
+function simplify(key: string, value: unknown): unknown {
+  if (/^(min|max)Length$|^additionalProperties$/.test(key)) return undefined;
+
+  // Gemini may fill a free-form object with nothing, so such data is asked for as JSON text.
+  const { anyOf, description } = (value ?? {}) as {
+    anyOf?: { type?: string }[];
+    description?: string;
+  };
+
+  return anyOf?.some(({ type }) => type === 'object') ? { type: 'string', description } : value;
+}
+
 function declarationOf(tool: Tool): ToolDeclaration {
-  const terse = (key: string, value: unknown) =>
-    tool.source === 'built-in' && /^(min|max)Length$|^additionalProperties$/.test(key)
-      ? undefined
-      : value;
-  const inputSchema = JSON.parse(JSON.stringify(tool.inputSchema(), terse)) as Record<
-    string,
-    unknown
-  >;
+  const schema = JSON.stringify(tool.inputSchema(), tool.source === 'host' ? undefined : simplify);
+  const inputSchema = JSON.parse(schema) as Record<string, unknown>;
 
   return { name: tool.name, description: tool.description, inputSchema };
 }

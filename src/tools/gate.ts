@@ -141,7 +141,7 @@ export class Gate {
         const origins = policy.newOrigins(urls);
         if (origins.length > 0) await this.askUser(call, tool, args, 'P1', origins);
 
-        return urls.map((url) => ({ url, credentials: 'omit' }));
+        return urls.map((url) => policy.untrustedAddress(url));
       },
 
       undo: (wanted) => {

@@ -14,6 +14,7 @@ import type { Handles } from './handles.ts';
 /** The user's own clicks and the host page's script are trusted. The model is not. */
 export type Caller = 'user' | 'host' | 'model';
 
+/** Each with a line about it, for the reference. */
 export const GROUPS = {
   camera: 'move or read the camera',
   layers: 'show, hide and inspect layers',

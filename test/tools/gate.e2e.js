@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { BUILT_IN_TOOLS } from '../../src/tools/built-in.ts';
 import { assertAccessible } from '../support/browser.js';
 import { collection, feature, NO_WEBGL, useMaps } from '../support/map-page.js';
+import { PROVIDERS, startModel } from '../support/models/index.js';
 import { startSite } from '../support/site.js';
 import { A_POINT, TOWN, visibleLayers } from './town.js';
 
@@ -138,6 +140,49 @@ test("the site's own origins need no card, and the model's URLs get no cookies",
   await map.call('addLayer', { title: 'B', target: 'parks.geojson?b' });
   assert.equal(cookieOfLast(), 'session=secret');
 });
+
+test("a redirect on the site's own origin is no way out for the model", async (t) => {
+  const other = await otherSite(t);
+  const redirect = (_, response) =>
+    response.writeHead(302, { location: `${other.origin}/a.geojson` }).end();
+  const map = await openMap(t, { routes: { '/out': redirect } });
+
+  assert.match(
+    (await map.callAsModel('fetchData', { url: '/out' })).result.error.message,
+    /redirects/,
+  );
+  assert.match(
+    (await map.callAsModel('addLayer', { title: 'A', target: '/out' })).result.error.message,
+    /redirects/,
+  );
+  assert.deepEqual(other.requests, []);
+  assert.equal((await map.call('addLayer', { title: 'A', target: '/out' })).layer.featureCount, 1);
+});
+
+for (const provider of PROVIDERS) {
+  test(`${provider} accepts every tool; the card is in the chat, and a denial goes back to the model`, async (t) => {
+    const groups = ['camera', 'layers', 'project', 'basemaps', 'search', 'data', 'system'];
+    const steps = [
+      { name: 'loadTools', args: { groups } },
+      { name: 'applyInspector', args: { text: 'title: A' } },
+    ];
+    const model = await startModel(provider, ({ results, tools }) =>
+      steps[results.length]
+        ? { calls: [steps[results.length]] }
+        : { text: `${tools.length} ${results[1].result.error.code}` },
+    );
+    t.after(() => model.close());
+    const { page } = await openMap(t, {
+      body: `<kasugai-map><kasugai-chat provider="${provider}" endpoint="${model.endpoint}"></kasugai-chat></kasugai-map>`,
+    });
+
+    const answer = page.locator('kasugai-chat').evaluate((chat) => chat.send('Replace it'));
+    await button(page.locator('kasugai-chat'), 'Deny').click();
+
+    assert.equal((await answer).text, `${BUILT_IN_TOOLS.length} denied`);
+    assert.deepEqual(model.violations, []);
+  });
+}
 
 test('a stopped call withdraws its card, and commits nothing', async (t) => {
   const map = await openMap(t, { ...TOWN, routes: { ...TOWN.routes, '/slow.geojson': () => {} } });

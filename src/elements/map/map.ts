@@ -21,6 +21,7 @@ const NEAR_VIEWPORT = '300px';
  * A 3D map of a `.kasc` project, and the tools that work it. `docs/elements.md` is the reference.
  *
  * @slot - A `<kasugai-chat>`, laid out beside the map, or under it when narrow.
+ * @csspart title - The project's title.
  * @csspart search - The search box.
  * @csspart toolbar - The buttons that open the panels.
  * @csspart panel - The open panel: layers, legend or basemaps.

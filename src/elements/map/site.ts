@@ -13,7 +13,7 @@ interface SiteFile {
 
 export interface Site {
   project: SiteFile;
-  /** Names the project in storage. Two maps on a page never share one. */
+  /** Names the project in storage: its URL, or the page's path for an inline one. */
   projectKey: string;
   fileName: string;
   config: SiteConfig;
@@ -47,14 +47,6 @@ async function readFile(
   return { text, url: response.url.startsWith('http') ? response.url : element.baseURI };
 }
 
-function keyOf(element: Element, src?: string): string {
-  const root = element.getRootNode() as ParentNode;
-  const name = element.id || [...root.querySelectorAll(element.localName)].indexOf(element);
-  const isUrl = src && URL.canParse(src, element.baseURI);
-
-  return `${isUrl ? new URL(src, element.baseURI).href : location.pathname} ${name}`;
-}
-
 export async function readSite(element: Element, src?: string, config?: string): Promise<Site> {
   if (document.readyState === 'loading') {
     await new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve));
@@ -62,7 +54,10 @@ export async function readSite(element: Element, src?: string, config?: string):
 
   const site: Site = {
     project: { text: '', url: element.baseURI },
-    projectKey: keyOf(element, src),
+    projectKey:
+      src && URL.canParse(src, element.baseURI)
+        ? new URL(src, element.baseURI).href
+        : location.pathname,
     fileName: /[^/]+\.kasc(?=$|[?#])/i.exec(src ?? '')?.[0] ?? 'project.kasc',
     config: {},
     configUrl: element.baseURI,

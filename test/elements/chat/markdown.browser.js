@@ -1,4 +1,3 @@
-/* global describe, it */
 import { expect } from 'chai';
 import { renderMarkdown } from '../../../src/elements/chat/view/markdown.ts';
 

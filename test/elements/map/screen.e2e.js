@@ -109,6 +109,9 @@ test('the buttons, the mouse and the keyboard move the camera', async (t) => {
   assert.ok((await cameraOf(map)).longitude > flat.longitude + 0.001);
   assert.equal(await page.getByRole('dialog').count(), 0);
 
+  await page.mouse.dblclick(400, 400);
+  assert.equal(Math.round((await cameraOf(map)).height), 800);
+
   await page.getByRole('button', { name: 'Switch to 3D' }).click();
   assert.equal(Math.round((await cameraOf(map)).pitch), -45);
 });
@@ -142,6 +145,7 @@ test('the layer panel switches layers, groups and themes, and follows the tools'
   const { page } = map;
   const visible = async () => (await map.idle(), visibleLayers(map));
 
+  await page.getByText('Test town').waitFor();
   await control(page, 'open-layers').press('Enter');
   await page.getByRole('radio', { name: /Worst/ }).press('Space');
   await page.getByRole('checkbox', { name: 'Show Safety' }).click();

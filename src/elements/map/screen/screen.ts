@@ -102,11 +102,13 @@ export class Screen {
 
   render() {
     const { ui, card } = this;
+    const { title } = projectOf(this.session.store.state);
 
     return keyed(
       this,
       html`<div class="screen">
         <div class="column">
+          ${title ? html`<p class="title floating" part="title">${title}</p>` : nothing}
           ${this.search.render()} ${this.renderToolbar(ui)} ${this.renderSheet(ui)}
         </div>
         ${this.messages.render(ui)}

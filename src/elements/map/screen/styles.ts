@@ -52,6 +52,18 @@ const layout = css`
     padding: var(--space);
   }
 
+  .title {
+    flex: none;
+    align-self: start;
+    max-width: 100%;
+    padding: 3px 14px;
+    overflow: hidden;
+    font-size: 14px;
+    font-weight: 700;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+
   .toolbar {
     display: flex;
     gap: 8px;
