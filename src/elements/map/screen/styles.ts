@@ -254,7 +254,12 @@ const messages = css`
   }
 `;
 
-const narrow = css`
+const fitting = css`
+  /* The selected feature is at the centre, and stays in sight beside or above its popup. */
+  .sheet[part='popup'] {
+    max-width: calc(50cqw - 40px);
+  }
+
   @container (width < 640px) {
     .column {
       inset: 0;
@@ -275,8 +280,8 @@ const narrow = css`
       border-radius: var(--radius) var(--radius) 0 0;
     }
 
-    /* The selected feature is at the centre, and stays in sight. */
     .sheet[part='popup'] {
+      max-width: none;
       max-height: calc(50% - 28px);
     }
   }
@@ -295,4 +300,4 @@ const narrow = css`
   }
 `;
 
-export const screenStyles = [controls, layout, search, messages, sheetStyles, narrow];
+export const screenStyles = [controls, layout, search, messages, sheetStyles, fitting];
