@@ -76,6 +76,7 @@ export interface FeatureRow extends Position {
 /** Something that stands upright on the screen: a pin with its label, or a label alone. */
 export interface Marker extends FeatureRef, Position {
   label: string;
+  /** Its opacity includes the layer's. */
   pin?: Symbology['point'];
 }
 
@@ -138,6 +139,8 @@ export interface DataEngine {
   /** Frees a dataset, and stops its load if one is running. */
   drop(key: string): void;
 
+  /** The box around all the datasets; null if none has a feature with a geometry. */
+  bounds(layers: StyledDataset[]): Bbox | null;
   /** One Web Mercator tile of all the datasets, upside down as WebGL wants it; null if empty. */
   paint(layers: StyledDataset[], z: number, x: number, y: number): Promise<ImageBitmap | null>;
   /** Pins and labels for a view, in order of importance. Crowds are left to the painted tiles. */

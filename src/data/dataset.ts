@@ -1,6 +1,7 @@
 import type { Phrase } from '../language.ts';
 import type { Attributes } from './attributes.ts';
-import type { DatasetInfo } from './contract.ts';
+import type { Bbox, DatasetInfo } from './contract.ts';
+import { bboxOf } from './geometry/antimeridian.ts';
 import type { Shapes } from './geometry/shapes.ts';
 import { geometryOf } from './geometry/to-geojson.ts';
 
@@ -38,6 +39,18 @@ export function infoOf({ shapes, attributes, warnings }: Dataset): DatasetInfo {
     fields: [...attributes.fields],
     warnings,
   };
+}
+
+export function boundsOf(datasets: Dataset[]): Bbox | null {
+  const boxes = datasets.map(({ shapes }) => shapes.extent);
+  const box = {
+    minX: Math.min(...boxes.map(({ minX }) => minX)),
+    minY: Math.min(...boxes.map(({ minY }) => minY)),
+    maxX: Math.max(...boxes.map(({ maxX }) => maxX)),
+    maxY: Math.max(...boxes.map(({ maxY }) => maxY)),
+  };
+
+  return box.minX <= box.maxX ? bboxOf(box) : null;
 }
 
 /** A whole dataset as one string could pass the engine's limit on length. */

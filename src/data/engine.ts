@@ -1,6 +1,6 @@
 import { KasugaiError } from '../errors.ts';
 import type { DataEngine, StyledDataset } from './contract.ts';
-import { infoOf, toGeoJson, type Dataset } from './dataset.ts';
+import { boundsOf, infoOf, toGeoJson, type Dataset } from './dataset.ts';
 import { Painter } from './paint/painter.ts';
 import { describe } from './query/describe.ts';
 import { featureRow } from './query/feature-row.ts';
@@ -64,6 +64,7 @@ export function createEngine(): DataEngine {
       painter.forget(key);
     },
 
+    bounds: (layers) => boundsOf(loaded(layers).map(({ dataset }) => dataset)),
     paint: (layers, z, x, y) => painter.paint(shown(layers), { z, x, y }),
     markers: (layers, view) => markersOf(shown(layers), view),
     pick: (layers, at, metersPerPixel) => pick(shown(layers), at, metersPerPixel),

@@ -35,7 +35,7 @@ function crosses(longitudes: Float64Array, index: number, closed: boolean): bool
   const after = longitudes[index + 1] ?? (closed ? longitudes[1] : undefined);
   const gapsBeside = [before, after].filter((value) => value !== undefined).map(fromSeam);
 
-  return gapsBeside.length > 0 && gapsBeside.every((gap) => gap > 0 && gap < POLE);
+  return gapsBeside.length > 0 && gapsBeside.every((gap) => gap > 0 && gap <= POLE);
 }
 
 function isMask(longitudes: Float64Array, latitudes: Float64Array): boolean {

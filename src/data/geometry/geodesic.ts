@@ -1,4 +1,5 @@
 import geographiclib from 'geographiclib-geodesic';
+import { chord } from '../../ellipsoid.ts';
 import type { Position } from '../contract.ts';
 import { HALF_TURN, POLE, TURN, wrapLongitude } from './antimeridian.ts';
 import { boxAround, clamp, type Box } from './box.ts';
@@ -10,6 +11,9 @@ const { WGS84 } = geographiclib.Geodesic;
 const SQUARED_ECCENTRICITY = WGS84.f * (2 - WGS84.f);
 /** The ellipsoid's least radius of curvature: no geodesic is shorter than on a sphere of this. */
 const LEAST_RADIUS = WGS84.a * (1 - SQUARED_ECCENTRICITY);
+const GREATEST_RADIUS = WGS84.a / (1 - WGS84.f);
+/** Keeps rounding from ruling out a tie. */
+const SLACK_METERS = 1e-6;
 /** Along an edge of at most this many degrees, the distance from a point has a single minimum. */
 const SHORT_EDGE = 1;
 const MAX_REFINEMENTS = 20;
@@ -23,7 +27,8 @@ export interface Reach extends Position {
   arrival: number;
 }
 
-type Edge = [fromX: number, fromY: number, toX: number, toY: number];
+/** Also stands for the box that has it as a diagonal. */
+export type Edge = [fromX: number, fromY: number, toX: number, toY: number];
 
 function reach(origin: Position, longitude: number, latitude: number): Reach {
   const onEarth = clamp(latitude, -POLE, POLE);
@@ -57,6 +62,21 @@ export function leastMeters(origin: Position, x0: number, y0: number, x1: number
   const sum = haversine(along) + narrowing * haversine(across);
 
   return 2 * LEAST_RADIUS * Math.asin(Math.sqrt(clamp(sum, 0, 1)));
+}
+
+/**
+ * True only if all of a box is farther than `meters`. `leastMeters` can be 1% short, which from afar
+ * is kilometres, so a bound from the chord to the box's middle gets the last word.
+ */
+export function isFarther(origin: Position, box: Edge, meters: number): boolean {
+  const [x0, y0, x1, y1] = box;
+  if (leastMeters(origin, x0, y0, x1, y1) > meters + SLACK_METERS) return true;
+
+  const straight = chord(origin, { longitude: (x0 + x1) / 2, latitude: (y0 + y1) / 2 });
+  const toMiddle = 2 * GREATEST_RADIUS * Math.asin(straight / (2 * GREATEST_RADIUS));
+  const toCorner = (GREATEST_RADIUS * RADIANS_PER_DEGREE * Math.hypot(x1 - x0, y1 - y0)) / 2;
+
+  return toMiddle - toCorner > meters + SLACK_METERS;
 }
 
 /** Has the sign of the distance's change along an edge, and is close to linear along it. */
@@ -97,7 +117,7 @@ function closestOnShortEdge(origin: Position, edge: Edge): Reach {
 /** The closer of `best` and the closest point of an edge. */
 function improve(origin: Position, edge: Edge, best: Reach): Reach {
   const [x0, y0, x1, y1] = edge;
-  if (leastMeters(origin, ...edge) >= best.meters) return best;
+  if (isFarther(origin, edge, best.meters)) return best;
 
   if (Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0)) <= SHORT_EDGE) {
     const closest = closestOnShortEdge(origin, edge);

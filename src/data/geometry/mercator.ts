@@ -1,7 +1,8 @@
+import { EQUATORIAL_RADIUS } from '../../ellipsoid.ts';
 import { clamp } from './box.ts';
 
 export const RADIANS_PER_DEGREE = Math.PI / 180;
-export const EQUATOR_METERS = 40_075_016.686;
+export const EQUATOR_METERS = 2 * Math.PI * EQUATORIAL_RADIUS;
 
 /** The poles lie at infinity. This is far enough off the map that no outline reaches back in. */
 const MAX_LATITUDE = 89.9;

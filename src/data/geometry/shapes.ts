@@ -45,7 +45,8 @@ export interface PartsInBox {
 export class Shapes {
   readonly featureTotal: number;
   readonly partTotal: number;
-  private readonly extent: Box;
+  /** Inside out, and infinite, if there are no parts. */
+  readonly extent: Box;
   private index?: Flatbush;
   private everyPart?: Uint32Array;
   private projected?: Float64Array;

@@ -2,7 +2,7 @@ import { perDataset } from '../dataset.ts';
 import type { Box } from '../geometry/box.ts';
 import { mercatorY } from '../geometry/mercator.ts';
 import { Path, type Frame } from '../geometry/path.ts';
-import { POLYGON } from '../geometry/shapes.ts';
+import type { Shapes } from '../geometry/shapes.ts';
 import { looksOf, paintedInk, type Layer } from '../style/looks.ts';
 import { CanvasShapes, type LargePart } from './canvas-shapes.ts';
 import { layOver, type Pixels } from './pixels.ts';
@@ -18,25 +18,32 @@ const UNSCALED: Frame = { scaleX: 1, offsetX: 0, scaleY: 1, offsetY: 0 };
 
 const path = new Path();
 
-/** Per part, in longitude and Web Mercator y: its top, its bottom, and its area without holes. */
-const measuresOf = perDataset(({ shapes }) => {
-  const { partBoxes, partKinds, ringStart } = shapes.arrays;
-  const measures = new Float64Array(shapes.partTotal * 3);
+/** The Web Mercator y of each part's top and bottom. */
+const heightsOf = perDataset(({ shapes }) => {
+  const { partBoxes } = shapes.arrays;
+  const heights = new Float64Array(shapes.partTotal * 2);
 
   for (let part = 0; part < shapes.partTotal; part++) {
-    measures[part * 3] = mercatorY(partBoxes[part * 4 + 3]!);
-    measures[part * 3 + 1] = mercatorY(partBoxes[part * 4 + 1]!);
-    if (partKinds[part] !== POLYGON) continue;
-
-    for (let ring = ringStart[part]!; ring < ringStart[part + 1]!; ring++) {
-      const area = path.trace(shapes, ring, UNSCALED).area();
-
-      measures[part * 3 + 2]! += ring === ringStart[part] ? area : -area;
-    }
+    heights[part * 2] = mercatorY(partBoxes[part * 4 + 3]!);
+    heights[part * 2 + 1] = mercatorY(partBoxes[part * 4 + 1]!);
   }
 
-  return measures;
+  return heights;
 });
+
+const knownAreas = perDataset(({ shapes }) => new Float64Array(shapes.partTotal).fill(NaN));
+
+/** A polygon's area without its holes, in longitude times Web Mercator y. */
+function areaOf(shapes: Shapes, part: number): number {
+  const { ringStart } = shapes.arrays;
+  let area = path.trace(shapes, ringStart[part]!, UNSCALED).area();
+
+  for (let hole = ringStart[part]! + 1; hole < ringStart[part + 1]!; hole++) {
+    area -= path.trace(shapes, hole, UNSCALED).area();
+  }
+
+  return area;
+}
 
 /** Paints one layer's tile. Specks lie above the layer's larger features, which would hide them. */
 export class LayerPainter {
@@ -65,7 +72,8 @@ export class LayerPainter {
     const { partBoxes, partKinds, partFeatures, ringStart } = shapes.arrays;
     const { scaleX, offsetX, scaleY, offsetY } = frame;
     const looks = looksOf(layer);
-    const measures = measuresOf(layer.dataset);
+    const heights = heightsOf(layer.dataset);
+    const areas = knownAreas(layer.dataset);
     const box: Box = { minX: NaN, minY: NaN, maxX: NaN, maxY: NaN };
     const large: LargePart[] = [];
 
@@ -76,8 +84,8 @@ export class LayerPainter {
 
       box.minX = partBoxes[part * 4]! * scaleX + offsetX;
       box.maxX = partBoxes[part * 4 + 2]! * scaleX + offsetX;
-      box.minY = measures[part * 3]! * scaleY + offsetY;
-      box.maxY = measures[part * 3 + 1]! * scaleY + offsetY;
+      box.minY = heights[part * 2]! * scaleY + offsetY;
+      box.maxY = heights[part * 2 + 1]! * scaleY + offsetY;
 
       const span = Math.max(box.maxX - box.minX, box.maxY - box.minY);
       const radius = radiusOf(ink);
@@ -87,7 +95,10 @@ export class LayerPainter {
         const y = (box.minY + box.maxY) / 2;
 
         if (radius > 0) specks.dot(x, y, radius + span / 3, ink.stroke);
-        if (ink.fill.a > 0) specks.grain(box, measures[part * 3 + 2]! * scaleX * scaleY, ink.fill);
+        if (ink.fill.a === 0) continue;
+
+        if (Number.isNaN(areas[part])) areas[part] = areaOf(shapes, part);
+        specks.grain(box, areas[part]! * scaleX * scaleY, ink.fill);
       } else if (
         span <= Math.min(MAX_SHAPE_PIXELS, MAX_SPECK_PIXELS - 2 * radius) &&
         ringStart[part + 1]! - ringStart[part]! === 1

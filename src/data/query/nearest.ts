@@ -1,7 +1,14 @@
 import type { NearestQuery, NearestRow, Position } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 import { TURN, wrapLongitude } from '../geometry/antimeridian.ts';
-import { boxWithin, closestOnPart, leastMeters, type Reach } from '../geometry/geodesic.ts';
+import {
+  boxWithin,
+  closestOnPart,
+  isFarther,
+  leastMeters,
+  type Edge,
+  type Reach,
+} from '../geometry/geodesic.ts';
 import { EQUATOR_METERS } from '../geometry/mercator.ts';
 import type { Shapes } from '../geometry/shapes.ts';
 import { passing } from './conditions.ts';
@@ -45,38 +52,35 @@ function closest(shapes: Shapes, origin: Position, passes: Uint8Array, limit: nu
   const { partFeatures, partBoxes: boxes } = shapes.arrays;
   const ranking = new Ranking(limit);
   const seen = new Uint8Array(shapes.partTotal);
+  const cornersOf = (part: number): Edge => [
+    boxes[part * 4]!,
+    boxes[part * 4 + 1]!,
+    boxes[part * 4 + 2]!,
+    boxes[part * 4 + 3]!,
+  ];
 
-  for (
-    let radius = FIRST_RADIUS_METERS;
-    ;
-    radius = Math.min(radius * RADIUS_GROWTH, ranking.cutoff)
-  ) {
+  let radius = FIRST_RADIUS_METERS;
+
+  for (;;) {
     const candidates: { part: number; least: number }[] = [];
 
     for (const { parts } of shapes.partsIn(boxWithin(origin, radius))) {
       for (const part of parts) {
         if (seen[part] || !passes[partFeatures[part]!]) continue;
 
-        const at = part * 4;
-        const least = leastMeters(
-          origin,
-          boxes[at]!,
-          boxes[at + 1]!,
-          boxes[at + 2]!,
-          boxes[at + 3]!,
-        );
         seen[part] = 1;
-        candidates.push({ part, least });
+        candidates.push({ part, least: leastMeters(origin, ...cornersOf(part)) });
       }
     }
 
-    for (const { part, least } of candidates.sort((a, b) => a.least - b.least)) {
-      if (least > ranking.cutoff) break;
+    for (const { part } of candidates.sort((a, b) => a.least - b.least)) {
+      if (isFarther(origin, cornersOf(part), ranking.cutoff)) continue;
       ranking.offer({ ...closestOnPart(origin, shapes, part), feature: partFeatures[part]! });
     }
 
     // Written so that a position that is not a number also ends the search.
     if (!(radius < Math.min(ranking.cutoff, EQUATOR_METERS))) return ranking.found;
+    radius = Math.min(radius * RADIUS_GROWTH, ranking.cutoff);
   }
 }
 

@@ -1,11 +1,32 @@
 import type { Attributes, Column } from '../attributes.ts';
 import type { Properties } from '../contract.ts';
+import { plainDigits } from '../values.ts';
 
-/** No leading zero, sign or exponent: nothing that a number would lose but trailing zeros. */
-const QUANTITY = /^-?(0|[1-9]\d*)(\.\d+)?$/;
+/** No leading zero or plus sign, which mark a code. An exponent only as spreadsheets write one. */
+const QUANTITY = /^-?(0|[1-9]\d*)(\.\d+(E[+-]\d+)?)?$/i;
+/** As in `1.234,5` and `1 234,5`. */
+const GROUPED_BESIDE_COMMA = /^-?[1-9]\d{0,2}([. ]\d{3})+(,\d+)?$/;
 
-function isQuantity(cell: string): boolean {
-  return QUANTITY.test(cell) && Math.abs(Number(cell)) <= Number.MAX_SAFE_INTEGER;
+/** What the positions of a file tell about its other columns. */
+interface Evidence {
+  /** Rows without a position are often units, totals or notes, and say nothing of a column's type. */
+  isPlaced(row: number): boolean;
+  hasDecimalCommas: boolean;
+}
+
+/** The number in a cell; NaN if there is none, or if a number would lose any of its digits. */
+function quantityOf(cell: string, hasDecimalCommas: boolean): number {
+  // Not for ① or ², which NFKC would also make digits.
+  let text = /[０-９−\u00a0\u202f]/.test(cell) ? plainDigits(cell) : cell;
+
+  if (hasDecimalCommas) {
+    if (GROUPED_BESIDE_COMMA.test(text)) text = text.replace(/[. ]/g, '');
+    text = text.replace(',', '.');
+  }
+
+  const number = QUANTITY.test(text) ? Number(text) : NaN;
+
+  return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : NaN;
 }
 
 /** Gives each column a name of its own. A column with neither name nor values has none. */
@@ -35,6 +56,7 @@ export class CsvAttributes implements Attributes {
   constructor(
     header: string[],
     private readonly rows: string[][],
+    private readonly evidence: Evidence,
   ) {
     this.places = nameColumns(header, rows);
     this.fields = [...this.places.keys()];
@@ -53,11 +75,18 @@ export class CsvAttributes implements Attributes {
   }
 
   private typed(place: number): Column {
-    const text = (feature: number) => this.rows[feature]![place]?.trim() ?? '';
-    const isNumeric =
-      this.rows.every((_, feature) => text(feature) === '' || isQuantity(text(feature))) &&
-      this.rows.some((_, feature) => text(feature) !== '');
+    const text = (row: number) => this.rows[row]![place]?.trim() ?? '';
+    const numbers = new Float64Array(this.rows.length);
+    let hasNumber = false;
 
-    return isNumeric ? (feature) => (text(feature) === '' ? null : Number(text(feature))) : text;
+    for (let row = 0; row < numbers.length; row++) {
+      numbers[row] = quantityOf(text(row), this.evidence.hasDecimalCommas);
+      if (!Number.isNaN(numbers[row])) hasNumber = true;
+      else if (text(row) !== '' && this.evidence.isPlaced(row)) return text;
+    }
+
+    return hasNumber
+      ? (row) => (Number.isNaN(numbers[row]) ? text(row) || null : numbers[row])
+      : text;
   }
 }

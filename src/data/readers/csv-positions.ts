@@ -14,7 +14,14 @@ const NEAR_DEGREES = 5;
 const NEAR_SHARE = 0.9;
 const MEDIAN_SAMPLE = 101;
 
+const TOTAL = /^\s*((grand |sub)?totals?|sum|合\s*計|総\s*計|小\s*計|計)\s*[:：]?\s*$/i;
+
 const REASONS = {
+  total: { en: 'not on the map, being a row of totals', ja: '合計の行のため表示していません' },
+  beyond: {
+    en: 'the longitude is beyond 180 and was carried on round the globe',
+    ja: '経度が 180 度を超えているため、反対側の半球の位置として表示しました',
+  },
   missing: {
     en: 'not on the map, because the latitude or longitude is empty',
     ja: '緯度または経度が空欄のため表示していません',
@@ -56,7 +63,8 @@ function judge(texts: string[], latitude: number, longitude: number): Reason | u
   if (texts.includes('')) return 'missing';
   if (Number.isNaN(latitude + longitude)) return 'unreadable';
   if (latitude === 0 && longitude === 0) return 'zero';
-  if (Math.abs(latitude) <= POLE) return Math.abs(longitude) <= TURN ? undefined : 'outOfRange';
+  if (Math.abs(longitude) > TURN) return 'outOfRange';
+  if (Math.abs(latitude) <= POLE) return Math.abs(longitude) > HALF_TURN ? 'beyond' : undefined;
 
   return Math.abs(latitude) <= HALF_TURN && Math.abs(longitude) <= POLE ? 'swapped' : 'outOfRange';
 }
@@ -89,14 +97,15 @@ export function placeRows(rows: string[][], lines: number[], header: Header, fin
     const texts = cellsOf(cells, header);
     const latitude = parseDegrees(texts[0]);
     const longitude = parseDegrees(texts[1]);
-    const reason = judge(texts, latitude, longitude);
+    const reason = TOTAL.test(cells[0]!) ? 'total' : judge(texts, latitude, longitude);
 
-    if (!reason) builder.addPoint(longitude, latitude);
+    if (!reason || reason === 'beyond') builder.addPoint(longitude, latitude);
     else if (reason === 'swapped') builder.addPoint(latitude, longitude);
     else builder.addUnplaced();
 
     if (reason === 'outOfRange') firstOutOfRange ??= row;
-    if (reason === 'missing' || reason === 'zero') findings.note(REASONS[reason], lines[row]!);
+    if (reason === 'missing' || reason === 'zero' || reason === 'total')
+      findings.note(REASONS[reason], lines[row]!);
     else if (reason) findings.note(REASONS[reason], lines[row]!, written(row));
   }
 

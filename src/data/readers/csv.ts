@@ -1,5 +1,5 @@
-import Encoding from 'encoding-japanese';
 import Papa from 'papaparse';
+import { decode } from '../../decode.ts';
 import { KasugaiError } from '../../errors.ts';
 import { checkSize } from './bytes.ts';
 import { CsvAttributes } from './csv-attributes.ts';
@@ -43,9 +43,7 @@ async function textOfFile(bytes: AsyncIterable<Uint8Array>): Promise<string> {
     chunks.push(chunk as BlobPart);
   }
 
-  const whole = new Uint8Array(await new Blob(chunks).arrayBuffer());
-
-  return Encoding.convert(whole, { to: 'UNICODE', from: 'AUTO', type: 'string' });
+  return decode(new Uint8Array(await new Blob(chunks).arrayBuffer()));
 }
 
 function unclosedQuote(line: number): KasugaiError {
@@ -112,7 +110,12 @@ export const read: Reader = async (bytes, source) => {
 
   return {
     shapes,
-    attributes: new CsvAttributes(names, rows),
+    attributes: new CsvAttributes(names, rows, {
+      isPlaced: (row) => shapes.isPlaced(row),
+      hasDecimalCommas:
+        header.lat !== header.lon &&
+        rows.some((cells, row) => shapes.isPlaced(row) && cells[header.lat]!.includes(',')),
+    }),
     ids: [],
     warnings: [...header.warnings, ...findings.warnings()],
   };
