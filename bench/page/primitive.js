@@ -25,7 +25,12 @@ export async function open(container, { kind, color }) {
     for (let index = 0; index < collection.primitiveCount; index++) {
       collection.get(index, item).setMaterial(material);
     }
-    await drawUntil(() => scene.globe.tilesLoaded);
+    // What is draped during one frame shows in the next.
+    await drawUntil(
+      () =>
+        scene.globe.tilesLoaded &&
+        !scene.vectorProvider.changedDuringFrame(scene.frameState.frameNumber),
+    );
   }
 
   return {
