@@ -1,28 +1,128 @@
-import type { StyledDataset } from '../data/contract.ts';
+import type { ImageryLayer, Rectangle, TerrainProvider } from 'cesium';
+import type { Bbox, StyledDataset } from '../data/contract.ts';
 import type { Layers } from '../layers/layers.ts';
 import type { Scene } from './cesium.ts';
 import { TileFeed } from './tile-feed.ts';
 
 const MAX_ZOOM = 23;
 const TILE_SIZE = 256;
-/** With a slow basemap the globe is never done, so a feed that asks for nothing more counts as drawn. */
-const QUIET_FRAMES = 3;
+/** Room around the data for its strokes, even when the whole globe is in view. */
+const MARGIN_DEGREES = 10;
+/** A camera that keeps moving is followed for this many frames, so that a change shows in the end. */
+const MAX_FOLLOWED_FRAMES = 10;
+
+/*
+ * Cesium moves a tile's imagery one step on per drawn frame, so a new layer would cost some eight
+ * frames of the old picture. These private parts of it take the same steps without drawing.
+ */
+interface TileImagery {
+  loadingImagery?: unknown;
+  processStateMachine(tile: TerrainTile, frameState: FrameState): boolean;
+  freeResources(): void;
+}
+
+interface TerrainTile {
+  level: number;
+  rectangle: Rectangle;
+  data: { imagery: TileImagery[] };
+}
+
+interface FrameState {
+  afterRender: unknown[];
+}
+
+type SceneInternals = Scene & {
+  frameState: FrameState;
+  globe: {
+    _surface: {
+      _tilesToRender: TerrainTile[];
+      tileProvider: { loadTile(frameState: FrameState, tile: TerrainTile): void };
+    };
+  };
+};
+
+type LayerInternals = ImageryLayer & {
+  _createTileImagerySkeletons(tile: TerrainTile, terrain: TerrainProvider): boolean;
+};
+
+/** Loads a layer's textures for the view before the layer is on the globe. */
+class Preload {
+  /** For each terrain tile in view, a copy that holds the layer's imagery and keeps it cached. */
+  private readonly holders = new Map<TerrainTile, TerrainTile>();
+  private followed = 0;
+
+  constructor(
+    private readonly scene: SceneInternals,
+    readonly feed: TileFeed,
+  ) {}
+
+  followCamera(): void {
+    const { globe } = this.scene;
+    if (this.followed++ > MAX_FOLLOWED_FRAMES) return;
+
+    for (const tile of globe._surface._tilesToRender) {
+      if (this.holders.has(tile)) continue;
+
+      const holder = { level: tile.level, rectangle: tile.rectangle, data: { imagery: [] } };
+      (this.feed.layer as LayerInternals)._createTileImagerySkeletons(
+        holder,
+        globe.terrainProvider,
+      );
+      this.holders.set(tile, holder);
+    }
+  }
+
+  /** Asks for what is missing and uploads what has come. True once nothing is on its way. */
+  advance(): boolean {
+    for (const holder of this.holders.values()) {
+      for (const imagery of holder.data.imagery) {
+        if (imagery.loadingImagery) imagery.processStateMachine(holder, this.scene.frameState);
+      }
+    }
+
+    return this.feed.pending === 0;
+  }
+
+  release(): void {
+    for (const { data } of this.holders.values()) {
+      for (const imagery of data.imagery) imagery.freeResources();
+    }
+  }
+}
+
+/** Keeping to the data's part of the world spares Cesium the tiles of the other hemisphere. */
+function withMargin([west, south, east, north]: Bbox): Bbox | undefined {
+  const isNearSeam = west > east || Math.max(-west, east) + MARGIN_DEGREES > 180;
+
+  return isNearSeam
+    ? undefined
+    : [
+        west - MARGIN_DEGREES,
+        Math.max(south - MARGIN_DEGREES, -90),
+        east + MARGIN_DEGREES,
+        Math.min(north + MARGIN_DEGREES, 90),
+      ];
+}
 
 /** All vector layers, as one imagery layer of tiles that the data worker paints. */
 export class VectorTiles {
+  private readonly scene: SceneInternals;
   private signature = '[]';
   private shown?: TileFeed;
-  /** Loads unseen, and replaces `shown` when it is complete, so that nothing flickers. */
-  private next?: TileFeed;
+  /** The layers that are to replace `shown`, which stays until they are complete. */
+  private wanted?: StyledDataset[];
+  private next?: Preload;
 
   constructor(
-    private readonly scene: Scene,
+    scene: Scene,
     private readonly data: Pick<Layers, 'call'>,
     private readonly arrived: () => void,
-  ) {}
+  ) {
+    this.scene = scene as SceneInternals;
+  }
 
   get isWaiting(): boolean {
-    return Boolean(this.shown?.pending || this.next?.pending);
+    return Boolean(this.wanted ?? this.shown?.pending);
   }
 
   draw(layers: StyledDataset[]): void {
@@ -30,49 +130,67 @@ export class VectorTiles {
     if (signature === this.signature) return;
 
     this.signature = signature;
-    this.remove(this.next);
+    this.next?.release();
+    this.next?.feed.layer.destroy();
     this.next = undefined;
+    this.wanted = layers;
 
-    if (layers.length === 0) {
-      this.remove(this.shown);
-      this.shown = undefined;
-    } else if (this.shown) {
-      this.next = this.add(layers, 0);
-    } else {
-      this.shown = this.add(layers, 1);
-    }
+    if (layers.length === 0) this.show(undefined);
+    else void this.preload(layers);
   }
 
   /** Call after each frame. */
   afterFrame(): void {
-    const { next } = this;
-    if (!next || next.pending > 0) return;
-    if (!this.scene.globe.tilesLoaded && ++next.quietFrames < QUIET_FRAMES) return;
-
-    this.remove(this.shown);
-    next.layer.alpha = 1;
-    this.shown = next;
-    this.next = undefined;
-    this.arrived();
+    this.next?.followCamera();
+    this.advanceSoon();
   }
 
-  private add(layers: StyledDataset[], opacity: number): TileFeed {
-    const feed = new TileFeed({
+  private async preload(layers: StyledDataset[]) {
+    const bbox = await this.data.call((engine) => engine.bounds(layers)).catch(() => null);
+    if (this.wanted !== layers || this.scene.isDestroyed()) return;
+
+    const feed: TileFeed = new TileFeed({
       maxZoom: MAX_ZOOM,
       tileSize: TILE_SIZE,
-      opacity,
+      bbox: bbox ? withMargin(bbox) : undefined,
       tile: async (z, x, y) =>
         (await this.data.call((engine) => engine.paint(layers, z, x, y))) ??
         createImageBitmap(new ImageData(1, 1)),
-      arrived: this.arrived,
+      arrived: () => (feed === this.shown ? this.arrived() : this.advanceSoon()),
     });
 
-    this.scene.imageryLayers.add(feed.layer);
-
-    return feed;
+    this.next = new Preload(this.scene, feed);
+    this.next.followCamera();
+    this.advance();
   }
 
-  private remove(feed?: TileFeed) {
-    if (feed) this.scene.imageryLayers.remove(feed.layer);
+  /** In a task of its own: outside any frame, and after Cesium has taken the tile that came. */
+  private advanceSoon() {
+    if (this.next) setTimeout(() => this.advance());
+  }
+
+  private advance() {
+    const { next } = this;
+    if (!next || this.scene.isDestroyed() || !next.advance()) return;
+
+    this.next = undefined;
+    this.show(next.feed);
+    next.release();
+  }
+
+  private show(feed: TileFeed | undefined) {
+    const { imageryLayers, frameState, globe } = this.scene;
+    const { _tilesToRender, tileProvider } = globe._surface;
+    const queued = frameState.afterRender.length;
+
+    if (this.shown) imageryLayers.remove(this.shown.layer);
+    if (feed) imageryLayers.add(feed.layer);
+    this.shown = feed;
+    this.wanted = undefined;
+
+    // Cesium queued a second frame for that change. With the textures attached now, one is enough.
+    frameState.afterRender.length = queued;
+    for (const tile of _tilesToRender) tileProvider.loadTile(frameState, tile);
+    this.arrived();
   }
 }
