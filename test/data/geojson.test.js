@@ -5,7 +5,7 @@ import { JsonBatches } from '../../src/data/readers/json-batches.ts';
 import { collection, feature, line, open, point, polygon, problem, ring } from './support.js';
 
 const GEOMETRIES = [
-  point(139.76712345678912, 35.68123456789123),
+  point(139 + Math.SQRT1_2, 35 + Math.LN2),
   point(1, 2, 30.5),
   point(1, 2, 3, 4),
   point(190, 10),
