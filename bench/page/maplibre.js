@@ -9,7 +9,8 @@ export async function open(container, { kind, color, outline }) {
   const [type, paint] = {
     polygon: ['fill', { 'fill-antialias': outline }],
     line: ['line', { 'line-width': LINE_WIDTH }],
-    point: ['circle', { 'circle-radius': DOT_DIAMETER / 2 }],
+    // Its circles fade out over their outermost pixel.
+    point: ['circle', { 'circle-radius': (DOT_DIAMETER + 1) / 2 }],
   }[kind];
   const map = new Map({
     container,

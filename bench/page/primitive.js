@@ -19,7 +19,8 @@ export async function open(container, { kind, color }) {
     const material = new Material({
       color: Cesium.Color.fromCssColorString(css),
       width: LINE_WIDTH,
-      size: DOT_DIAMETER,
+      // Its dots fade out over their outermost pixel.
+      size: DOT_DIAMETER + 1,
     });
 
     for (let index = 0; index < collection.primitiveCount; index++) {

@@ -27,12 +27,17 @@ interface TerrainTile {
   data: { imagery: TileImagery[] };
 }
 
+interface ComputeCommand {
+  execute(engine: unknown): void;
+}
+
 interface FrameState {
   afterRender: unknown[];
 }
 
 type SceneInternals = Scene & {
   frameState: FrameState;
+  _computeEngine: unknown;
   globe: {
     _surface: {
       _tilesToRender: TerrainTile[];
@@ -42,6 +47,7 @@ type SceneInternals = Scene & {
 };
 
 type LayerInternals = ImageryLayer & {
+  queueReprojectionCommands(into: { commandList: ComputeCommand[] }): void;
   _createTileImagerySkeletons(tile: TerrainTile, terrain: TerrainProvider): boolean;
 };
 
@@ -49,12 +55,15 @@ type LayerInternals = ImageryLayer & {
 class Preload {
   /** For each terrain tile in view, a copy that holds the layer's imagery and keeps it cached. */
   private readonly holders = new Map<TerrainTile, TerrainTile>();
+  private readonly layer: LayerInternals;
   private followed = 0;
 
   constructor(
     private readonly scene: SceneInternals,
     readonly feed: TileFeed,
-  ) {}
+  ) {
+    this.layer = feed.layer as LayerInternals;
+  }
 
   followCamera(): void {
     const { globe } = this.scene;
@@ -64,10 +73,7 @@ class Preload {
       if (this.holders.has(tile)) continue;
 
       const holder = { level: tile.level, rectangle: tile.rectangle, data: { imagery: [] } };
-      (this.feed.layer as LayerInternals)._createTileImagerySkeletons(
-        holder,
-        globe.terrainProvider,
-      );
+      this.layer._createTileImagerySkeletons(holder, globe.terrainProvider);
       this.holders.set(tile, holder);
     }
   }
@@ -79,6 +85,11 @@ class Preload {
         if (imagery.loadingImagery) imagery.processStateMachine(holder, this.scene.frameState);
       }
     }
+
+    // Tiles that reach a pole are reprojected on the GPU first.
+    const commandList: ComputeCommand[] = [];
+    this.layer.queueReprojectionCommands({ commandList });
+    for (const command of commandList) command.execute(this.scene._computeEngine);
 
     return this.feed.pending === 0;
   }
@@ -133,10 +144,10 @@ export class VectorTiles {
     this.next?.release();
     this.next?.feed.layer.destroy();
     this.next = undefined;
-    this.wanted = layers;
+    this.wanted = [...layers];
 
     if (layers.length === 0) this.show(undefined);
-    else void this.preload(layers);
+    else void this.preload(this.wanted);
   }
 
   /** Call after each frame. */

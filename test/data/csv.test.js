@@ -56,7 +56,11 @@ test('prefers the world datum, and says so when it has to guess between columns'
   );
   const trips = 'from_lat,from_lon,to_lat,to_lon\n1,2,35.5,139.75\n';
 
-  assert.deepEqual(datums.info.bbox, HALL);
+  assert.deepEqual([datums.info.bbox, datums.warnings], [HALL, []]);
+  assert.match(
+    (await openCsv('緯度(日本測地系),経度(日本測地系)\n35,139\n')).warnings[0],
+    /400 m off/,
+  );
   assert.match((await openCsv(trips)).warnings[0], /"from_lat" and "from_lon" were used/);
   assert.deepEqual((await openCsv(trips, { lat: 'TO_LAT', lon: 'to_lon' })).info.bbox, HALL);
   await assert.rejects(

@@ -1,5 +1,5 @@
 import { KasugaiError } from '../../errors.ts';
-import { MAX_DATA_BYTES } from '../../limits.ts';
+import { MAX_DATA_BYTES, RESPONSE_TIMEOUT_MS } from '../../limits.ts';
 import { request, type Address } from '../../network.ts';
 
 const MEGABYTE = 1024 * 1024;
@@ -14,12 +14,23 @@ export function checkSize(size: number, limit = MAX_DATA_BYTES): void {
   });
 }
 
-async function* chunksOf(stream: ReadableStream<Uint8Array>, signal: AbortSignal) {
-  const reader = stream.getReader();
+/** Null if the stream breaks, or stays silent for as long as a server may take to answer. */
+function nextOf(reader: ReadableStreamDefaultReader<Uint8Array>) {
+  return new Promise<ReadableStreamReadResult<Uint8Array> | null>((resolve) => {
+    const timer = setTimeout(() => resolve(null), RESPONSE_TIMEOUT_MS);
+
+    void reader
+      .read()
+      .then(resolve, () => resolve(null))
+      .finally(() => clearTimeout(timer));
+  });
+}
+
+async function* chunksOf(reader: ReadableStreamDefaultReader<Uint8Array>, signal: AbortSignal) {
   let size = 0;
 
   for (;;) {
-    const next = await reader.read().catch(() => null);
+    const next = await nextOf(reader);
 
     signal.throwIfAborted();
     if (!next) {
@@ -43,11 +54,12 @@ export async function bytesOf(
   if (from instanceof Blob) {
     checkSize(from.size);
 
-    return chunksOf(from.stream(), signal);
+    return chunksOf(from.stream().getReader(), signal);
   }
 
   const response = await request(from, { cache: 'no-cache', signal });
   checkSize(Number(response.headers.get('content-length')));
 
-  return chunksOf(response.body ?? new Blob().stream(), signal);
+  // Locked at once: Node cancels the unlocked body of a response that has been collected.
+  return chunksOf((response.body ?? new Blob().stream()).getReader(), signal);
 }

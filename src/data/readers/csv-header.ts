@@ -28,6 +28,11 @@ const HEADERS = {
 /** One column that holds both, the latitude first. */
 const PAIR = /^(緯度 ?経度|lat(itude)? ?(lon|lng|long|longitude))$/;
 const WORLD_DATUM = /世界|wgs|jgd|10進|十進/;
+const TOKYO_DATUM = /日本測地系(?!\s*20)|旧測地系|tokyo.?datum/i;
+const TOKYO_DATUM_WARNING = {
+  en: 'The positions are in the old Tokyo Datum and were not converted: they are some 400 m off.',
+  ja: '座標が日本測地系（旧測地系）です。変換していないため、約 400 m ずれて表示されます。',
+};
 
 type Axis = keyof typeof HEADERS;
 type Chosen = Pick<DataSource, Axis>;
@@ -119,6 +124,7 @@ export function findHeader(text: string, chosen: Chosen): Header {
 
     const isAmbiguous = otherLats.length + otherLons.length > 0;
     const warnings = isAmbiguous ? [ambiguity(cells, lat, lon)] : [];
+    if (TOKYO_DATUM.test(wordsOf(cells[lat]!))) warnings.push(TOKYO_DATUM_WARNING);
     headers.push({ separator, row, lat, lon, warnings });
   }
 

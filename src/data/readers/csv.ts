@@ -108,14 +108,14 @@ export const read: Reader = async (bytes, source) => {
   const { names, rows, lines } = splitRows(text, header, findings);
   const shapes = placeRows(rows, lines, header, findings);
 
+  const isPlaced = (row: number) => shapes.isPlaced(row);
+  const hasDecimalCommas =
+    header.lat !== header.lon &&
+    rows.some((cells, row) => isPlaced(row) && cells[header.lat]!.includes(','));
+
   return {
     shapes,
-    attributes: new CsvAttributes(names, rows, {
-      isPlaced: (row) => shapes.isPlaced(row),
-      hasDecimalCommas:
-        header.lat !== header.lon &&
-        rows.some((cells, row) => shapes.isPlaced(row) && cells[header.lat]!.includes(',')),
-    }),
+    attributes: new CsvAttributes(names, rows, { isPlaced, hasDecimalCommas }),
     ids: [],
     warnings: [...header.warnings, ...findings.warnings()],
   };

@@ -57,14 +57,27 @@ export class JsonBatches {
   }
 
   private cut(): unknown[] {
-    const opening = ITEM_OPENING.exec(this.pending)?.[1];
-    const next = opening ? this.pending.lastIndexOf(opening) : -1;
-    const before = this.pending.slice(0, Math.max(next, 0)).trimEnd();
-    const items = before.endsWith(',') ? parsed(`[${before.slice(0, -1)}]`) : undefined;
+    const comma = this.lastSeparator();
+    const items = comma > 0 ? parsed(`[${this.pending.slice(0, comma)}]`) : undefined;
     if (!Array.isArray(items)) return [];
 
-    this.pending = this.pending.slice(next);
+    this.pending = this.pending.slice(comma + 1);
 
     return items;
+  }
+
+  /** The last comma that is followed by what the first item began with; -1 if there is none. */
+  private lastSeparator(): number {
+    const { pending } = this;
+    const opening = ITEM_OPENING.exec(pending)?.[1];
+    if (!opening) return -1;
+
+    for (let at = pending.lastIndexOf(opening); at > 0; at = pending.lastIndexOf(opening, at - 1)) {
+      const before = pending.slice(0, at).trimEnd();
+
+      if (before.endsWith(',')) return before.length - 1;
+    }
+
+    return -1;
   }
 }
