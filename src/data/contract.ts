@@ -143,6 +143,8 @@ export interface DataEngine {
   bounds(layers: StyledDataset[]): Bbox | null;
   /** One Web Mercator tile of all the datasets, upside down as WebGL wants it; null if empty. */
   paint(layers: StyledDataset[], z: number, x: number, y: number): Promise<ImageBitmap | null>;
+  /** The same picture as one tile of the geographic grid, which has two tiles at level 0. */
+  drape(layers: StyledDataset[], z: number, x: number, y: number): Promise<ImageBitmap | null>;
   /** Pins and labels for a view, in order of importance. Crowds are left to the painted tiles. */
   markers(layers: StyledDataset[], view: Bbox): Marker[];
   /** The topmost feature drawn at a position, on a screen of that many metres to the pixel. */

@@ -66,6 +66,7 @@ export function createEngine(): DataEngine {
 
     bounds: (layers) => boundsOf(loaded(layers).map(({ dataset }) => dataset)),
     paint: (layers, z, x, y) => painter.paint(shown(layers), { z, x, y }),
+    drape: (layers, z, x, y) => painter.drape(shown(layers), { z, x, y }),
     markers: (layers, view) => markersOf(shown(layers), view),
     pick: (layers, at, metersPerPixel) => pick(shown(layers), at, metersPerPixel),
     legend: (layer) => legendOf({ ...layer, dataset: datasetOf(layer.key) }),

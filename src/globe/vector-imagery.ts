@@ -15,9 +15,8 @@ interface Texture {
 }
 
 interface TileImagery {
-  readyImagery?: { imageryLayer: ImageryLayer; textureWebMercator?: Texture };
+  readyImagery?: { imageryLayer: ImageryLayer; texture?: Texture };
   loadingImagery?: unknown;
-  useWebMercatorT: boolean;
   processStateMachine(tile: TerrainTile, frameState: FrameState): boolean;
   freeResources(): void;
 }
@@ -28,17 +27,12 @@ interface TerrainTile {
   data: { imagery: TileImagery[] };
 }
 
-interface ComputeCommand {
-  execute(engine: unknown): void;
-}
-
 interface FrameState {
   afterRender: unknown[];
 }
 
 type SceneInternals = Scene & {
   frameState: FrameState;
-  _computeEngine: unknown;
   globe: {
     _surface: {
       _tilesToRender: TerrainTile[];
@@ -48,7 +42,6 @@ type SceneInternals = Scene & {
 };
 
 type LayerInternals = ImageryLayer & {
-  queueReprojectionCommands(into: { commandList: ComputeCommand[] }): void;
   _createTileImagerySkeletons(tile: TerrainTile, terrain: TerrainProvider): boolean;
 };
 
@@ -91,11 +84,6 @@ export class Preload {
         if (imagery.loadingImagery) imagery.processStateMachine(holder, this.scene.frameState);
       }
     }
-
-    // Tiles that reach a pole are reprojected on the GPU first.
-    const commandList: ComputeCommand[] = [];
-    this.layer.queueReprojectionCommands({ commandList });
-    for (const command of commandList) command.execute(this.scene._computeEngine);
 
     return this.feed.pending === 0;
   }
@@ -155,9 +143,8 @@ export function lighten(scene: Scene, layer: ImageryLayer): void {
   for (const { data } of (scene as SceneInternals).globe._surface._tilesToRender) {
     for (const imagery of [...data.imagery]) {
       const { readyImagery, loadingImagery } = imagery;
-      const texture = readyImagery?.imageryLayer === layer && readyImagery.textureWebMercator;
-      // A tile that reaches a pole draws a reprojected copy instead.
-      if (!texture || loadingImagery || !imagery.useWebMercatorT) continue;
+      const texture = readyImagery?.imageryLayer === layer && readyImagery.texture;
+      if (!texture || loadingImagery) continue;
 
       if (texture.width > 1) {
         filter(texture, isSteep);

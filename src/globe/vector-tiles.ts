@@ -1,10 +1,10 @@
 import type { Bbox, StyledDataset } from '../data/contract.ts';
 import type { Layers } from '../layers/layers.ts';
-import type { Scene } from './cesium.ts';
+import { GeographicTilingScheme, type Scene } from './cesium.ts';
 import { TileFeed } from './tile-feed.ts';
 import { lighten, Preload, swapLayers } from './vector-imagery.ts';
 
-const MAX_ZOOM = 23;
+const MAX_ZOOM = 22;
 const TILE_SIZE = 256;
 /** Room around the data for its strokes, even when the whole globe is in view. */
 const MARGIN_DEGREES = 10;
@@ -70,9 +70,11 @@ export class VectorTiles {
     const feed: TileFeed = new TileFeed({
       maxZoom: MAX_ZOOM,
       tileSize: TILE_SIZE,
+      // The terrain's own grid: each of its tiles then takes one texture, not two or three.
+      tilingScheme: new GeographicTilingScheme(),
       bbox: bbox ? withMargin(bbox) : undefined,
       tile: async (z, x, y) =>
-        (await this.data.call((engine) => engine.paint(layers, z, x, y))) ??
+        (await this.data.call((engine) => engine.drape(layers, z, x, y))) ??
         createImageBitmap(new ImageData(1, 1)),
       arrived: () => (feed === this.shown ? this.arrived() : this.advanceSoon()),
     });

@@ -5,11 +5,10 @@ import { serve } from './serve.ts';
 
 const engine = createEngine();
 
+const moved = (bitmap: ImageBitmap | null) => bitmap && transfer(bitmap, [bitmap]);
+
 serve({
   ...engine,
-  async paint(...tile) {
-    const bitmap = await engine.paint(...tile);
-
-    return bitmap && transfer(bitmap, [bitmap]);
-  },
+  paint: (...tile) => engine.paint(...tile).then(moved),
+  drape: (...tile) => engine.drape(...tile).then(moved),
 } satisfies DataEngine);

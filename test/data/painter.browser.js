@@ -213,6 +213,33 @@ describe('painted tiles', () => {
     expect([pixel(95, 100), pixel(102, 100), alpha(92, 100)]).to.eql([RED, BLUE, 0]);
   });
 
+  it('land in the right place on the geographic grid, at any latitude', async () => {
+    const level = 8;
+    const degrees = 180 / 2 ** level;
+
+    for (const [row, width] of [
+      [128, 512],
+      [77, 512],
+      [42, 256],
+      [235, 128],
+    ]) {
+      const [west, north] = [451 * degrees - 180, 90 - row * degrees];
+      const corner = (x, y) => [west + x * degrees, north - y * degrees];
+      const { engine } = await open(polygon(ring(...corner(0.25, 0.875), ...corner(0.5, 0.125))));
+      const bitmap = await engine.drape([styled('a')], level, 451, row);
+      const context = new OffscreenCanvas(width, SIZE).getContext('2d');
+      const alpha = (x, y) => context.getImageData(x, SIZE - 1 - y, 1, 1).data[3];
+
+      context.drawImage(bitmap, 0, 0);
+      expect(bitmap.width).to.equal(width);
+      expect([62, 66, 256, 445, 450].map((y) => alpha(width / 4, y))).to.eql([0, 255, 255, 255, 0]);
+      expect([width / 4 - 1, width / 2 - 1, width / 2].map((x) => alpha(x, 256))).to.eql([
+        0, 255, 0,
+      ]);
+      expect(await engine.drape([styled('a')], level, 451, row + 1)).to.equal(null);
+    }
+  });
+
   describe('at the antimeridian', () => {
     /** Whether the world's tile is painted at its west edge, its middle and its east edge. */
     const across = async (geometry, y = SIZE / 2) => {

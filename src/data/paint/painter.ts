@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { looksOf, type Layer } from '../style/looks.ts';
+import { geographicTile } from './geographic.ts';
 import { LayerPainter } from './layer-painter.ts';
 import { blankPixels, bleed, layOver, type Pixels } from './pixels.ts';
 import { TILE_PIXELS, type Tile } from './tile.ts';
@@ -13,6 +14,19 @@ interface CachedTile {
   pixels: Pixels | null;
 }
 
+async function textureOf(picture: Pixels | null): Promise<ImageBitmap | null> {
+  if (!picture) return null;
+
+  const image = new ImageData(picture, picture.length / 4 / TILE_PIXELS);
+  bleed(image.data, image.width);
+
+  return createImageBitmap(image, {
+    imageOrientation: 'flipY',
+    premultiplyAlpha: 'none',
+    colorSpaceConversion: 'none',
+  });
+}
+
 /** Composes tiles of several layers, so that a change to one layer repaints only that one. */
 export class Painter {
   private layerPainter?: LayerPainter;
@@ -22,7 +36,7 @@ export class Painter {
   });
 
   /** The layers, listed from the top down, as one picture. Null if it would be empty. */
-  compose(layers: Layer[], tile: Tile): Pixels | null {
+  private compose(layers: Layer[], tile: Tile): Pixels | null {
     let picture: Pixels | null = null;
 
     for (const layer of layers.toReversed()) {
@@ -37,17 +51,12 @@ export class Painter {
     return picture;
   }
 
-  async paint(layers: Layer[], tile: Tile): Promise<ImageBitmap | null> {
-    const picture = this.compose(layers, tile);
-    if (!picture) return null;
+  paint(layers: Layer[], tile: Tile): Promise<ImageBitmap | null> {
+    return textureOf(this.compose(layers, tile));
+  }
 
-    bleed(picture);
-
-    return createImageBitmap(new ImageData(picture, TILE_PIXELS), {
-      imageOrientation: 'flipY',
-      premultiplyAlpha: 'none',
-      colorSpaceConversion: 'none',
-    });
+  drape(layers: Layer[], tile: Tile): Promise<ImageBitmap | null> {
+    return textureOf(geographicTile(tile, (source) => this.compose(layers, source)));
   }
 
   /** Drops the tiles of a dataset that was replaced or freed. */

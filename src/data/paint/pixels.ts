@@ -42,10 +42,10 @@ function spread(words: Int32Array, step: number): void {
  * WebGL filters colour and alpha apart, so the black of transparent pixels would darken every edge.
  * This gives them their neighbours' colour.
  */
-export function bleed(pixels: Pixels): void {
+export function bleed(pixels: Pixels, width: number): void {
   const words = new Int32Array(pixels.buffer);
 
   for (let round = 0; round < BLEED_PIXELS; round++) {
-    for (const step of [1, -1, TILE_PIXELS, -TILE_PIXELS]) spread(words, step);
+    for (const step of [1, -1, width, -width]) spread(words, step);
   }
 }
