@@ -13,6 +13,7 @@ export async function openGlobe(container) {
   const widget = new Cesium.CesiumWidget(container, {
     baseLayer: false,
     skyBox: false,
+    skyAtmosphere: false,
     scene3DOnly: true,
     orderIndependentTranslucency: false,
     msaaSamples: 1,
