@@ -22,7 +22,9 @@ for (const [name, value] of new URLSearchParams(location.search)) {
 }
 apply();
 
-form.addEventListener('change', () => {
+document.addEventListener('change', ({ target }) => {
+  if (target.form !== form) return;
+
   history.replaceState(null, '', `?${new URLSearchParams(new FormData(form))}`);
   apply();
 });

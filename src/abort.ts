@@ -1,3 +1,12 @@
+/** Waits for `work`, but no longer than that many milliseconds. The work itself goes on. */
+export function atMost(milliseconds: number, work: Promise<void>): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, milliseconds);
+
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 /** Waits for `work`, but rejects as soon as `signal` aborts. The work itself goes on. */
 export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { KasugaiError } from './errors.ts';
+import { notFound } from './names.ts';
 
 const text = (description: string) => v.optional(v.pipe(v.string(), v.description(description)));
 const names = (description: string) =>
@@ -50,6 +51,17 @@ export function parseConfig(json: string): SiteConfig {
   if (parsed.success) return parsed.output;
 
   const [issue] = parsed.issues;
+  if (issue.expected === 'never' && issue.path?.length === 1) {
+    const keys = Object.keys(SiteConfigSchema.entries);
+    const { problem } = notFound(
+      { en: 'configuration key', ja: 'サイト設定の項目' },
+      String(issue.input),
+      keys,
+    );
+
+    throw new KasugaiError('invalidData', problem);
+  }
+
   const cause = [v.getDotPath(issue), issue.message].filter(Boolean).join(': ');
 
   throw new KasugaiError('invalidData', {

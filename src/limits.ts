@@ -13,7 +13,9 @@ export const DEFAULT_STEPS = 10;
 export const UNDO_DEPTH = 100;
 export const KEPT_HANDLES = 20;
 
-/** How long a server may take to begin its answer. */
+/** How long a server may say nothing, before or during its answer. */
 export const RESPONSE_TIMEOUT_MS = 30_000;
+/** After this long, work that does not depend on a loading layer goes on without it. */
+export const SLOW_LOAD_MS = 5_000;
 /** A worker that a Content Security Policy blocks may never report an error. */
 export const WORKER_START_TIMEOUT_MS = 30_000;

@@ -1,5 +1,7 @@
-import { KasugaiError, type Problem } from './errors.ts';
+import { KasugaiError } from './errors.ts';
 import { RESPONSE_TIMEOUT_MS } from './limits.ts';
+
+const NO_CONTENT = 204;
 
 /** A URL that may be fetched, and whether the page's cookies go with it. */
 export interface Address {
@@ -29,53 +31,80 @@ function shown(url: string): string {
   return url.replace(/[?#].*/s, '');
 }
 
-function unreachable(url: string, timedOut: boolean): Problem {
-  const host = new URL(url).host || shown(url);
+const hostOf = (url: string) => new URL(url).host || shown(url);
 
-  return {
-    code: 'network',
-    en: timedOut
-      ? `${host} did not answer in time.`
-      : `Could not reach ${host}. The network may be down, or the server does not allow this page to read it (CORS).`,
-    ja: timedOut
-      ? `${host} から応答がありません。`
-      : `${host} に接続できません。通信できない状態か、このページからの読み込みが許可されていません（CORS）。`,
-  };
+/** A server that accepted the connection, and then said nothing for too long. */
+export class SilenceError extends KasugaiError {
+  constructor(url: string) {
+    super('network', {
+      en: `${hostOf(url)} did not answer in time.`,
+      ja: `${hostOf(url)} から応答がありません。`,
+    });
+  }
 }
 
-/** Fetches an address. Anything but a 2xx answer is an error that names the cause. */
+const unreachable = (url: string) =>
+  new KasugaiError('network', {
+    en: `Could not reach ${hostOf(url)}. The network may be down, or the server does not allow this page to read it (CORS).`,
+    ja: `${hostOf(url)} に接続できません。通信できない状態か、このページからの読み込みが許可されていません（CORS）。`,
+  });
+
+const cutShort = (url: string) =>
+  new KasugaiError('network', {
+    en: `${shown(url)} stopped arriving before its end. Try again.`,
+    ja: `${shown(url)} の受信が途中で切れました。もう一度お試しください。`,
+  });
+
+const redirected = (url: string) =>
+  new KasugaiError('denied', {
+    en: `${shown(url)} redirects, perhaps to another site. Give the address that it leads to.`,
+    ja: `${shown(url)} は別の場所へ転送されます。転送先の URL を指定してください。`,
+  });
+
+/**
+ * Fetches an address. Anything but a 2xx answer is an error that names the cause, and so is a body
+ * that breaks off or falls silent.
+ */
 export async function request({ url, credentials, confined }: Address, init: RequestInit = {}) {
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(), RESPONSE_TIMEOUT_MS);
-  const signal = AbortSignal.any([timeout.signal, ...(init.signal ? [init.signal] : [])]);
-  let response: Response;
+  const silence = new AbortController();
+  const signal = AbortSignal.any([silence.signal, ...(init.signal ? [init.signal] : [])]);
 
-  try {
-    response = await fetch(url, {
-      ...init,
-      credentials,
-      signal,
-      redirect: confined ? 'manual' : 'follow',
-    });
-  } catch {
-    init.signal?.throwIfAborted();
-    throw new KasugaiError('network', unreachable(url, timeout.signal.aborted));
-  } finally {
-    clearTimeout(timer);
+  async function inTime<T>(answer: Promise<T>, failure: (url: string) => Error): Promise<T> {
+    const timer = setTimeout(() => silence.abort(new SilenceError(url)), RESPONSE_TIMEOUT_MS);
+
+    try {
+      return await answer;
+    } catch {
+      throw signal.aborted ? signal.reason : failure(url);
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
-  if (response.type === 'opaqueredirect') {
-    throw new KasugaiError('denied', {
-      en: `${shown(url)} redirects, perhaps to another site. Give the address that it leads to.`,
-      ja: `${shown(url)} は別の場所へ転送されます。転送先の URL を指定してください。`,
-    });
-  }
+  const redirect = confined ? 'manual' : 'follow';
+  const response = await inTime(
+    fetch(url, { ...init, credentials, signal, redirect }),
+    unreachable,
+  );
+  if (response.type === 'opaqueredirect') throw redirected(url);
   if (!response.ok) {
     void response.body?.cancel();
     throw new HttpError(response.status, url);
   }
+  if (!response.body || response.status === NO_CONTENT) return response;
 
-  return response;
+  const reader = response.body.getReader();
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { done, value } = await inTime(reader.read(), cutShort);
+
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => reader.cancel().catch(() => {}),
+  });
+
+  return Object.defineProperty(new Response(body, response), 'url', { value: response.url });
 }
 
 /** Which origins an untrusted caller may contact unasked, and which URLs get the page's cookies. */
@@ -100,9 +129,9 @@ export class NetworkPolicy {
     return this.trusted.has(url) ? { url, credentials: 'same-origin' } : this.untrustedAddress(url);
   }
 
-  /** A known origin is contacted unasked, so its open redirect must not be a way to any other. */
+  /** An open redirect on one permitted origin must not be a way to every other. */
   untrustedAddress(url: string): Address {
-    return { url, credentials: 'omit', confined: this.known.has(new URL(url).origin) };
+    return { url, credentials: 'omit', confined: true };
   }
 
   /** The origins among `urls` that need the user's consent. Anything but HTTP is refused. */

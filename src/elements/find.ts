@@ -7,11 +7,11 @@ import type { ToolOutcome } from './bus.ts';
 export type CallTool = (name: string, args: object) => Promise<ToolOutcome>;
 
 export interface Found {
-  kind: 'layer' | 'feature' | 'place';
+  kind: 'layer' | 'view' | 'feature' | 'place';
   title: string;
   /** A second line: the group, the layer or the address. */
   detail: string;
-  /** Absent for a layer. */
+  /** Absent for a layer or a view. */
   position?: Position;
   /** The tool call that goes there. */
   go: { name: string; args: object };
@@ -51,19 +51,49 @@ function collect<Row>(outcome: ToolOutcome, key: string, convert: (row: Row) => 
   return result.unread ? { found, problem: caption } : { found };
 }
 
-/** Layers whose title or group contains the words. */
+const containing = (query: string, { found, problem }: Findings): Findings => ({
+  found: found.filter(({ title, detail }) => fold(detail + title).includes(fold(query))),
+  problem,
+});
+
+export const isNamed = (query: string) => (found: Found) => fold(found.title) === fold(query);
+
+/** Joins findings, with exact names first. */
+export function merge(query: string, findings: Findings[]): Findings {
+  const found = findings.flatMap((one) => one.found);
+  const problem = findings.findLast((one) => one.problem)?.problem;
+
+  return { found: [...new Set([...found.filter(isNamed(query)), ...found])], problem };
+}
+
+/** Layers whose title or group contains the words. An English plural also finds its singular. */
 export async function findLayers(query: string, call: CallTool): Promise<Findings> {
-  const wanted = fold(query);
   const all = collect(await call('listLayers', {}), 'layers', (layer: LayerRow) => ({
     kind: 'layer',
     title: layer.title,
     detail: layer.group,
     go: { name: 'focusLayer', args: { name: layer.id } },
   }));
-  const isExact = ({ title }: Found) => Number(fold(title) === wanted);
-  const found = all.found.filter(({ title, detail }) => fold(detail + title).includes(wanted));
 
-  return { ...all, found: found.sort((a, b) => isExact(b) - isExact(a)) };
+  return merge(query, [containing(query.replace(/(?<=[a-z]{3})s$/i, ''), all)]);
+}
+
+/** The project's saved views and basemaps. A site may have turned their tools off. */
+async function findViews(query: string, call: CallTool): Promise<Findings> {
+  const named =
+    (tool: string) =>
+    (title: string): Found => ({
+      kind: 'view',
+      title,
+      detail: '',
+      go: { name: tool, args: { name: title } },
+    });
+  const presets = collect(await call('listCameraPresets', {}), 'presets', named('flyToPreset'));
+  const basemaps = collect(await call('listBasemaps', {}), 'basemaps', ({ title }: LayerRow) =>
+    named('setBasemap')(title),
+  );
+
+  return { found: [...containing(query, presets).found, ...basemaps.found.filter(isNamed(query))] };
 }
 
 /** Features of any layer with an attribute that contains the words, best first. */
@@ -90,4 +120,26 @@ export async function findPlaces(query: string, call: CallTool): Promise<Finding
       go: { name: 'flyToFeature', args: position },
     };
   });
+}
+
+/**
+ * Everything that the words may mean. The geocoder, which is another party's server, is asked only
+ * if `withPlaces`, and only if nothing on the map is a good answer.
+ */
+export async function findAll(
+  query: string,
+  call: CallTool,
+  withPlaces: boolean,
+): Promise<Findings> {
+  const layers = await findLayers(query, call);
+  const findings = [layers];
+  const isAnswered = () => findings.some(({ found }) => found.some(isNamed(query)));
+
+  if (!isAnswered()) findings.push(await findViews(query, call));
+  if (!isAnswered()) findings.push(await findFeatures(query, call));
+  if (withPlaces && !isAnswered() && layers.found.length === 0) {
+    findings.push(await findPlaces(query, call));
+  }
+
+  return merge(query, findings);
 }

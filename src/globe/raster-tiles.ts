@@ -1,7 +1,7 @@
 import { assetUrl } from '../assets.ts';
 import { KasugaiError, problemOf, type Problem } from '../errors.ts';
 import type { TileLayer, ViewListener } from '../layers/view.ts';
-import { HttpError, request, type Address } from '../network.ts';
+import { HttpError, request, SilenceError, type Address } from '../network.ts';
 import { tileUrl } from '../project/paths.ts';
 import { GeographicTilingScheme, type Scene } from './cesium.ts';
 import { BITMAP_OPTIONS, TileFeed } from './tile-feed.ts';
@@ -28,14 +28,19 @@ class Tally {
   private loaded = false;
   private missing?: Problem;
   private failure?: Problem;
+  /** A silent server is not asked again until this has been reported: each try takes so long. */
+  private silence?: SilenceError;
 
-  async count(tile: Promise<ImageBitmap>): Promise<ImageBitmap> {
+  async count(fetchIt: () => Promise<ImageBitmap>): Promise<ImageBitmap> {
+    if (this.silence) throw this.silence;
+
     try {
-      const bitmap = await tile;
+      const bitmap = await fetchIt();
       this.everLoaded = this.loaded = true;
 
       return bitmap;
     } catch (error) {
+      if (error instanceof SilenceError) this.silence = error;
       if (error instanceof HttpError && error.status === 404) this.missing = error.problem;
       else this.failure = problemOf(error);
       throw error;
@@ -45,6 +50,10 @@ class Tally {
   /** Tile sets have gaps, so a missing tile is a fault only where none has ever come. */
   settle(): Problem | undefined {
     const problem = this.failure ?? (this.everLoaded ? undefined : this.missing);
+    const wasSilent = Boolean(this.silence);
+
+    this.silence = undefined;
+    if (wasSilent) this.loaded = false;
     if (!this.loaded) return problem;
 
     this.loaded = false;
@@ -123,7 +132,7 @@ export class RasterTiles {
       tile: (z, x, y, signal) =>
         z < layer.minZoom
           ? Promise.reject(new RangeError('Under the minimum zoom'))
-          : tally.count(fetchTile(layer, [z, x, y], signal)),
+          : tally.count(() => fetchTile(layer, [z, x, y], signal)),
       arrived: this.arrived,
     });
 

@@ -1,6 +1,7 @@
-import { untilAborted } from '../abort.ts';
+import { atMost, untilAborted } from '../abort.ts';
 import type { DataEngine, DatasetInfo, LegendEntry } from '../data/contract.ts';
 import { KasugaiError, problemOf, type Problem } from '../errors.ts';
+import { SLOW_LOAD_MS } from '../limits.ts';
 import type { NetworkPolicy } from '../network.ts';
 import type { VectorSource } from '../project/model.ts';
 import type { RunningWorker } from '../workers/start.ts';
@@ -11,6 +12,7 @@ export type Dataset = {
   /** Its name in the worker. A source that is read again gets a new one. */
   key: string;
   settled: Promise<void>;
+  settledOrSlow: Promise<void>;
   /** By the JSON of a style. */
   legends: Map<string, LegendEntry[]>;
 } & (
@@ -51,8 +53,8 @@ export class Datasets {
   }
 
   /** The loads that are under way. */
-  get pending(): Promise<void>[] {
-    return [...this.all.values()].flatMap((one) => (one.status === 'loading' ? one.settled : []));
+  get pending(): Dataset[] {
+    return [...this.all.values()].filter(({ status }) => status === 'loading');
   }
 
   /** Begins to read a source, in place of whatever was read from it before. */
@@ -75,7 +77,13 @@ export class Datasets {
         (info) => finish({ ...dataset, status: 'ready', info }),
         (error) => finish({ ...dataset, status: 'failed', problem: problemOf(error) }),
       );
-    const dataset: Dataset = { key, settled, legends: new Map(), status: 'loading' };
+    const dataset: Dataset = {
+      key,
+      settled,
+      settledOrSlow: atMost(SLOW_LOAD_MS, settled),
+      legends: new Map(),
+      status: 'loading',
+    };
 
     this.all.set(identity, dataset);
     this.changed();

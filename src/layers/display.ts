@@ -68,21 +68,25 @@ export class Display extends EventTarget {
     this.hasFlown = true;
     const arrived = await view.flyTo(pose, seconds, signal);
 
-    return arrived || (view !== this.current && this.current.flyTo(pose, 0));
+    return arrived || (view !== this.current && !signal?.aborted && this.current.flyTo(pose, 0));
   }
 
   /** Moves to the data, unless the project names an opening view or the camera has been moved. */
   async openOnData(): Promise<void> {
     if (projectOf(this.store.state).presets.length > 0) return;
 
-    await this.layers.settled();
+    await this.layers.settledOrSlow();
+    if (!(await this.frameData())) void this.layers.settled().then(() => this.frameData());
+  }
+
+  private async frameData(): Promise<boolean> {
     const extent = enclosing(
       this.visibleLayers()
         .map((layer) => this.layers.extent(layer))
         .filter((box) => !!box),
     );
 
-    if (extent && !this.hasFlown) await this.fly(fitting(extent, this.current.viewport), 0);
+    return !!extent && !this.hasFlown && this.fly(fitting(extent, this.current.viewport), 0);
   }
 
   /** Opens a feature's popup, or closes the popup. */

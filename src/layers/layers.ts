@@ -198,7 +198,16 @@ export class Layers extends EventTarget {
 
   /** Resolves when no layer is loading. */
   async settled(): Promise<void> {
-    while (this.isLoading) await Promise.all(this.datasets.pending);
+    while (this.isLoading) await Promise.all(this.datasets.pending.map(({ settled }) => settled));
+  }
+
+  /** Starts those of `wanted` that are idle, and waits for every load that has not proved slow. */
+  async settledOrSlow(wanted: readonly Layer[] = []): Promise<void> {
+    for (const source of this.active ? wanted.map(vectorSourceOf) : []) {
+      if (!this.datasets.get(source)) this.datasets.start(source);
+    }
+
+    await Promise.all(this.datasets.pending.map(({ settledOrSlow }) => settledOrSlow));
   }
 
   tileLayer(id: string, source: TileSource): TileLayer {

@@ -21,6 +21,8 @@ export type Attitude = Omit<Pose, keyof Position>;
 export interface Viewport {
   width: number;
   height: number;
+  /** Pixels at the top that lie under controls. */
+  covered?: number;
 }
 
 export const STRAIGHT_DOWN = -90;
@@ -80,6 +82,7 @@ export function zoomedHeight(height: number, factor: number): number {
 export function fitting([west, south, east, north]: Bbox, viewport: Viewport): Pose {
   const span = east >= west ? east - west : east - west + 360;
   const widest = south < 0 && north > 0 ? 0 : Math.min(Math.abs(south), Math.abs(north));
+  const { covered = 0 } = viewport;
   const longerSide = Math.max(viewport.width, viewport.height);
 
   const heightFor = (arcDegrees: number, pixels: number) => {
@@ -91,11 +94,12 @@ export function fitting([west, south, east, north]: Bbox, viewport: Viewport): P
   const height = Math.max(
     MIN_FITTED_HEIGHT,
     heightFor(span * Math.cos(radians(widest)), viewport.width),
-    heightFor(north - south, viewport.height),
+    heightFor(north - south, viewport.height - covered),
   );
+  const shift = (height * Math.tan(FIELD_OF_VIEW / 2) * covered) / longerSide;
 
   return {
-    latitude: (south + north) / 2,
+    latitude: Math.min(90, (south + north) / 2 + degrees(shift / EQUATORIAL_RADIUS)),
     longitude: wrapLongitude(west + span / 2),
     height: Math.min(height, MAX_HEIGHT),
     pitch: STRAIGHT_DOWN,

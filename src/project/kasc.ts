@@ -16,9 +16,10 @@ export interface Declaration {
   on: boolean;
 }
 
-const FLAG = /^(on|true|off|false)$/i;
-const OFF = /^(off|false)$/i;
-const OPTION = /^([a-z_][\w-]*)\s*=(.*)$/is;
+// A Japanese keyboard easily gives the full-width forms.
+const FLAG = /^(on|true|off|false|ｏｎ|ｏｆｆ)$/i;
+const OFF = /^(off|false|ｏｆｆ)$/i;
+const OPTION = /^([a-z_][\w-]*)\s*[=＝](.*)$/is;
 const WHERE = /^where\s*=/i;
 const QUERY_TYPES = ['sql', 'ogrsql'];
 const LINE_BREAK = /[\n\r\u2028\u2029]/;

@@ -3,10 +3,11 @@ import { KasugaiError } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import { option, type Declaration } from './kasc.ts';
 import { TILE_TYPES, UNAPPLIED_OPTIONS, VECTOR_FORMATS } from './line-types.ts';
-import type { Basemap, DefaultStyles, Layer, TileSource, Titled } from './model.ts';
+import type { Basemap, DefaultStyles, Layer, TileSource } from './model.ts';
 import { OptionReader } from './option-reader.ts';
 import { resolvePath } from './paths.ts';
 import { symbologyOf } from './symbology.ts';
+import { titled } from './titles.ts';
 
 const MAX_ZOOM = 25;
 const OVERLAY_OPACITY = 0.8;
@@ -17,36 +18,19 @@ export interface LineContext {
   warn: (message: Phrase) => void;
 }
 
-export function titleParts(fullTitle: string): string[] {
-  return fullTitle
-    .split(/[/\\]/)
-    .map((part) => part.trim())
-    .filter(Boolean);
-}
-
-export function titled(id: string, fullTitle: string): Titled {
-  const parts = titleParts(fullTitle);
-  const title = parts.pop();
-  if (!title) {
-    throw new KasugaiError('invalidArguments', {
-      en: 'The title is empty.',
-      ja: 'タイトルが空です。',
-    });
-  }
-
-  const exclusive = parts.length > 0 && /[/\\]{2}/.test(fullTitle);
-
-  return { id, title, fullTitle, group: parts.join(' / '), exclusive };
-}
-
 function targetOf({ type, rest, values }: Declaration): string {
-  if (values[0]) return values[0];
+  if (values[0] && !values[0].includes('｜')) return values[0];
 
-  const wide = rest.includes('｜');
+  const fault = rest.includes('｜')
+    ? {
+        en: 'Fields are separated by a half-width "|".',
+        ja: '区切りの「｜」は半角にしてください。',
+      }
+    : { en: 'The URL is missing.', ja: 'URL がありません。' };
 
   throw new KasugaiError('invalidData', {
-    en: `The URL is missing. Write "${type}: title | URL"${wide ? ', with a half-width "|"' : ''}.`,
-    ja: `URL がありません。「${type}: タイトル | URL」の形で書いてください。${wide ? '「｜」は半角にしてください。' : ''}`,
+    en: `${fault.en} Write "${type}: title | URL".`,
+    ja: `${fault.ja}「${type}: タイトル | URL」の形で書きます。`,
   });
 }
 

@@ -3,25 +3,9 @@ import { KasugaiError } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import { notFound } from '../names.ts';
 import { fold } from '../text.ts';
-import { titleParts } from './layer-lines.ts';
 import type { Basemap, Layer, Theme, Titled } from './model.ts';
 import { layersOf, projectOf, type ProjectState } from './state.ts';
-
-export const foldPath = (title: string) => titleParts(title).map(fold).join('/');
-
-/** The items that a name means, by the closest kind of match that any of them has. */
-function matching<Item extends Titled>(items: readonly Item[], name: string): Item[] {
-  const path = foldPath(name);
-  const tests = [
-    (item: Item) => item.id === name,
-    (item: Item) => item.fullTitle === name,
-    (item: Item) => item.title === name,
-    (item: Item) => foldPath(item.fullTitle) === path,
-    (item: Item) => fold(item.title) === path,
-  ];
-
-  return tests.map((test) => items.filter(test)).find((found) => found.length > 0) ?? [];
-}
+import { matching } from './titles.ts';
 
 function findTitled<Item extends Titled>(kind: Phrase, items: readonly Item[], name: string): Item {
   const found = matching(items, name);
@@ -48,7 +32,9 @@ export function findLayer(state: ProjectState, name: string): Layer {
 
 export function findBasemap(state: ProjectState, name: string): Basemap {
   const { basemaps } = projectOf(state);
-  const partial = basemaps.filter(({ fullTitle }) => fold(fullTitle).includes(fold(name)));
+  const partial = basemaps.filter(
+    ({ fullTitle, source }) => source.kind === 'tiles' && fold(fullTitle).includes(fold(name)),
+  );
   if (matching(basemaps, name).length === 0 && partial.length === 1) return partial[0]!;
 
   return findTitled({ en: 'basemap', ja: '背景地図' }, basemaps, name);

@@ -1,13 +1,15 @@
 /** Gives meaning to the lines of a `.kasc` file. A bad line becomes a diagnostic, never a failure. */
 import { KasugaiError, problemOf } from '../errors.ts';
 import type { Phrase } from '../language.ts';
+import { notFound } from '../names.ts';
 import { MAX_HEIGHT, MIN_HEIGHT } from './camera.ts';
 import { isBlankOrComment, parseLine, type Declaration } from './kasc.ts';
-import { basemapMode, readBasemap, readLayer, titled, type LineContext } from './layer-lines.ts';
-import { INERT_TYPES, isLayerType } from './line-types.ts';
+import { basemapMode, readBasemap, readLayer, type LineContext } from './layer-lines.ts';
+import { INERT_TYPES, intendedOption, isLayerType } from './line-types.ts';
 import type { Basemap, CameraPreset, Diagnostic, Line, Project } from './model.ts';
 import { OptionReader, toColor, toNumber } from './option-reader.ts';
 import { KIND_ALIASES, readDefaultStyle } from './symbology.ts';
+import { matching, titled } from './titles.ts';
 
 const PRESET_DEFAULTS = { height: 2000, pitch: -30, heading: 0 };
 
@@ -29,11 +31,6 @@ export const GSI_PALE: Basemap = {
     tileSize: 256,
     opacity: 1,
   },
-};
-
-const NOT_UTF_8 = {
-  en: 'This line has garbled characters. Save the file as UTF-8.',
-  ja: '文字化けしています。ファイルを UTF-8 で保存してください。',
 };
 
 const invalid = (en: string, ja: string) => new KasugaiError('invalidData', { en, ja });
@@ -83,8 +80,34 @@ function addBasemap(project: Project, line: Declaration, context: LineContext) {
   if (line.on) project.defaultBasemap ||= context.id;
 }
 
+function addTheme(project: Project, line: Declaration, { warn }: LineContext) {
+  const titles = line.values.map((value) => value.replace(/;\s*\w+=.*/, '').trim());
+  const known = project.layers.map(({ title }) => title);
+
+  for (const title of titles) {
+    if (title !== '*' && matching(project.layers, title).length === 0) {
+      warn(notFound({ en: 'layer', ja: 'レイヤー' }, title, known).problem);
+    }
+  }
+  project.themes.push({ name: line.title, titles });
+}
+
+function warnOfTypos({ options }: Declaration, { warn }: LineContext) {
+  for (const key of options.keys()) {
+    const meant = intendedOption(key);
+
+    if (meant)
+      warn({
+        en: `${key}= is ignored. Did you mean ${meant}=?`,
+        ja: `${key}= は無視しました。${meant}= ではありませんか。`,
+      });
+  }
+}
+
 function addLine(project: Project, line: Declaration, context: LineContext) {
   const read = new OptionReader(line.options, context.warn);
+
+  if (!INERT_TYPES.has(line.type)) warnOfTypos(line, context);
 
   switch (line.type) {
     case 'title':
@@ -98,11 +121,8 @@ function addLine(project: Project, line: Declaration, context: LineContext) {
       return addBasemap(project, line, context);
     case 'cam':
       return void project.presets.push(readPreset(line, read));
-    case 'theme': {
-      const titles = line.values.map((value) => value.replace(/;\s*\w+=.*/, '').trim());
-
-      return void project.themes.push({ name: line.title, titles });
-    }
+    case 'theme':
+      return addTheme(project, line, context);
     case 'default_style':
     case 'defaultstyle':
       return addDefaultStyle(project, line, read);
@@ -153,15 +173,15 @@ export function readProject(lines: readonly Line[], baseUrl: string): Project {
   const declared = lines
     .map(({ id, text }, index) => ({ id, text, number: index + 1, line: parseLine(text) }))
     .filter(({ text }) => !isBlankOrComment(text));
-  // Layers come last, because a `default_style` line applies wherever it stands.
-  const isLayer = ({ line }: (typeof declared)[number]) => Number(isLayerType(line?.type ?? ''));
+  // Wherever they stand, layers need the default styles, and themes need the layers.
+  const stage = ({ line }: (typeof declared)[number]) =>
+    line?.type === 'theme' ? 2 : Number(isLayerType(line?.type ?? ''));
 
-  for (const { id, text, number, line } of declared.sort((a, b) => isLayer(a) - isLayer(b))) {
+  for (const { id, text, number, line } of declared.sort((a, b) => stage(a) - stage(b))) {
     const report = (severity: Diagnostic['severity'], { en, ja }: Phrase) => {
       project.diagnostics.push({ line: number, severity, message: { en, ja } });
     };
 
-    if (text.includes('\uFFFD')) report('warning', NOT_UTF_8);
     try {
       assertReadable(text, line);
       addLine(project, line, { id, baseUrl, warn: (message) => report('warning', message) });

@@ -6,7 +6,7 @@ import { defineTool } from './define-tool.ts';
 import { shown } from './showing.ts';
 import type { Workspace } from './tool.ts';
 
-function summarize(basemap: Basemap, { store, layers }: Workspace) {
+export function summarizeBasemap(basemap: Basemap, { store, layers }: Workspace) {
   const status = layers.status(basemap);
 
   return {
@@ -24,7 +24,7 @@ export const listBasemaps = defineTool({
   description: 'List the basemaps, and which one is selected.',
   input: {},
   run: (_, context) => ({
-    basemaps: projectOf(context.store.state).basemaps.map((one) => summarize(one, context)),
+    basemaps: projectOf(context.store.state).basemaps.map((one) => summarizeBasemap(one, context)),
   }),
   api: { params: [], returns: ({ basemaps }) => basemaps },
   caption: () => ({ en: 'Listed the basemaps', ja: '背景地図の一覧を確認しました' }),
@@ -44,7 +44,7 @@ export const setBasemap = defineTool({
     );
     await shown(basemap, context);
 
-    return { basemap: summarize(basemap, context) };
+    return { basemap: summarizeBasemap(basemap, context) };
   },
   caption: ({ basemap: { title } }) => ({
     en: `Changed the basemap to ${title}`,

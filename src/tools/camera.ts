@@ -128,7 +128,9 @@ export const flyToPreset = defineTool({
     const { presets } = projectOf(context.store.state);
     const preset = findNamed({ en: 'camera preset', ja: '視点' }, presets, name);
 
-    await context.fly(preset.pose);
+    // In 2D the camera's own position would miss what the preset looks at.
+    if (context.store.state.flat) await look(centerOf(preset.pose), preset.pose, context);
+    else await context.fly(preset.pose);
 
     return { preset: preset.name, camera: cameraOf(context) };
   },

@@ -3,19 +3,19 @@ import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
 import { MAX_FETCH_CHARACTERS, MAX_RESULT_CHARACTERS } from '../limits.ts';
 import { request } from '../network.ts';
-import { titled } from '../project/layer-lines.ts';
 import { findLayer } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
 import { OptionReader } from '../project/option-reader.ts';
 import { resolvePath } from '../project/paths.ts';
 import { projectOf, withVisibility } from '../project/state.ts';
 import { symbologyOf } from '../project/symbology.ts';
+import { titled } from '../project/titles.ts';
+import { readText } from '../read-text.ts';
 import { described, layerName, text, wholeNumber } from './arguments.ts';
 import { defineTool } from './define-tool.ts';
 import { isHandle, type Kept } from './handles.ts';
-import { summarize } from './layer-summary.ts';
+import { AI_SOURCE, summarize } from './layer-summary.ts';
 import { added, typeOfPath } from './project.ts';
-import { readText } from './read-text.ts';
 import type { ToolContext } from './tool.ts';
 
 const PREVIEW_FEATURES = 2;
@@ -140,7 +140,7 @@ export const addDataLayer = defineTool({
     const stamp = isInvented
       ? {
           aiGenerated: true,
-          dataSource: 'AI-generated, not official data',
+          dataSource: AI_SOURCE,
           generatedAt: new Date().toISOString(),
         }
       : undefined;

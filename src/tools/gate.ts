@@ -21,7 +21,7 @@ export interface GateParts extends Workspace {
   store: Store;
   policy: NetworkPolicy;
   permissions: Permissions;
-  /** Why the model may call nothing: the site's own restrictions could not be read. */
+  /** Why the model may call nothing: the site's project or its restrictions could not be read. */
   lockout?: Problem;
 }
 
@@ -62,7 +62,10 @@ export class Gate {
     call.signal.throwIfAborted();
     const data = await tool.run(args, this.contextFor(call, tool, args, progress));
 
-    return { result: { ok: true as const, ...data }, caption: tool.caption(data, args) };
+    return {
+      result: Object.assign({ ok: true }, data, { ok: true as const }),
+      caption: tool.caption(data, args),
+    };
   }
 
   private askUser(

@@ -2,9 +2,11 @@ import type { Layer } from '../project/model.ts';
 import { isVisible, projectOf, type ProjectState } from '../project/state.ts';
 import type { Workspace } from './tool.ts';
 
+export const AI_SOURCE = 'AI-generated, not official data';
+
 /** Who published the layer, as plain text. */
 export function sourceOf({ attribution, aiGenerated }: Layer): string | null {
-  if (aiGenerated) return 'AI-generated, not official data';
+  if (aiGenerated) return AI_SOURCE;
 
   const isHtml = attribution.startsWith('<');
 

@@ -2,8 +2,9 @@ import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
 import { notFound } from '../names.ts';
 import { fitting } from '../project/camera.ts';
-import { findBasemap, findLayer, findNamed, foldPath, themeLayers } from '../project/lookup.ts';
+import { findBasemap, findLayer, findNamed, themeLayers } from '../project/lookup.ts';
 import { isVisible, layersOf, projectOf, withOnly, withVisibility } from '../project/state.ts';
+import { foldPath } from '../project/titles.ts';
 import { layerName, text } from './arguments.ts';
 import { cameraOf } from './camera.ts';
 import { defineTool } from './define-tool.ts';
@@ -91,6 +92,14 @@ export const setTheme = defineTool({
     const { state } = context.store;
     const theme = findNamed({ en: 'theme', ja: 'テーマ' }, projectOf(state).themes, name);
     const layers = themeLayers(state, theme);
+
+    if (layers.length === 0 && theme.titles.length > 0) {
+      throw notFound(
+        { en: 'layer', ja: 'レイヤー' },
+        theme.titles[0]!,
+        layersOf(state).map(({ title }) => title),
+      );
+    }
 
     context.update(withOnly(new Set(layers.map(({ id }) => id))));
     await Promise.all(layers.map((layer) => shown(layer, context)));

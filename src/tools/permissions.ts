@@ -50,7 +50,7 @@ export class Permissions {
     } else if (answer !== 'allow' && answer !== 'always') {
       throw new KasugaiError('denied', {
         en: `The user denied ${request.tool}${origins.length > 0 ? ` access to ${origins.join(', ')}` : ''}.`,
-        ja: `${request.tool} は許可されなかったため、実行していません。`,
+        ja: '許可されなかったため、実行していません。',
       });
     }
   }

@@ -1,17 +1,18 @@
 /** Tools that edit or export the project's text. */
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
-import { HttpError, request, type Address } from '../network.ts';
+import { centerOf, type Pose } from '../project/camera.ts';
 import { formatLine, parseLine, printLines, splitLines } from '../project/kasc.ts';
 import { isLayerType } from '../project/line-types.ts';
 import { urlOf, type Layer } from '../project/model.ts';
-import { tileUrl } from '../project/paths.ts';
 import { readProject } from '../project/read-project.ts';
-import { projectOf, withLine, withLines, withVisibility } from '../project/state.ts';
+import { basemapOf, projectOf, withLine, withLines, withVisibility } from '../project/state.ts';
 import { described, text } from './arguments.ts';
+import { summarizeBasemap } from './basemaps.ts';
 import { defineTool } from './define-tool.ts';
 import { diagnosticsOf, summarize } from './layer-summary.ts';
 import type { ToolContext } from './tool.ts';
+import { checkUrl } from './url-check.ts';
 
 /** The line type for a path, by its extension. */
 export function typeOfPath(path: string): string | undefined {
@@ -23,36 +24,29 @@ export function typeOfPath(path: string): string | undefined {
   return isLayerType(type) ? type : undefined;
 }
 
-/** Checks a URL that will not be read whole. A tile server may lack the tile that is tried. */
-async function probe({ source }: Layer, address: Address, signal: AbortSignal) {
-  const url = source.kind === 'tiles' ? tileUrl(address.url, source.minZoom, 0, 0) : address.url;
-
-  try {
-    const response = await request({ ...address, url }, { signal });
-
-    await response.body?.cancel();
-  } catch (error) {
-    if (!(source.kind === 'tiles' && error instanceof HttpError)) throw error;
-  }
-}
+/** For each project, the replacement of its text that is under way. */
+const replacements = new WeakMap<object, Promise<unknown>>();
 
 /** Reads or checks every layer's URL, and only then commits. */
 async function admit(
   layers: Layer[],
-  otherUrls: string[],
+  { otherUrls = [], view }: { otherUrls?: string[]; view?: Pose },
   context: ToolContext,
   commit: () => void,
 ) {
+  const center = centerOf(view ?? context.display.view.pose);
   const remote = layers.filter(urlOf);
   const addresses = await context.contact([...remote.map((layer) => urlOf(layer)!), ...otherUrls]);
   const isVector = (layer: Layer) => layer.source.kind === 'vector';
 
   await Promise.all(
     remote.flatMap((layer, index) =>
-      isVector(layer) ? [] : probe(layer, addresses[index]!, context.signal),
+      isVector(layer) ? [] : checkUrl(layer, addresses[index]!, center, context.signal),
     ),
   );
   await context.layers.admit(remote.filter(isVector), context.signal, commit);
+  // Tiles have a status only once they have been drawn.
+  if (otherUrls.length > 0 || !remote.every(isVector)) await context.display.view.idle();
 }
 
 async function append(
@@ -70,6 +64,8 @@ async function append(
   }
 
   const { store } = context;
+  await replacements.get(store);
+
   const line = {
     text: formatLine(type, title, target, options),
     id: store.ids.next('inspector-layer'),
@@ -83,11 +79,43 @@ async function append(
     throw new KasugaiError('unsupported', status.problem);
   }
 
-  await admit([layer], [], context, () => {
+  await admit([layer], {}, context, () => {
     context.update((state) => withVisibility(layer, layer.on)(withLine(line)(state)));
   });
 
   return { layer: summarize(layer, context) };
+}
+
+async function replace(text: string, context: ToolContext) {
+  const { state, ids } = context.store;
+  const lines = ids.assign(splitLines(text), state.lines);
+  const [current, next] = [projectOf(state), projectOf({ ...state, lines })];
+
+  const errors = next.diagnostics.filter(({ severity }) => severity === 'error');
+  const unusable = new Set(errors.map(({ line }) => line - 1));
+  if (!lines.some((line, index) => parseLine(line.text) && !unusable.has(index))) {
+    throw new KasugaiError('invalidArguments', {
+      en: `The text has no usable line, so nothing was changed. ${errors[0]?.message.en ?? ''}`,
+      ja: `使える行がないため、何も変更していません。${errors[0]?.message.ja ?? ''}`,
+    });
+  }
+
+  const inUse = new Set([...current.layers, ...current.basemaps].map(urlOf));
+  const newLayers = next.layers.filter((layer) => !inUse.has(urlOf(layer)));
+  const newBasemaps = next.basemaps.flatMap((one) =>
+    inUse.has(urlOf(one)) ? [] : (urlOf(one) ?? []),
+  );
+
+  await admit(newLayers, { otherUrls: newBasemaps, view: next.presets[0]?.pose }, context, () =>
+    context.update(withLines(lines)),
+  );
+  await context.layers.settledOrSlow();
+
+  return {
+    layers: next.layers.map((layer) => summarize(layer, context)),
+    basemap: summarizeBasemap(basemapOf(context.store.state), context),
+    diagnostics: diagnosticsOf(context.store.state),
+  };
 }
 
 const adding = ({ title }: { title: string }) => ({
@@ -142,36 +170,17 @@ export const applyInspector = defineTool({
   group: 'project',
   level: 'P1',
   description:
-    'Replace the whole project with .kasc text; get the current text from exportInspector. New URLs are checked first. Only when asked to.',
+    'Replace the whole project with .kasc text; exportInspector with download: false gives the current text. New URLs are checked first. Only when asked to.',
   input: { text: v.string() },
   api: { params: ['text'] },
-  async run({ text }, context) {
-    const { state, ids } = context.store;
-    const lines = ids.assign(splitLines(text), state.lines);
-    const [current, next] = [projectOf(state), projectOf({ ...state, lines })];
-
-    const errors = next.diagnostics.filter(({ severity }) => severity === 'error');
-    const unusable = new Set(errors.map(({ line }) => line - 1));
-    if (!lines.some((line, index) => parseLine(line.text) && !unusable.has(index))) {
-      throw new KasugaiError('invalidArguments', {
-        en: `The text has no usable line, so nothing was changed. ${errors[0]?.message.en ?? ''}`,
-        ja: `使える行がないため、何も変更していません。${errors[0]?.message.ja ?? ''}`,
-      });
-    }
-
-    const inUse = new Set([...current.layers, ...current.basemaps].map(urlOf));
-    const newLayers = next.layers.filter((layer) => !inUse.has(urlOf(layer)));
-    const newBasemaps = next.basemaps.flatMap((one) =>
-      inUse.has(urlOf(one)) ? [] : (urlOf(one) ?? []),
+  run({ text }, context) {
+    // Edits called after this one wait for it, or its commit would wipe them out.
+    const result = Promise.resolve(replacements.get(context.store)).then(() =>
+      replace(text, context),
     );
+    replacements.set(context.store, Promise.allSettled([result]));
 
-    await admit(newLayers, newBasemaps, context, () => context.update(withLines(lines)));
-    await context.layers.settled();
-
-    return {
-      layers: next.layers.map((layer) => summarize(layer, context)),
-      diagnostics: diagnosticsOf(context.store.state),
-    };
+    return result;
   },
   caption: () => ({ en: 'Applied the project text', ja: 'プロジェクトの設定を適用しました' }),
   purpose: () => ({

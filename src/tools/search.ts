@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { KasugaiError, problemOf } from '../errors.ts';
+import { KasugaiError } from '../errors.ts';
 import { centerOf, fitting } from '../project/camera.ts';
 import { findLayer } from '../project/lookup.ts';
 import { layersOf } from '../project/state.ts';
@@ -52,24 +52,17 @@ export const vectorSearch = defineTool({
   core: true,
   description: "Find features by words in their attributes, in all layers' data.",
   input: { query: text },
-  async run({ query }, { store, layers, signal }) {
+  async run({ query }, { store, layers }) {
     const searchable = layersOf(store.state).filter(({ source }) => source.kind === 'vector');
-    const unread: { layer: string; error: string }[] = [];
 
-    // A failed layer waits for its retry button: a search runs at every key press.
-    await Promise.all(
-      searchable.map(async (layer) => {
-        try {
-          const status = layers.status(layer);
-          if (status.status === 'failed')
-            throw new KasugaiError(status.problem.code, status.problem);
+    // A search runs at every key press, so it neither retries a failed layer nor waits for a slow one.
+    await layers.settledOrSlow(searchable);
+    const unread = searchable.flatMap((layer) => {
+      const status = layers.status(layer);
+      const error = status.status === 'failed' ? status.problem.en : 'It is still loading.';
 
-          await layers.read(layer, signal, () => Promise.resolve());
-        } catch (error) {
-          unread.push({ layer: layer.title, error: problemOf(error).en });
-        }
-      }),
-    );
+      return status.status === 'ready' ? [] : { layer: layer.title, error };
+    });
 
     const loaded = searchable.flatMap((layer) => {
       const styled = layers.styled(layer);

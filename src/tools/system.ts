@@ -43,7 +43,7 @@ export const undo = defineTool({
     if (isTiltedIn2d)
       await display.fly(lookingAt(centerOf(pose), { ...pose, pitch: STRAIGHT_DOWN }));
     else if (step.camera) await display.fly(pose, undefined, signal);
-    await context.layers.settled();
+    await context.layers.settledOrSlow();
 
     return {};
   },

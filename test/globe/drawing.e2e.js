@@ -130,6 +130,21 @@ test('a failed basemap says why, the layers still draw, and Retry brings it back
   assert.equal(await page.getByText('Could not load the basemap.').count(), 0);
 });
 
+test('a tile server that never answers is given up on, with the reason', async (t) => {
+  const map = await openMap(t, {
+    kasc: `base: none\nbase: Mute | /mute/{z}/{x}/{y}.png\n${ABOVE}`,
+    prepare: (page) => page.clock.install(),
+  });
+  const asked = new Promise((resolve) => (map.site.routes['/mute/*'] = resolve));
+
+  const result = map.call('setBasemap', { name: 'Mute' });
+  await asked;
+  await map.page.getByText('Loading Mute').waitFor();
+  await map.page.clock.fastForward(31_000);
+
+  assert.match((await result).error.message, /did not answer in time/);
+});
+
 test('past the last zoom level of a tile set, its coarser tiles stay on screen', async (t) => {
   const red = tilesOf(RED);
   const upTo11 = (request, response) =>

@@ -177,8 +177,20 @@ test('each bad line is reported by number, and the good ones still count', () =>
   );
 });
 
-test('a file that is not UTF-8 is reported as such', () => {
-  assert.match(problems('title: \uFFFD\uFFFD')[0], /^1 warning .*UTF-8/);
+test('slips of the keyboard are understood, or named', () => {
+  const { layers } = read('csv: A | a | label＝名称 | ＯＦＦ');
+  const found = problems(
+    'theme: T | A | Nothing\ncsv: A | a | lable=x | colour=red | table=t\ncsv: B | b ｜ City',
+  );
+
+  assert.deepEqual(
+    [layers[0].source.style.label, layers[0].on, layers[0].attribution],
+    ['名称', false, ''],
+  );
+  assert.equal(found.length, 4);
+  [/^1 warning No layer "Nothing"/, /mean label=/, /mean color=/, /^3 error .*half-width/].forEach(
+    (pattern, index) => assert.match(found[index], pattern),
+  );
 });
 
 test('switching a line keeps its other fields and its ending', () => {
@@ -212,6 +224,7 @@ test('a layer is named by id, full title or last part; a doubtful name is an err
   assert.equal(findLayer(state, 'aed').id, 'inspector-layer-2');
   assert.equal(findLayer(state, 'inspector-layer-0').fullTitle, 'East/Shelters');
   assert.throws(() => findLayer(state, 'Shelters'), /"East\/Shelters".*"West\/Shelters"/);
+  assert.throws(() => findLayer(stateOf('csv: A/B | a\ncsv: B | b'), 'B'), /more than one/);
   assert.throws(() => findLayer(state, 'Sheltrs'), /Did you mean "Shelters"\?/);
 });
 

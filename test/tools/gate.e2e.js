@@ -80,7 +80,10 @@ test('when the configuration cannot be read, the map works and the model can do 
   const map = await openMap(t, { ...TOWN, config: { disabeld: ['fetchData'] } });
 
   assert.equal((await map.call('listLayers')).ok, true);
-  assert.match((await map.callAsModel('listLayers', {})).result.error.message, /disabeld/);
+  assert.match(
+    (await map.callAsModel('listLayers', {})).result.error.message,
+    /"disabeld". Did you mean "disabled"/,
+  );
   await map.page.getByText('Could not read the site’s settings').waitFor();
 });
 
@@ -141,7 +144,7 @@ test("the site's own origins need no card, and the model's URLs get no cookies",
   assert.equal(cookieOfLast(), 'session=secret');
 });
 
-test("a redirect on the site's own origin is no way out for the model", async (t) => {
+test('a redirect on a permitted origin is no way out for the model', async (t) => {
   const other = await otherSite(t);
   const redirect = (_, response) =>
     response.writeHead(302, { location: `${other.origin}/a.geojson` }).end();
@@ -153,6 +156,13 @@ test("a redirect on the site's own origin is no way out for the model", async (t
   );
   assert.match(
     (await map.callAsModel('addLayer', { title: 'A', target: '/out' })).result.error.message,
+    /redirects/,
+  );
+
+  const allowed = await otherSite(t);
+  allowed.routes['/out'] = redirect;
+  assert.match(
+    (await answering(map, 'Allow', 'fetchData', { url: `${allowed.origin}/out` })).error.message,
     /redirects/,
   );
   assert.deepEqual(other.requests, []);

@@ -91,6 +91,8 @@ test('the camera tools put the camera where they say', async (t) => {
     (await map.call('flyTo', { latitude: 1, longitude: 2, pitch: -20 })).camera.pitch,
     -90,
   );
+  // 2,000 m up and 30° down, the preset looks 3.5 km north of its camera.
+  assertClose((await map.call('flyToPreset', { name: 'harbour' })).camera.latitude, 35.1312, 1e-4);
 });
 
 test('findNearest measures along the ellipsoid and honours a condition', async (t) => {
@@ -233,6 +235,7 @@ test('a refused layer or text changes nothing', async (t) => {
     ['addLayer', { title: 'A', target: 'parks.geojson', type: 'title' }, /not a layer type/],
     ['addLayer', { title: 'A\nbase: none', target: 'parks.geojson' }, /line break/],
     ['addGeoJsonLayer', { title: 'A', url: '/busy' }, /HTTP 503/],
+    ['addLayer', { title: 'A', target: '/none/{z}/{x}/{y}.png' }, /HTTP 404/],
     ['addDataLayer', { title: 'A', geojson: '{"type":' }, /./],
     [
       'applyInspector',
@@ -266,6 +269,72 @@ test('applyInspector replaces the project, and keeps the data that it still name
     [3],
   );
   assert.equal(map.site.requests.filter(({ path }) => path.endsWith('shelters.csv')).length, 1);
+});
+
+test('a layer added while the text is being replaced is not lost', async (t) => {
+  const { page, call } = await openMap(t, TOWN);
+
+  await page.evaluate(() => {
+    const map = document.querySelector('kasugai-map');
+
+    return Promise.all([
+      map.callTool('applyInspector', { text: 'geojson: A | parks.geojson' }),
+      map.callTool('addLayer', { title: 'B', target: 'usual.geojson' }),
+    ]);
+  });
+
+  assert.deepEqual(await visibleLayers({ call }), ['A', 'B']);
+});
+
+test('a layer that never arrives holds up neither the opening view, nor search, nor undo', async (t) => {
+  const map = await openMap(t, {
+    body: '<kasugai-map src="/city/city.kasc"></kasugai-map>',
+    kasc: 'csv: Shelters | shelters.csv\ngeojson: Stuck | /stuck',
+    routes: { ...TOWN.routes, '/stuck': (_, response) => response.write('{') },
+  });
+  const { results, unread } = await map.call('vectorSearch', { query: 'gym' });
+
+  assert.deepEqual(
+    [results[0].title, unread],
+    ['South gym', [{ layer: 'Stuck', error: 'It is still loading.' }]],
+  );
+  assertClose((await map.call('getCamera')).camera.longitude, 138.001, 1e-6);
+  await map.call('setLayerVisible', { name: 'Shelters', visible: false });
+  assert.equal((await map.call('undo')).ok, true);
+});
+
+test('a project saved as Shift_JIS reads as UTF-8 does', async (t) => {
+  const text = 'title: 避難所マップ\r\ncsv: 防災/避難所 | shelters.csv | 焼津市\r\n';
+  const map = await openMap(t, {
+    ...TOWN,
+    kasc: Uint8Array.from(Encoding.convert(text, { to: 'SJIS', type: 'array' })),
+  });
+
+  assert.equal((await map.call('exportInspector', { download: false })).text, text);
+});
+
+test('one api serves every project that the element opens', async (t) => {
+  const { page } = await openMap(t, {
+    ...TOWN,
+    routes: { ...TOWN.routes, '/other.kasc': 'cam: Other | 1 | 2' },
+  });
+  const values = await page.evaluate(async () => {
+    const map = document.querySelector('kasugai-map');
+    const { api } = map;
+    const listener = () => {};
+
+    await api.on('camera-changed', listener);
+    map.src = '/other.kasc';
+
+    return [
+      await api.listCameraPresets(),
+      await api.off('camera-changed', listener),
+      Object.keys(api).includes('flyTo'),
+      typeof api.nothing,
+    ];
+  });
+
+  assert.deepEqual(values, [['Other'], true, true, 'undefined']);
 });
 
 test("a page's data goes in and comes out whole, unstamped", async (t) => {

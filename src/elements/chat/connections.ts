@@ -26,7 +26,7 @@ export function endpointOf(provider: Provider, given?: string | null, base?: str
 /** Undefined unless it is usable: it has an endpoint of its own, or a provider and a key. */
 export function connectionOf(given: Given, base?: string): Connection | undefined {
   const hasEndpoint = Boolean(given.endpoint?.trim());
-  const provider = given.provider || (hasEndpoint ? 'openai-compatible' : '');
+  const provider = given.provider?.trim().toLowerCase() || (hasEndpoint ? 'openai-compatible' : '');
   if (!isProvider(provider)) return undefined;
 
   const endpoint = endpointOf(provider, given.endpoint, base);

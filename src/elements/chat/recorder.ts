@@ -1,6 +1,7 @@
 import { untilAborted } from '../../abort.ts';
 import { KasugaiError, problemOf, type Problem } from '../../errors.ts';
 import type { Phrase } from '../../language.ts';
+import { failure } from '../../tools/outcome.ts';
 import { ask, type ToolOutcome } from '../bus.ts';
 import type { Conversation } from './conversation.ts';
 import type { Block, Choice, Exchange, SendResult } from './exchange.ts';
@@ -11,12 +12,6 @@ const MAX_DETAIL_LENGTH = 2000;
 
 function clipped(text: string): string {
   return text.length > MAX_DETAIL_LENGTH ? `${text.slice(0, MAX_DETAIL_LENGTH)}…` : text;
-}
-
-export function failedOutcome({ code, en, ja }: Problem): ToolOutcome {
-  const result = { ok: false, error: { code, message: en } } as const;
-
-  return { result, forModel: JSON.stringify(result), caption: { en, ja }, undoable: false };
 }
 
 /** Calls the map's tools for one exchange, and writes down what happens in it. */
@@ -97,7 +92,7 @@ export class Recorder {
   readonly lookUp = async (name: string, args: unknown): Promise<ToolOutcome> => {
     this.isCalling = true;
     const outcome = await this.request(name, args).catch((error: unknown) =>
-      failedOutcome(problemOf(error)),
+      failure(problemOf(error)),
     );
     this.isCalling = false;
     this.toolCalls.push({ name, args, result: outcome.result });
@@ -107,7 +102,7 @@ export class Recorder {
 
   /** Writes down a call that reached no tool. */
   refuse(name: string, args: unknown, problem: Problem): void {
-    const outcome = failedOutcome(problem);
+    const outcome = failure(problem);
 
     this.toolCalls.push({ name, args, result: outcome.result });
     this.add(this.lineFor(name, args, outcome));

@@ -1,3 +1,4 @@
+import { failure } from '../../tools/outcome.ts';
 import { problemOf } from '../../errors.ts';
 import type { Language } from '../../language.ts';
 import { ask, type MapContext } from '../bus.ts';
@@ -5,7 +6,7 @@ import type { Conversation } from './conversation.ts';
 import { textOf, type Conclusion, type Exchange, type SendResult } from './exchange.ts';
 import { NO_MAP, type MapLink } from './map-link.ts';
 import { Queue, type Job } from './queue.ts';
-import { failedOutcome, Recorder } from './recorder.ts';
+import { Recorder } from './recorder.ts';
 
 const MAX_QUOTED_QUESTION = 80;
 const ID_WORDS = 2;
@@ -58,8 +59,7 @@ export class Turns {
     return this.queue.add(undefined, async ({ abort }) => {
       const request = { name: 'undo', args: { turn: exchange.id }, signal: abort.signal };
       const { result, caption } =
-        (await (link.map && ask(link.map, 'kasugai-call', request))) ??
-        failedOutcome(NO_MAP.problem);
+        (await (link.map && ask(link.map, 'kasugai-call', request))) ?? failure(NO_MAP.problem);
 
       conversation.edit(exchange.id, ({ blocks }) =>
         result.ok

@@ -3,8 +3,14 @@ import type { Api } from '../../tools/api.ts';
 
 type Listener = (payload: unknown) => void;
 
+type Removers = Map<unknown, Map<unknown, AbortController>>;
+
+/** By element, event name and listener. Listeners outlive a project, so these do too. */
+const allRemovers = new WeakMap<HTMLElement, Removers>();
+
 export function eventApi(element: HTMLElement, ready: Promise<void>): Api {
-  const removers = new Map<unknown, Map<unknown, AbortController>>();
+  const removers: Removers = allRemovers.get(element) ?? new Map<unknown, never>();
+  allRemovers.set(element, removers);
 
   const off = (name: unknown, listener: unknown) => {
     removers.get(name)?.get(listener)?.abort();

@@ -12,6 +12,7 @@ import { define } from '../define.ts';
 import { pageLanguage } from '../page-language.ts';
 import { tokens } from '../theme.ts';
 import { HostTools } from './host-tools.ts';
+import { lazyApi } from './lazy-api.ts';
 import type { OpenMap } from './open.ts';
 import { styles } from './styles.ts';
 
@@ -42,6 +43,10 @@ export class KasugaiMap extends LitElement {
   @state() private startFailure?: unknown;
   private opening?: { from: string; map: Promise<OpenMap>; ready: Promise<void> };
   private readonly hostTools = new HostTools(this);
+  private readonly stableApi = lazyApi(
+    () => this.opened?.session.api,
+    async () => (await this.start().map).session.api,
+  );
   private readonly nearViewport = new IntersectionObserver(
     (entries) => entries.some((entry) => entry.isIntersecting) && this.start(),
     { rootMargin: NEAR_VIEWPORT },
@@ -70,27 +75,7 @@ export class KasugaiMap extends LitElement {
 
   /** The tools as positional methods, each returning a Promise. */
   get api(): Api {
-    const { map } = this.start();
-    const method =
-      (name: string) =>
-      async (...values: unknown[]) => {
-        const found = (await map).session.api[name];
-        if (!found) throw new TypeError(`api.${name} is not a function`);
-
-        return found(...values);
-      };
-
-    // Until the tools have loaded, their names are not known.
-    return (
-      this.opened?.session.api ??
-      new Proxy(
-        {},
-        {
-          get: (_, name) =>
-            typeof name === 'string' && name !== 'then' ? method(name) : undefined,
-        },
-      )
-    );
+    return this.stableApi;
   }
 
   /** Nothing is loading or moving, and the current state is on screen. */

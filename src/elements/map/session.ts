@@ -1,7 +1,9 @@
+import { atMost } from '../../abort.ts';
 import type { DataEngine } from '../../data/contract.ts';
 import { KasugaiError } from '../../errors.ts';
 import { Display } from '../../layers/display.ts';
 import { Layers } from '../../layers/layers.ts';
+import { SLOW_LOAD_MS } from '../../limits.ts';
 import { NetworkPolicy } from '../../network.ts';
 import { urlOf } from '../../project/model.ts';
 import { GSI_PALE } from '../../project/read-project.ts';
@@ -33,8 +35,8 @@ import type { Site } from './site.ts';
 
 /** What a hidden map is taken to measure. */
 const ASSUMED_VIEWPORT = { width: 800, height: 600 };
-/** How long the first view waits for the data that it should frame, and then for its tiles. */
-const OPENING_WAIT_MS = 5_000;
+/** Under this width, controls cover that much more of the top of the map than of its foot. */
+const NARROW = { width: 480, covered: 70 };
 const DOWNLOAD_URL_LIFE_MS = 60_000;
 
 export interface SessionHost {
@@ -43,10 +45,6 @@ export interface SessionHost {
   container: HTMLElement;
   hostTools: ReadonlyMap<string, HostTool>;
   showCard(request: PermissionRequest): Promise<PermissionAnswer>;
-}
-
-function unlessSlow(work: Promise<void>): Promise<void> {
-  return Promise.race([work, new Promise<void>((resolve) => setTimeout(resolve, OPENING_WAIT_MS))]);
 }
 
 function download(name: string, content: Blob) {
@@ -98,8 +96,9 @@ export class Session {
     const layers = new Layers(store, policy, () => startWorker<DataEngine>('data'));
     const measure = () => {
       const { clientWidth: width, clientHeight: height } = container;
+      const covered = width < NARROW.width ? Math.min(NARROW.covered, height / 3) : 0;
 
-      return width && height ? { width, height } : ASSUMED_VIEWPORT;
+      return width && height ? { width, height, covered } : ASSUMED_VIEWPORT;
     };
     const display = new Display(store, layers, measure);
 
@@ -127,7 +126,7 @@ export class Session {
       store,
       policy,
       permissions: new Permissions(site.projectKey, (request) => host.showCard(request)),
-      lockout: site.configProblem,
+      lockout: site.configProblem ?? site.projectProblem,
     });
 
     this.life.abort();
@@ -150,7 +149,7 @@ export class Session {
     this.life = new AbortController();
     this.layers.resume();
     this.engine.start();
-    this.opening = unlessSlow(this.display.openOnData());
+    this.opening = this.display.openOnData();
   }
 
   /** Ends running tools, the worker and the WebGL context. */
@@ -207,7 +206,7 @@ export class Session {
     if (projectProblem) throw new KasugaiError(projectProblem.code, projectProblem);
 
     await Promise.all([this.opening, this.engine.started]);
-    await unlessSlow(this.display.view.idle());
+    await atMost(SLOW_LOAD_MS, this.display.view.idle());
     tell(this.host.element, 'kasugai-ready', null);
   }
 }

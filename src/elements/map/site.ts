@@ -1,9 +1,11 @@
 /** Reads what the site gave the element: its project and its configuration. */
 import { parseConfig, type SiteConfig } from '../../config.ts';
 import { KasugaiError, problemOf, type Problem } from '../../errors.ts';
+import { MAX_PROJECT_CHARACTERS } from '../../limits.ts';
 import { request } from '../../network.ts';
 import { splitLines } from '../../project/kasc.ts';
 import { resolvePath } from '../../project/paths.ts';
+import { readText } from '../../read-text.ts';
 
 interface SiteFile {
   text: string;
@@ -36,7 +38,8 @@ async function readFile(
 
   const url = resolvePath(path, element.baseURI);
   const response = await request({ url, credentials: 'same-origin' }, { cache: 'no-cache' });
-  const text = await response.text();
+  // One character more than a project may have, so that a longer file is refused and not cut.
+  const { text } = await readText(response, MAX_PROJECT_CHARACTERS + 1);
   if (/^\s*<(!doctype|html|\?xml)/i.test(text)) {
     throw new KasugaiError('invalidData', {
       en: `${path} is a web page, not the file itself. Check the path.`,

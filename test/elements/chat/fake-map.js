@@ -33,6 +33,7 @@ class FakeMap extends HTMLElement {
 
   tools = {
     listLayers: () => ({ layers: LAYERS }),
+    listCameraPresets: () => ({ presets: [] }),
     listBasemaps: () => ({ basemaps: [{ id: 'pale', title: 'Pale', selected: true }] }),
     getCamera: () => ({
       camera: { latitude: 34.866612, longitude: 138.3, height: 1200.4, pitch: -45, heading: 0 },

@@ -70,7 +70,7 @@ test('stop() cancels a running tool, and the next message works', async (t) => {
   const { page, send, sees, calls } = await start(t, script);
   const sent = send('Wait');
 
-  await sees('Running wait');
+  await sees('Working on the map');
   await page.evaluate(() => document.querySelector('kasugai-chat').stop());
   const { stopReason, toolCalls } = await sent;
 

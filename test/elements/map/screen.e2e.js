@@ -121,7 +121,10 @@ test('on a phone, in Japanese, a tap opens a bottom sheet that leaves the featur
 
   await page.touchscreen.tap(192, 346);
   const box = await page.getByRole('dialog').boundingBox();
-  assert.deepEqual([box.width, Math.round(box.y + box.height)], [375, 700]);
+  assert.deepEqual(
+    [box.width, box.y + box.height],
+    [375, (await page.locator('.credits').boundingBox()).y],
+  );
   assert.ok(box.y > 370);
 
   await page.getByRole('button', { name: '閉じる' }).tap();
@@ -216,6 +219,10 @@ test('the search box finds features while typing, and asks the geocoder only on 
   await page.getByRole('heading', { name: 'East hall' }).waitFor();
   assert.equal(await center(), '138.002');
   assert.ok(!map.site.requests.some(({ path }) => path === '/geo'));
+
+  await input.fill('harbour');
+  await page.getByRole('option', { name: 'Harbour gate' }).click();
+  assert.equal(await center(), '138.100');
 
   await input.fill('本町');
   await input.press('Enter');

@@ -1,9 +1,9 @@
 import type { Language } from '../../../language.ts';
-import { findFeatures, findLayers, findPlaces, type Found } from '../../find.ts';
+import { findFeatures, findLayers, findPlaces, isNamed, merge, type Found } from '../../find.ts';
 import type { Choice } from '../exchange.ts';
 import type { Recorder } from '../recorder.ts';
 import { distanceText, PHRASES } from './phrases.ts';
-import { isNamed, layersNamed, MAX_CHOICES, ranked } from './search.ts';
+import { foundIn, MAX_CHOICES } from './search.ts';
 
 const RESULT_COUNT = 3;
 const MAX_LAYER_CHOICES = 12;
@@ -21,7 +21,7 @@ async function locate(words: string, { lookUp }: Recorder): Promise<Found | unde
 
   return (
     features.found.find(isNamed(words)) ??
-    ranked(words, [await findPlaces(words, lookUp), features])[0]
+    foundIn(words, merge(words, [await findPlaces(words, lookUp), features]))[0]
   );
 }
 
@@ -37,7 +37,7 @@ export async function answerNearest(
     go: PHRASES.nearestQuestion(title, from)[language],
   });
 
-  const [layer, ...otherLayers] = (await layersNamed(what, recorder)).found;
+  const [layer, ...otherLayers] = (await findLayers(what, recorder.lookUp)).found;
   if (!layer) {
     const { found } = await findLayers('', recorder.lookUp);
     if (found.length === 0) return recorder.say(PHRASES.noLayers);

@@ -55,6 +55,13 @@ export const PHRASES = {
     const point = Math.round(((bearingDegrees + FULL_CIRCLE) / FULL_CIRCLE) * count) % count;
     const origin = { en: from ?? 'the centre of the map', ja: from ? `「${from}」` : '地図の中心' };
 
+    if (Math.round(distanceMeters) === 0) {
+      return {
+        en: `In ${layer}, ${title} is right at ${origin.en}.`,
+        ja: `${origin.ja}の位置に、「${layer}」の「${title}」があります。`,
+      };
+    }
+
     return {
       en: `In ${layer}, the nearest to ${origin.en} is ${title}: ${distance} to the ${COMPASS.en[point]}, in a straight line.`,
       ja: `${origin.ja}から最も近い「${layer}」は「${title}」です。${COMPASS.ja[point]}へ直線距離で ${distance} です。`,

@@ -36,12 +36,15 @@ const CLOSING_FILLER = new RegExp(
   'i',
 );
 
-const NEAREST_JA = '(?:(?:一番|いちばん|最も|もっとも)近(?:い|くの)|最寄りの?|もよりの|近くの)';
+const NEAREST_JA =
+  '(?:(?:一番|いちばん|最も|もっとも)?近(?:い|くの)|最寄りの?|もよりの|周辺の|付近の)';
 const NEAREST = [
   /^(?:nearest|closest)\s+(?<what>.+?)(?:\s+(?:to|from|near)\s+(?<from>.+))?$/i,
   /^(?:which |what )?(?<what>.+?)\s+(?:is |are )?(?:the )?(?:nearest|closest)(?:\s+to\s+(?<from>.+))?$/i,
   /^(?<what>.+?)\s+near\s+(?<from>.+)$/i,
-  new RegExp(`^(?:(?<from>.+?)(?:から|に|の)、?\\s*)?${NEAREST_JA}\\s*(?<what>.+?)は?$`),
+  new RegExp(
+    `^(?:(?<from>.+?)(?:から|に|の|(?=周辺|付近))、?\\s*)?${NEAREST_JA}、?\\s*(?<what>.+?)は?$`,
+  ),
 ];
 
 /** The chat is not told where the user is, so these all mean the centre of the view. */

@@ -2,12 +2,10 @@ import { html, nothing } from 'lit';
 import { createRef, ref } from 'lit/directives/ref.js';
 import { ArrowUp, Square } from 'lucide';
 import { icon } from '../../icon.ts';
+import { isComposing } from '../../ime.ts';
 import type { Conversation } from '../conversation.ts';
 import type { Session } from '../session.ts';
 import { STRINGS } from './strings.ts';
-
-/** Safari ends a composition before the Enter that confirms it, and marks that key only so. */
-const IME_KEY_CODE = 229;
 
 /** The message box and its buttons. */
 export class Composer {
@@ -48,8 +46,7 @@ export class Composer {
   };
 
   private readonly onKeyDown = (event: KeyboardEvent) => {
-    const isComposing = event.isComposing || event.keyCode === IME_KEY_CODE;
-    if (event.key !== 'Enter' || event.shiftKey || isComposing) return;
+    if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
 
     event.preventDefault();
     this.submit();

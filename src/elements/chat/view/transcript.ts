@@ -34,7 +34,7 @@ function renderCall(
   const [look, shape, caption] = outcome
     ? [outcome.ok ? '' : 'failed', outcome.ok ? Check : CircleAlert, outcome.caption[language]]
     : isRunning
-      ? ['spinning', LoaderCircle, text.running(name)]
+      ? ['spinning', LoaderCircle, text.running]
       : ['failed', CircleAlert, text.interrupted(name)];
 
   return html`<details class="call" part="tool-call">

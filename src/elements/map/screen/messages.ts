@@ -69,8 +69,8 @@ export class Messages {
     const { text, language } = ui;
     const { site, store, layers, engine } = ui.session;
     const visible = layersOf(store.state).filter((layer) => isVisible(store.state, layer));
-    const loading = visible.find(
-      (layer) => layer.source.kind === 'vector' && layers.status(layer).status === 'loading',
+    const loading = [...visible, basemapOf(store.state)].find(
+      (item) => layers.status(item).status === 'loading',
     );
     const messages: Message[] = [];
     const fail = (name: string, text: string, reason?: string, retry?: () => unknown) =>

@@ -35,6 +35,7 @@ export class Screen {
   /** One sheet is open at a time: a panel, or else the selected feature's popup. */
   private panel?: PanelName;
   private card?: { request: PermissionRequest; answer: (answer: PermissionAnswer) => void };
+  private focused?: Element | null;
   private readonly layerPanel = new LayerPanel();
   private readonly search = new SearchBox(() => this.ui);
   private readonly messages = new Messages(() => this.host.reload().catch(() => {}));
@@ -94,6 +95,14 @@ export class Screen {
       renderRoot.querySelector('canvas')?.setAttribute(name, value);
     }
     turnCompass(renderRoot, this.session.display.view.pose.heading);
+
+    // A button that has done its job, such as Retry, takes the focus with it when it goes.
+    if (this.focused?.isConnected === false && document.activeElement === document.body) {
+      const heir =
+        renderRoot.querySelector<HTMLElement>('.sheet') ?? renderRoot.querySelector('canvas');
+
+      heir?.focus({ preventScroll: true });
+    }
   }
 
   onKeyDown(event: KeyboardEvent): void {
@@ -104,15 +113,19 @@ export class Screen {
     const { ui, card } = this;
     const { title } = projectOf(this.session.store.state);
 
+    this.focused = this.host.shadowRoot?.activeElement;
+
     return keyed(
       this,
       html`<div class="screen">
-        <div class="column">
-          ${title ? html`<p class="title floating" part="title">${title}</p>` : nothing}
-          ${this.search.render()} ${this.renderToolbar(ui)} ${this.renderSheet(ui)}
+        <div class="over">
+          <div class="column">
+            ${title ? html`<p class="title floating" part="title">${title}</p>` : nothing}
+            ${this.search.render()} ${this.renderToolbar(ui)} ${this.renderSheet(ui)}
+          </div>
+          ${this.messages.render(ui)}
+          ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
         </div>
-        ${this.messages.render(ui)}
-        ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
         ${renderCredits(ui)}
         ${
           card

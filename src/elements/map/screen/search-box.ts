@@ -1,15 +1,12 @@
 import { html, nothing } from 'lit';
-import { Layers, MapPin, Search } from 'lucide';
+import { Layers, Map as MapIcon, MapPin, Search } from 'lucide';
 import type { Phrase } from '../../../language.ts';
-import { fold } from '../../../text.ts';
-import { findFeatures, findLayers, findPlaces, type CallTool, type Found } from '../../find.ts';
+import { findAll, isNamed, type CallTool, type Found } from '../../find.ts';
 import { icon } from '../../icon.ts';
+import { isComposing } from '../../ime.ts';
 import type { Ui } from './ui.ts';
 
 const TYPING_PAUSE_MS = 150;
-const MAX_OF_A_KIND = 8;
-/** What Safari reports for the Enter that ends an IME composition. */
-const IME_KEY_CODE = 229;
 
 /**
  * A combobox. Typing searches the map's own layers and features; the geocoder is asked only on
@@ -87,7 +84,7 @@ export class SearchBox {
   /** With no `found`, the row that asks the geocoder. */
   private renderOption(index: number, found?: Found) {
     const { text } = this.ui();
-    const shape = { layer: Layers, feature: MapPin, place: MapPin, none: Search }[
+    const shape = { layer: Layers, view: MapIcon, feature: MapPin, place: MapPin, none: Search }[
       found?.kind ?? 'none'
     ];
     const detail =
@@ -121,7 +118,7 @@ export class SearchBox {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const count = this.found.length + Number(this.state === 'typing');
 
-    if (event.isComposing || event.keyCode === IME_KEY_CODE) {
+    if (isComposing(event)) {
       if (event.key === 'Enter') event.preventDefault();
     } else if (event.key === 'Escape' && this.state !== 'closed') {
       event.preventDefault();
@@ -168,22 +165,18 @@ export class SearchBox {
     const { query } = this;
     const search = ++this.searches;
     const call: CallTool = (name, args) => ui.session.call({ name, args }, 'user');
-    const isExact = ({ title }: Found) => fold(title) === fold(query);
 
     clearTimeout(this.timer);
     if (withPlaces) this.state = 'searching';
     ui.refresh();
 
-    const findings = await Promise.all([findLayers(query, call), findFeatures(query, call)]);
-    const isAnswered = findings.some(({ found }) => found.some(isExact));
-    if (withPlaces && !isAnswered) findings.push(await findPlaces(query, call));
+    const { found, problem } = await findAll(query, call, withPlaces);
     if (search !== this.searches) return;
 
-    const found = findings.flatMap((finding) => finding.found.slice(0, MAX_OF_A_KIND));
-    const exact = found.filter(isExact);
+    const exact = found.filter(isNamed(query));
 
-    this.found = [...new Set([...exact, ...found])];
-    this.problem = findings.findLast(({ problem }) => problem)?.problem;
+    this.found = found;
+    this.problem = problem;
     this.state = withPlaces ? 'complete' : 'typing';
     this.active = withPlaces && found.length > 0 ? 0 : -1;
     if (withPlaces && (exact.length === 1 || found.length === 1)) this.choose(0);

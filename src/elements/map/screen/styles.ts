@@ -6,7 +6,15 @@ const layout = css`
   .screen {
     position: absolute;
     inset: 0;
+    display: flex;
+    flex-direction: column;
     pointer-events: none;
+  }
+
+  /* All but the credits, which nothing may cover. */
+  .over {
+    position: relative;
+    flex: 1;
   }
 
   .globe:has(:focus-visible)::after {
@@ -44,7 +52,7 @@ const layout = css`
 
   .column {
     position: absolute;
-    inset: 0 auto 24px 0;
+    inset: 0 auto 0 0;
     display: flex;
     flex-direction: column;
     gap: 8px;
@@ -84,7 +92,7 @@ const layout = css`
   .controls {
     position: absolute;
     right: var(--space);
-    bottom: 40px;
+    bottom: var(--space);
     display: grid;
     gap: 8px;
     font-size: 14px;
@@ -96,9 +104,7 @@ const layout = css`
   }
 
   .credits {
-    position: absolute;
-    right: 0;
-    bottom: 0;
+    align-self: end;
     padding: 1px 8px;
     border-top-left-radius: 8px;
     background: var(--surface);
@@ -267,7 +273,7 @@ const fitting = css`
     }
 
     .messages {
-      inset: auto 64px 40px var(--space);
+      inset: auto 64px var(--space) var(--space);
       justify-items: start;
       max-width: none;
     }
@@ -282,20 +288,30 @@ const fitting = css`
 
     .sheet[part='popup'] {
       max-width: none;
-      max-height: calc(50% - 28px);
+      max-height: calc(100% - 50cqh - 24px);
+    }
+
+    .screen:has(.sheet) .credits {
+      align-self: stretch;
+      border-bottom: 1px solid var(--line);
+      border-radius: 0;
+      text-align: end;
     }
   }
 
-  /* Too low for a column of controls under the toolbar. */
-  @container (height < 360px) {
-    .controls {
-      top: auto;
-      bottom: 28px;
-      grid-auto-flow: column;
+  /* On a low map, the picture matters more than what gestures can also do. */
+  @container (width < 640px) and (height < 420px) {
+    .title,
+    .controls div:last-child,
+    .column:has([part='popup']) > :not(.sheet) {
+      display: none;
     }
+  }
 
-    .messages {
-      right: 116px;
+  @container (height < 260px) {
+    .title,
+    .controls div:first-child {
+      display: none;
     }
   }
 `;

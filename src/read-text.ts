@@ -4,6 +4,7 @@ const FIRST_TRAILING_BYTE = 0x40;
 
 /** The start of a response as text, in whichever Japanese encoding. The rest is not downloaded. */
 export async function readText(response: Response, maxCharacters: number) {
+  const decoder = import('./decode.ts');
   const chunks: BlobPart[] = [];
   const reader = response.body?.getReader();
   let size = 0;
@@ -22,7 +23,7 @@ export async function readText(response: Response, maxCharacters: number) {
   const end = isWhole
     ? size
     : bytes.findLastIndex((byte) => byte < FIRST_TRAILING_BYTE) + 1 || size;
-  const { decode } = await import('../decode.ts');
+  const { decode } = await decoder;
   const text = decode(bytes.subarray(0, end));
 
   return { text: text.slice(0, maxCharacters), truncated: !isWhole || text.length > maxCharacters };
