@@ -11,7 +11,9 @@ export const radians = (degrees: number) => (degrees * Math.PI) / 180;
 export const degrees = (radians: number) => (radians * 180) / Math.PI;
 
 /** The same meridian, within -180 to 180. */
-export const wrapLongitude = (longitude: number) => longitude - 360 * Math.round(longitude / 360);
+export function wrapLongitude(longitude: number): number {
+  return Math.abs(longitude) <= 180 ? longitude : longitude - 360 * Math.round(longitude / 360);
+}
 
 /** Earth-centred coordinates, in metres. */
 export function toVector({ latitude, longitude }: Position, height = 0): Vector {

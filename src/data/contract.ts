@@ -29,6 +29,8 @@ export interface DatasetInfo {
   featureCount: number;
   counts: Record<GeometryKind, number>;
   bbox: Bbox | null;
+  /** What to frame, where a few mistyped positions stretch `bbox`. */
+  focus?: Bbox;
   fields: string[];
   /** What was repaired or left out, with line or feature numbers. */
   warnings: Phrase[];

@@ -12,6 +12,7 @@ export interface Dataset {
   /** The GeoJSON `id` of each feature that has one. */
   readonly ids: readonly unknown[];
   readonly warnings: Phrase[];
+  readonly focus?: DatasetInfo['focus'];
 }
 
 /** Makes `compute` run once per dataset, when first needed. The result is freed with the dataset. */
@@ -25,7 +26,7 @@ export function perDataset<T>(compute: (dataset: Dataset) => T): (dataset: Datas
   };
 }
 
-export function infoOf({ shapes, attributes, warnings }: Dataset): DatasetInfo {
+export function infoOf({ shapes, attributes, warnings, focus }: Dataset): DatasetInfo {
   const counts = { point: 0, line: 0, polygon: 0 };
 
   for (let feature = 0; feature < shapes.featureTotal; feature++) {
@@ -38,6 +39,7 @@ export function infoOf({ shapes, attributes, warnings }: Dataset): DatasetInfo {
     bbox: shapes.partTotal > 0 ? shapes.bbox() : null,
     fields: [...attributes.fields],
     warnings,
+    ...(focus && { focus }),
   };
 }
 

@@ -101,21 +101,23 @@ export class GlobeView implements View {
   draw(picture: Picture): void {
     const { scene } = this;
     const { basemap, tiles, vectors, background, flat, spot } = picture;
-    const drawnByCesium = (one?: Picture) => JSON.stringify({ ...one, spot: undefined });
-    const hasChanged = drawnByCesium(picture) !== drawnByCesium(this.picture);
+    const groundOf = (one?: Picture) =>
+      JSON.stringify({ ...one, spot: undefined, vectors: undefined });
+    const isSameGround = groundOf(picture) === groundOf(this.picture);
 
     this.picture = picture;
     this.overlay.setSpot(spot);
     this.drawOverlay();
-    if (!hasChanged) return;
+    // These ask for a frame when they are ready. One drawn now would only compete with the painter.
+    this.vectors.draw(vectors);
+    this.markers.setLayers(vectors);
+    if (isSameGround) return;
 
     const hasBasemap = typeof basemap !== 'string';
 
     this.backdrop.set(background, basemap === 'transparent');
     scene.screenSpaceCameraController.enableTilt = !flat;
     this.rasters.draw([...(hasBasemap ? [basemap] : []), ...tiles.toReversed()], hasBasemap);
-    this.vectors.draw(vectors);
-    this.markers.setLayers(vectors);
     this.loop.invalidate();
   }
 

@@ -95,13 +95,13 @@ export class Layers extends EventTarget {
     }
   }
 
-  /** The box around the layer's features, or the one that its line gives its tiles. */
+  /** What to frame: the layer's features without any strays, or the box that its line gives its tiles. */
   extent(layer: Layer): Bbox | undefined {
     if (layer.source.kind === 'tiles') return layer.source.bbox;
 
     const status = this.status(layer);
 
-    return (status.status === 'ready' && status.info?.bbox) || undefined;
+    return (status.status === 'ready' && (status.info?.focus ?? status.info?.bbox)) || undefined;
   }
 
   /** What is wrong with the layer's line, then with its data. */

@@ -27,7 +27,7 @@ export function summarize(layer: Layer, { store, layers }: Workspace) {
     status: status.status,
     ...(status.status === 'failed' && { error: status.problem.en }),
     featureCount: info?.featureCount ?? null,
-    bbox: structuredClone(layers.extent(layer) ?? null),
+    bbox: structuredClone(info?.bbox ?? layers.extent(layer) ?? null),
     fields: [...(info?.fields ?? [])],
     warnings: layers.warnings(layer).map(({ en }) => en),
     source: sourceOf(layer),

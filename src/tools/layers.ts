@@ -123,7 +123,7 @@ export const focusLayer = defineTool({
     if (layer.source.kind === 'tiles') context.update(withVisibility(layer, true));
     else await show(layer, context);
 
-    const { bbox } = summarize(layer, context);
+    const bbox = context.layers.extent(layer);
     if (!bbox) {
       throw new KasugaiError('unavailable', {
         en: `"${layer.title}" is shown, but has no extent to fly to.`,

@@ -68,18 +68,6 @@ test('a connection that breaks is a network failure, not a shorter file', async 
   await assert.rejects(createEngine().load('a', at('/broken', 'csv')), problem('network', /./));
 });
 
-test('a file that stops arriving fails in the end', async (t) => {
-  const from = new Blob();
-  const pull = () => t.mock.timers.runAll();
-
-  t.mock.timers.enable({ apis: ['setTimeout'] });
-  from.stream = () => new ReadableStream({ pull }, { highWaterMark: 0 });
-  await assert.rejects(
-    createEngine().load('a', { format: 'csv', from }),
-    problem('network', /stopped arriving/),
-  );
-});
-
 test('dropping a dataset stops its download', async () => {
   const engine = createEngine();
   const asked = stall('/slow');

@@ -12,13 +12,7 @@ export const feature = (type, coordinates, properties = {}) => ({
   geometry: { type, coordinates },
   properties,
 });
-export const ring = (west, south, east, north) => [
-  [west, south],
-  [east, south],
-  [east, north],
-  [west, north],
-  [west, south],
-];
+export { ring } from '../data/support.js';
 
 /** A route that answers every request with a tile of one colour. */
 export function tilesOf([red, green, blue]) {

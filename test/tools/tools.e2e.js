@@ -303,6 +303,19 @@ test('a layer that never arrives holds up neither the opening view, nor search, 
   assert.equal((await map.call('undo')).ok, true);
 });
 
+test('a mistyped row is kept, but does not pull the view away from the rest', async (t) => {
+  const map = await openMap(t, {
+    kasc: 'csv: A | /a.csv\ngeojson: Wrong type | /a.csv',
+    routes: { '/a.csv': `lat,lon\n${'35.5,139.75\n'.repeat(20)}35.5,39.75\n` },
+  });
+  const { layers } = await map.call('listLayers');
+
+  assert.deepEqual([layers[0].featureCount, layers[0].bbox[0]], [21, 39.75]);
+  assert.equal((await map.call('getCamera')).camera.longitude, 139.75);
+  assert.equal((await map.call('focusLayer', { name: 'A' })).camera.longitude, 139.75);
+  assert.match(layers[1].error, /"csv" layer/);
+});
+
 test('a project saved as Shift_JIS reads as UTF-8 does', async (t) => {
   const text = 'title: 避難所マップ\r\ncsv: 防災/避難所 | shelters.csv | 焼津市\r\n';
   const map = await openMap(t, {

@@ -1,5 +1,6 @@
+import { wrapLongitude } from '../../ellipsoid.ts';
 import type { Position } from '../contract.ts';
-import { TURN, wrapLongitude } from './antimeridian.ts';
+import { TURN } from './antimeridian.ts';
 import type { Box } from './box.ts';
 import { crossings } from './interior.ts';
 import { latitudeAt, mercatorY } from './mercator.ts';

@@ -1,3 +1,4 @@
+import { wrapLongitude } from '../../ellipsoid.ts';
 import type { Bbox } from '../contract.ts';
 import type { Box } from './box.ts';
 
@@ -9,13 +10,6 @@ export const POLE = 90;
 const LONGEST_STEP_ONTO_SEAM = 45;
 /** Masks are often drawn just inside the map's edge, such as from -179.99 to 179.99. */
 const MASK_LONGITUDE = 179;
-
-/** The same meridian, from -180 to 180. */
-export function wrapLongitude(longitude: number): number {
-  return Math.abs(longitude) <= HALF_TURN
-    ? longitude
-    : longitude - TURN * Math.round(longitude / TURN);
-}
 
 const fromSeam = (longitude: number) => HALF_TURN - Math.abs(longitude);
 

@@ -1,5 +1,6 @@
 import type { Geometry } from 'geojson';
-import { HALF_TURN, TURN, wrapLongitude } from './antimeridian.ts';
+import { wrapLongitude } from '../../ellipsoid.ts';
+import { HALF_TURN, TURN } from './antimeridian.ts';
 import { NumberList } from './number-list.ts';
 import { LINE, POINT, POLYGON, Shapes } from './shapes.ts';
 import { listOf, MalformedGeometry, Vertices } from './vertices.ts';

@@ -1,7 +1,8 @@
 import geographiclib from 'geographiclib-geodesic';
+import { wrapLongitude } from '../../ellipsoid.ts';
 import { chord } from '../../ellipsoid.ts';
 import type { Position } from '../contract.ts';
-import { HALF_TURN, POLE, TURN, wrapLongitude } from './antimeridian.ts';
+import { HALF_TURN, POLE, TURN } from './antimeridian.ts';
 import { boxAround, clamp, type Box } from './box.ts';
 import { isInside } from './interior.ts';
 import { RADIANS_PER_DEGREE } from './mercator.ts';

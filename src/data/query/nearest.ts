@@ -1,6 +1,7 @@
+import { wrapLongitude } from '../../ellipsoid.ts';
 import type { NearestQuery, NearestRow, Position } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
-import { TURN, wrapLongitude } from '../geometry/antimeridian.ts';
+import { TURN } from '../geometry/antimeridian.ts';
 import {
   boxWithin,
   closestOnPart,

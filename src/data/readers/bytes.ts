@@ -1,5 +1,5 @@
 import { KasugaiError } from '../../errors.ts';
-import { MAX_DATA_BYTES, RESPONSE_TIMEOUT_MS } from '../../limits.ts';
+import { MAX_DATA_BYTES } from '../../limits.ts';
 import { request, type Address } from '../../network.ts';
 
 const MEGABYTE = 1024 * 1024;
@@ -14,31 +14,13 @@ export function checkSize(size: number, limit = MAX_DATA_BYTES): void {
   });
 }
 
-/** Null if the stream breaks, or stays silent for as long as a server may take to answer. */
-function nextOf(reader: ReadableStreamDefaultReader<Uint8Array>) {
-  return new Promise<ReadableStreamReadResult<Uint8Array> | null>((resolve) => {
-    const timer = setTimeout(() => resolve(null), RESPONSE_TIMEOUT_MS);
-
-    void reader
-      .read()
-      .then(resolve, () => resolve(null))
-      .finally(() => clearTimeout(timer));
-  });
-}
-
 async function* chunksOf(reader: ReadableStreamDefaultReader<Uint8Array>, signal: AbortSignal) {
   let size = 0;
 
   for (;;) {
-    const next = await nextOf(reader);
+    const next = await reader.read();
 
     signal.throwIfAborted();
-    if (!next) {
-      throw new KasugaiError('network', {
-        en: 'The file stopped arriving before its end. Try again.',
-        ja: 'ファイルの受信が途中で切れました。もう一度お試しください。',
-      });
-    }
     if (next.done) return;
 
     checkSize((size += next.value.length));
@@ -60,6 +42,5 @@ export async function bytesOf(
   const response = await request(from, { cache: 'no-cache', signal });
   checkSize(Number(response.headers.get('content-length')));
 
-  // Locked at once: Node cancels the unlocked body of a response that has been collected.
   return chunksOf((response.body ?? new Blob().stream()).getReader(), signal);
 }

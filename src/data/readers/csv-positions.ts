@@ -1,5 +1,6 @@
+import { wrapLongitude } from '../../ellipsoid.ts';
 import { KasugaiError } from '../../errors.ts';
-import { HALF_TURN, POLE, TURN, wrapLongitude } from '../geometry/antimeridian.ts';
+import { bboxOf, HALF_TURN, POLE, TURN } from '../geometry/antimeridian.ts';
 import { ShapesBuilder } from '../geometry/builder.ts';
 import type { Shapes } from '../geometry/shapes.ts';
 import { excerpt } from '../values.ts';
@@ -87,6 +88,27 @@ function straysOf({ arrays: { longitudes, latitudes, partFeatures } }: Shapes): 
   return [...partFeatures.filter((_, point) => gaps[point]! > STRAY_DEGREES)];
 }
 
+/** The box around all points but the strays. Those that remain are never half a world apart. */
+function boxWithout(
+  strays: Set<number>,
+  { arrays: { longitudes, latitudes, partFeatures } }: Shapes,
+) {
+  const middle = median(longitudes);
+  const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
+
+  for (const [point, feature] of partFeatures.entries()) {
+    if (strays.has(feature)) continue;
+
+    const x = middle + wrapLongitude(longitudes[point]! - middle);
+    box.minX = Math.min(box.minX, x);
+    box.maxX = Math.max(box.maxX, x);
+    box.minY = Math.min(box.minY, latitudes[point]!);
+    box.maxY = Math.max(box.maxY, latitudes[point]!);
+  }
+
+  return bboxOf(box);
+}
+
 /** One point per row. `lines` holds each row's line number, for the findings. */
 export function placeRows(rows: string[][], lines: number[], header: Header, findings: Findings) {
   const builder = new ShapesBuilder();
@@ -119,7 +141,8 @@ export function placeRows(rows: string[][], lines: number[], header: Header, fin
     });
   }
 
-  for (const row of straysOf(shapes)) findings.note(REASONS.stray, lines[row]!, written(row));
+  const strays = new Set(straysOf(shapes));
+  for (const row of strays) findings.note(REASONS.stray, lines[row]!, written(row));
 
-  return shapes;
+  return { shapes, focus: strays.size > 0 ? boxWithout(strays, shapes) : undefined };
 }

@@ -106,7 +106,7 @@ export const read: Reader = async (bytes, source) => {
   const header = findHeader(text, source);
   const findings = new Findings(BY_LINE);
   const { names, rows, lines } = splitRows(text, header, findings);
-  const shapes = placeRows(rows, lines, header, findings);
+  const { shapes, focus } = placeRows(rows, lines, header, findings);
 
   const isPlaced = (row: number) => shapes.isPlaced(row);
   const hasDecimalCommas =
@@ -115,6 +115,7 @@ export const read: Reader = async (bytes, source) => {
 
   return {
     shapes,
+    focus,
     attributes: new CsvAttributes(names, rows, { isPlaced, hasDecimalCommas }),
     ids: [],
     warnings: [...header.warnings, ...findings.warnings()],

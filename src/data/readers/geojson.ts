@@ -13,6 +13,7 @@ import { refuseWrongFile } from './wrong-file.ts';
 
 /** Bytes are decoded in pieces this large, so that batches stay small whatever the network gives. */
 const PIECE_BYTES = 64 * 1024;
+const TABLE_HEADER = /^[^{[\s][^{[\n,\t]*[,\t]/;
 
 const BY_FEATURE: Numbering = {
   en: (list, several) => `${several ? 'Features' : 'Feature'} ${list}`,
@@ -123,6 +124,12 @@ function parse(text: string, alreadyRead: number): unknown {
     return JSON.parse(text);
   } catch (error) {
     refuseWrongFile(text);
+    if (TABLE_HEADER.test(text)) {
+      throw new KasugaiError('invalidData', {
+        en: 'This looks like a table, not GeoJSON. Make it a "csv" layer.',
+        ja: 'GeoJSON ではなく表形式のファイルのようです。「csv」のレイヤーにしてください。',
+      });
+    }
 
     // The engine's position counts from the features that are left, so it holds only if all are.
     const { message } = error as SyntaxError;
@@ -144,8 +151,8 @@ function decode(decoder: TextDecoder, piece: Uint8Array): string {
     return decoder.decode(piece, { stream: true });
   } catch {
     throw new KasugaiError('invalidData', {
-      en: 'The file is not UTF-8 text, which GeoJSON must be. Save it as UTF-8.',
-      ja: 'UTF-8 のテキストではありません。GeoJSON は文字コードを UTF-8 にして保存してください。',
+      en: 'The file is not UTF-8 text, which GeoJSON must be. Save it as UTF-8, or if it is a table, make it a "csv" layer.',
+      ja: 'UTF-8 のテキストではありません。GeoJSON は文字コードを UTF-8 にして保存してください。表形式のファイルは「csv」のレイヤーにします。',
     });
   }
 }
