@@ -13,6 +13,7 @@ import { titled } from '../project/titles.ts';
 import { readText } from '../read-text.ts';
 import { described, layerName, text, wholeNumber } from './arguments.ts';
 import { defineTool } from './define-tool.ts';
+import { geoJsonBlob } from './geojson-blob.ts';
 import { isHandle, type Kept } from './handles.ts';
 import { AI_SOURCE, summarize } from './layer-summary.ts';
 import { added, typeOfPath } from './project.ts';
@@ -95,12 +96,12 @@ export const getLayerGeoJson = defineTool({
   caption: ({ layer }) => ({ en: `Read ${layer}`, ja: `「${layer}」のデータを読みました` }),
 });
 
-function dataOf(
+async function dataOf(
   geojson: unknown,
   { handles, trusted }: ToolContext,
-): Kept & { isInvented: boolean } {
+): Promise<Kept & { isInvented: boolean }> {
   if (!isHandle(geojson)) {
-    const content = new Blob([typeof geojson === 'string' ? geojson : JSON.stringify(geojson)]);
+    const content = await geoJsonBlob(geojson);
 
     return { content, format: 'geojson', aiGenerated: !trusted, isInvented: !trusted };
   }
@@ -130,7 +131,13 @@ export const addDataLayer = defineTool({
   },
   async run({ title, geojson }, context) {
     const { store, layers, signal } = context;
-    const { content, format, attribution = '', aiGenerated, isInvented } = dataOf(geojson, context);
+    const {
+      content,
+      format,
+      attribution = '',
+      aiGenerated,
+      isInvented,
+    } = await dataOf(geojson, context);
     const id = store.ids.next('data-layer');
     const style = symbologyOf(
       id,
