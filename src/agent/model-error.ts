@@ -15,6 +15,10 @@ const MESSAGES = {
     en: `${host} did not accept the API key. Check that the key is right and still valid.`,
     ja: `${host} で API キーが認証されませんでした。キーが正しいか、有効期限が切れていないかを確認してください。`,
   }),
+  noKey: ({ host }) => ({
+    en: `${host} needs an API key, and none is set. A key that was entered but not kept is forgotten on reload.`,
+    ja: `${host} には API キーが必要ですが、設定されていません。保存しなかったキーは、再読み込みすると消えます。`,
+  }),
   forbidden: ({ host }) => ({
     en: `${host} does not allow this key or this page to use the model.`,
     ja: `このキーまたはこのページには、${host} のモデルを使う権限がありません。`,
@@ -97,7 +101,8 @@ export class ModelError extends Error {
 
   /** For the screen. It never holds the key. */
   describe({ endpoint, model, key }: Connection): Problem {
-    const { en, ja } = MESSAGES[this.kind]({ host: new URL(endpoint).host, model });
+    const kind = this.kind === 'key' && !key ? 'noKey' : this.kind;
+    const { en, ja } = MESSAGES[kind]({ host: new URL(endpoint).host, model });
     const code = this.kind === 'unreachable' ? 'network' : 'failed';
     if (!this.detail || !EXPLAINED_BY_SERVER.includes(this.kind)) return { code, en, ja };
 

@@ -123,21 +123,28 @@ export async function findPlaces(query: string, call: CallTool): Promise<Finding
 }
 
 /**
- * Everything that the words may mean. The geocoder, which is another party's server, is asked only
- * if `withPlaces`, and only if nothing on the map is a good answer.
+ * When to ask the geocoder, which is another party's server. `if-needed` also stops looking as soon
+ * as something has exactly that name.
  */
+export type Geocoding = 'never' | 'if-needed' | 'always';
+
+/** Everything that the words may mean. */
 export async function findAll(
   query: string,
   call: CallTool,
-  withPlaces: boolean,
+  geocoding: Geocoding,
 ): Promise<Findings> {
   const layers = await findLayers(query, call);
   const findings = [layers];
-  const isAnswered = () => findings.some(({ found }) => found.some(isNamed(query)));
+  const isAnswered = () =>
+    geocoding === 'if-needed' && findings.some(({ found }) => found.some(isNamed(query)));
 
   if (!isAnswered()) findings.push(await findViews(query, call));
   if (!isAnswered()) findings.push(await findFeatures(query, call));
-  if (withPlaces && !isAnswered() && layers.found.length === 0) {
+
+  if (geocoding === 'always') {
+    findings.unshift(await findPlaces(query, call));
+  } else if (geocoding === 'if-needed' && !isAnswered() && layers.found.length === 0) {
     findings.push(await findPlaces(query, call));
   }
 

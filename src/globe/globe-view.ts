@@ -80,7 +80,7 @@ export class GlobeView implements View {
 
     this.scene.postRender.addEventListener(() => {
       this.hasFrame = true;
-      this.vectors.afterFrame();
+      this.vectors.afterFrame(this.isMoving);
       this.markers.refresh();
       this.overlay.draw();
     });

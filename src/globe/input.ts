@@ -74,6 +74,8 @@ export function listen(
   on('pointerdown', (event) => {
     press = event.isPrimary && event.button === 0 ? event : undefined;
     client.grabbed();
+    // Cesium cancels the event, and with it the focus that a click would give.
+    canvas.focus({ preventScroll: true, focusVisible: false });
   });
   on('pointermove', (event) => {
     if (press && Math.hypot(event.x - press.x, event.y - press.y) > CLICK_SLOP) press = undefined;

@@ -28,8 +28,7 @@ export interface FeedOptions {
 export class TileFeed {
   readonly layer: ImageryLayer;
   pending = 0;
-  /** Frames drawn since a tile was last asked for or came. The owner counts them. */
-  quietFrames = 0;
+  private aside?: (tile: Promise<unknown>) => void;
   private readonly life = new AbortController();
 
   constructor(private readonly options: FeedOptions) {
@@ -64,15 +63,30 @@ export class TileFeed {
     this.life.abort();
   }
 
+  /** Runs `ask`, and returns the tiles that it asked for. Nothing waits for those, or redraws. */
+  quietly(ask: () => void): Promise<unknown>[] {
+    const tiles: Promise<unknown>[] = [];
+
+    this.aside = (tile) => tiles.push(tile);
+    ask();
+    this.aside = undefined;
+
+    return tiles;
+  }
+
   private request(z: number, x: number, y: number) {
-    this.quietFrames = 0;
+    if (this.aside) {
+      const tile = this.options.tile(z, x, y, this.life.signal);
+      this.aside(tile);
+
+      return tile;
+    }
     if (this.pending >= MAX_PENDING) return undefined;
 
     this.pending++;
 
     return this.options.tile(z, x, y, this.life.signal).finally(() => {
       this.pending--;
-      this.quietFrames = 0;
       this.options.arrived();
     });
   }

@@ -9,6 +9,9 @@ const MAX_FOLLOWED_FRAMES = 10;
 /** Seen more steeply than this, the ground is not foreshortened enough to need fine filtering. */
 const STEEP_PITCH = radians(-70);
 
+const COVERING_STRIDE = 3;
+const MAX_LEVELS = 32;
+
 interface Texture {
   width: number;
   sampler: object;
@@ -23,6 +26,7 @@ interface TileImagery {
 
 interface TerrainTile {
   level: number;
+  parent?: TerrainTile;
   rectangle: Rectangle;
   data: { imagery: TileImagery[] };
 }
@@ -45,16 +49,16 @@ type LayerInternals = ImageryLayer & {
   _createTileImagerySkeletons(tile: TerrainTile, terrain: TerrainProvider): boolean;
 };
 
-/**
- * Loads a layer's textures for the view before the layer is on the globe. Left to itself, Cesium
- * moves imagery one step on per drawn frame, which costs some eight frames of the old picture.
- */
-export class Preload {
-  /** For each terrain tile in view, a copy that holds the layer's imagery and keeps it cached. */
-  private readonly holders = new Map<TerrainTile, TerrainTile>();
-  private readonly scene: SceneInternals;
+/** Every third level comes first, from the finest: a few of those cover the widest area. */
+const urgency = ({ level }: TerrainTile) =>
+  level + (level % COVERING_STRIDE === 0 ? MAX_LEVELS : 0);
+
+/** Keeps a layer's imagery for some terrain tiles loaded, whether or not Cesium is drawing them. */
+class HeldImagery {
+  /** For each of those tiles, a copy that holds the imagery. */
+  protected readonly holders = new Map<TerrainTile, TerrainTile>();
+  protected readonly scene: SceneInternals;
   private readonly layer: LayerInternals;
-  private followed = 0;
 
   constructor(
     scene: Scene,
@@ -64,33 +68,86 @@ export class Preload {
     this.layer = feed.layer as LayerInternals;
   }
 
-  followCamera(): void {
-    const { globe } = this.scene;
-    if (this.followed++ > MAX_FOLLOWED_FRAMES) return;
+  release(tiles: Iterable<TerrainTile> = this.holders.keys()): void {
+    for (const tile of tiles) {
+      this.holders.get(tile)?.data.imagery.forEach((imagery) => imagery.freeResources());
+      this.holders.delete(tile);
+    }
+  }
 
-    for (const tile of globe._surface._tilesToRender) {
+  protected hold(tiles: Iterable<TerrainTile>): void {
+    for (const tile of tiles) {
       if (this.holders.has(tile)) continue;
 
       const holder = { level: tile.level, rectangle: tile.rectangle, data: { imagery: [] } };
-      this.layer._createTileImagerySkeletons(holder, globe.terrainProvider);
+      this.layer._createTileImagerySkeletons(holder, this.scene.globe.terrainProvider);
       this.holders.set(tile, holder);
     }
   }
 
-  /** Asks for what is missing and uploads what has come. True once nothing is on its way. */
-  advance(): boolean {
-    for (const holder of this.holders.values()) {
-      for (const imagery of holder.data.imagery) {
-        if (imagery.loadingImagery) imagery.processStateMachine(holder, this.scene.frameState);
-      }
+  /** Asks for the holder's imagery, or uploads it if it has come. */
+  protected load(holder: TerrainTile): void {
+    for (const imagery of holder.data.imagery) {
+      if (imagery.loadingImagery) imagery.processStateMachine(holder, this.scene.frameState);
     }
+  }
+}
+
+/**
+ * Loads a layer's textures for the view before the layer is on the globe. Left to itself, Cesium
+ * moves imagery one step on per drawn frame, which costs some eight frames of the old picture.
+ */
+export class Preload extends HeldImagery {
+  private followed = 0;
+
+  followCamera(): void {
+    if (this.followed++ <= MAX_FOLLOWED_FRAMES) this.hold(this.scene.globe._surface._tilesToRender);
+  }
+
+  /** True once nothing is on its way. */
+  advance(): boolean {
+    this.holders.forEach((holder) => this.load(holder));
 
     return this.feed.pending === 0;
   }
+}
 
-  release(): void {
-    for (const { data } of this.holders.values()) {
-      for (const imagery of data.imagery) imagery.freeResources();
+/**
+ * Keeps the coarser tiles around the view loaded. Cesium shows one of them wherever a moving camera
+ * outruns the painter; without them, a flood area would have holes during every flight.
+ */
+export class StandIns extends HeldImagery {
+  private isBusy = false;
+
+  followCamera(): void {
+    const ancestors = new Set<TerrainTile>();
+
+    for (const { parent } of this.scene.globe._surface._tilesToRender) {
+      for (let tile = parent; tile; tile = tile.parent) ancestors.add(tile);
+    }
+    this.hold(ancestors);
+    this.release([...this.holders.keys()].filter((tile) => !ancestors.has(tile)));
+    this.advance();
+  }
+
+  /** One at a time, so that the tiles in view and the user's queries never queue behind them. */
+  private advance() {
+    if (this.isBusy || this.scene.isDestroyed()) return;
+
+    for (const holder of [...this.holders.values()].sort((a, b) => urgency(b) - urgency(a))) {
+      const asked = this.feed.quietly(() => this.load(holder));
+      if (asked.length === 0) continue;
+
+      this.isBusy = true;
+      // In a task of its own, once Cesium has taken the tile.
+      void Promise.allSettled(asked).then(() =>
+        setTimeout(() => {
+          this.isBusy = false;
+          this.advance();
+        }),
+      );
+
+      return;
     }
   }
 }

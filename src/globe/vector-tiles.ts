@@ -2,9 +2,11 @@ import type { Bbox, StyledDataset } from '../data/contract.ts';
 import type { Layers } from '../layers/layers.ts';
 import { GeographicTilingScheme, type Scene } from './cesium.ts';
 import { TileFeed } from './tile-feed.ts';
-import { lighten, Preload, swapLayers } from './vector-imagery.ts';
+import { lighten, Preload, StandIns, swapLayers } from './vector-imagery.ts';
 
 const MAX_ZOOM = 22;
+/** People often make several changes in a row, and each one discards the stand-ins. */
+const STAND_IN_DELAY_MS = 300;
 const TILE_SIZE = 256;
 /** Room around the data for its strokes, even when the whole globe is in view. */
 const MARGIN_DEGREES = 10;
@@ -30,6 +32,8 @@ export class VectorTiles {
   /** The layers that are to replace `shown`, which stays until they are complete. */
   private wanted?: StyledDataset[];
   private next?: Preload;
+  private standIns?: StandIns;
+  private standInTimer?: number;
 
   constructor(
     private readonly scene: Scene,
@@ -58,7 +62,11 @@ export class VectorTiles {
   }
 
   /** Call after each frame. */
-  afterFrame(): void {
+  afterFrame(isCameraMoving: boolean): void {
+    const follow = () => this.scene.isDestroyed() || this.wanted || this.standIns?.followCamera();
+
+    clearTimeout(this.standInTimer);
+    this.standInTimer = window.setTimeout(follow, isCameraMoving ? 0 : STAND_IN_DELAY_MS);
     this.next?.followCamera();
     this.advanceSoon();
   }
@@ -99,6 +107,8 @@ export class VectorTiles {
   }
 
   private show(feed: TileFeed | undefined) {
+    this.standIns?.release();
+    this.standIns = feed && new StandIns(this.scene, feed);
     swapLayers(this.scene, this.shown?.layer, feed?.layer);
     this.shown = feed;
     this.wanted = undefined;

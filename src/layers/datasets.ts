@@ -24,12 +24,12 @@ export type Dataset = {
 export type ReadyDataset = Extract<Dataset, { status: 'ready' }>;
 
 /** What makes two sources the same data, however they are styled. */
-const identityOf = ({ format, from, lon, lat }: VectorSource) =>
-  typeof from === 'string' ? JSON.stringify([format, from, lon, lat]) : from;
+const identityOf = ({ layerId, format, from, lon, lat }: VectorSource) =>
+  JSON.stringify([layerId, format, typeof from === 'string' && from, lon, lat]);
 
 /** The sources that the data worker holds. The worker is a cache: all of it can be read again. */
 export class Datasets {
-  private readonly all = new Map<string | Blob, Dataset>();
+  private readonly all = new Map<string, Dataset>();
   private running?: DataWorker;
   private loads = 0;
 
@@ -125,7 +125,7 @@ export class Datasets {
     worker?.stop();
   }
 
-  private drop(identity: string | Blob) {
+  private drop(identity: string) {
     const dataset = this.all.get(identity);
     if (!dataset) return;
 

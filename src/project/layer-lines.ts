@@ -76,6 +76,7 @@ function layerSource(line: Declaration, defaults: DefaultStyles, context: LineCo
 
   return {
     kind: 'vector',
+    layerId: context.id,
     format,
     from: resolvePath(target, context.baseUrl),
     lon: read.text('lon', 'lng'),

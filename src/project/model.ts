@@ -42,6 +42,8 @@ export interface TileSource {
 
 export interface VectorSource extends Omit<DataSource, 'from'> {
   kind: 'vector';
+  /** Two layers on one file are read apart, so that every hit names its own layer. */
+  layerId: string;
   /** A URL, or the data itself. */
   from: string | Blob;
   style: Symbology;

@@ -154,7 +154,7 @@ export const addDataLayer = defineTool({
     const layer: Layer = {
       ...titled(id, title),
       type: 'data',
-      source: { kind: 'vector', format, from: content, style, stamp },
+      source: { kind: 'vector', layerId: id, format, from: content, style, stamp },
       attribution,
       aiGenerated,
       on: true,

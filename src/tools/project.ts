@@ -1,10 +1,11 @@
 /** Tools that edit or export the project's text. */
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
+import { HttpError } from '../network.ts';
 import { centerOf, type Pose } from '../project/camera.ts';
 import { formatLine, parseLine, printLines, splitLines } from '../project/kasc.ts';
 import { isLayerType } from '../project/line-types.ts';
-import { urlOf, type Layer } from '../project/model.ts';
+import { urlOf, type Basemap, type Layer } from '../project/model.ts';
 import { readProject } from '../project/read-project.ts';
 import { basemapOf, projectOf, withLine, withLines, withVisibility } from '../project/state.ts';
 import { described, text } from './arguments.ts';
@@ -24,29 +25,46 @@ export function typeOfPath(path: string): string | undefined {
   return isLayerType(type) ? type : undefined;
 }
 
-/** For each project, the replacement of its text that is under way. */
+/** For each project, the trusted replacement of its text that is under way. */
 const replacements = new WeakMap<object, Promise<unknown>>();
 
-/** Reads or checks every layer's URL, and only then commits. */
+interface Newcomers {
+  layers: Layer[];
+  basemaps?: Basemap[];
+  /** The one of them that will be shown. */
+  selected?: string;
+  /** Where tiles are tried. Default: the present view. */
+  view?: Pose;
+}
+
+/** Reads or checks every new URL, and only then commits. */
 async function admit(
-  layers: Layer[],
-  { otherUrls = [], view }: { otherUrls?: string[]; view?: Pose },
+  { layers, basemaps = [], selected, view }: Newcomers,
   context: ToolContext,
   commit: () => void,
 ) {
-  const center = centerOf(view ?? context.display.view.pose);
-  const remote = layers.filter(urlOf);
-  const addresses = await context.contact([...remote.map((layer) => urlOf(layer)!), ...otherUrls]);
-  const isVector = (layer: Layer) => layer.source.kind === 'vector';
+  const { display, signal } = context;
+  const center = centerOf(view ?? display.view.pose);
+  const remote = [...layers, ...basemaps].filter(urlOf);
+  const addresses = await context.contact(remote.map((item) => urlOf(item)!));
+  const isVector = ({ source }: Layer | Basemap) => source.kind === 'vector';
 
   await Promise.all(
-    remote.flatMap((layer, index) =>
-      isVector(layer) ? [] : checkUrl(layer, addresses[index]!, center, context.signal),
-    ),
+    remote.map(async (item, index) => {
+      const check = () => checkUrl(item, addresses[index]!, center, signal);
+
+      if ('type' in item) return isVector(item) || check();
+      // A project can be edited offline, so only a server's refusal counts against its basemap.
+      if (item.id === selected) {
+        await check().catch((error) =>
+          error instanceof HttpError ? Promise.reject(error) : undefined,
+        );
+      }
+    }),
   );
-  await context.layers.admit(remote.filter(isVector), context.signal, commit);
+  await context.layers.admit(layers.filter(isVector), signal, commit);
   // Tiles have a status only once they have been drawn.
-  if (otherUrls.length > 0 || !remote.every(isVector)) await context.display.view.idle();
+  if (!remote.every(isVector)) await display.view.idle();
 }
 
 async function append(
@@ -79,7 +97,7 @@ async function append(
     throw new KasugaiError('unsupported', status.problem);
   }
 
-  await admit([layer], {}, context, () => {
+  await admit({ layers: [layer] }, context, () => {
     context.update((state) => withVisibility(layer, layer.on)(withLine(line)(state)));
   });
 
@@ -101,14 +119,23 @@ async function replace(text: string, context: ToolContext) {
   }
 
   const inUse = new Set([...current.layers, ...current.basemaps].map(urlOf));
-  const newLayers = next.layers.filter((layer) => !inUse.has(urlOf(layer)));
-  const newBasemaps = next.basemaps.flatMap((one) =>
-    inUse.has(urlOf(one)) ? [] : (urlOf(one) ?? []),
-  );
+  const isNew = (item: Layer | Basemap) => !inUse.has(urlOf(item));
+  const newcomers = {
+    layers: next.layers.filter(isNew),
+    basemaps: next.basemaps.filter(isNew),
+    selected: next.defaultBasemap,
+    view: next.presets[0]?.pose,
+  };
 
-  await admit(newLayers, { otherUrls: newBasemaps, view: next.presets[0]?.pose }, context, () =>
-    context.update(withLines(lines)),
-  );
+  await admit(newcomers, context, () => {
+    if (!context.trusted && context.store.state.lines !== state.lines) {
+      throw new KasugaiError('aborted', {
+        en: 'The project was edited meanwhile, so nothing was changed. Read its text again.',
+        ja: '途中でプロジェクトが変更されたため、適用しませんでした。',
+      });
+    }
+    context.update(withLines(lines));
+  });
   await context.layers.settledOrSlow();
 
   return {
@@ -174,11 +201,12 @@ export const applyInspector = defineTool({
   input: { text: v.string() },
   api: { params: ['text'] },
   run({ text }, context) {
-    // Edits called after this one wait for it, or its commit would wipe them out.
+    // Edits called after this one wait for it, or its commit would wipe them out. A model's may be
+    // waiting at a card, so that one gives way instead.
     const result = Promise.resolve(replacements.get(context.store)).then(() =>
       replace(text, context),
     );
-    replacements.set(context.store, Promise.allSettled([result]));
+    if (context.trusted) replacements.set(context.store, Promise.allSettled([result]));
 
     return result;
   },

@@ -3,11 +3,11 @@ import type { Position } from '../data/contract.ts';
 import { radians } from '../ellipsoid.ts';
 import { request, type Address } from '../network.ts';
 import { fitting } from '../project/camera.ts';
-import type { Layer, TileSource } from '../project/model.ts';
+import type { Basemap, Layer, TileSource } from '../project/model.ts';
 import { tileUrl } from '../project/paths.ts';
 
 /** Tile sets have gaps, and lines often leave out their zoom range, so several levels are tried. */
-const TRIED_ZOOMS = [2, 6, 10, 13, 16];
+const TRIED_ZOOMS = [2, 5, 8, 10, 12, 14, 15, 16, 18];
 const MERCATOR_LIMIT = 85;
 
 function tilesToTry({ url, bbox, minZoom, maxZoom }: TileSource, center: Position): string[] {
@@ -15,14 +15,14 @@ function tilesToTry({ url, bbox, minZoom, maxZoom }: TileSource, center: Positio
   const north = radians(Math.max(-MERCATOR_LIMIT, Math.min(MERCATOR_LIMIT, latitude)));
   const x = (longitude / 360 + 0.5) % 1;
   const y = 0.5 - Math.asinh(Math.tan(north)) / (2 * Math.PI);
-  const zooms = new Set([minZoom, ...TRIED_ZOOMS.filter((z) => z > minZoom && z < maxZoom)]);
+  const zooms = new Set([minZoom, ...TRIED_ZOOMS.filter((z) => z > minZoom && z <= maxZoom)]);
 
   return [...zooms].map((z) => tileUrl(url, z, Math.floor(x * 2 ** z), Math.floor(y * 2 ** z)));
 }
 
 /** Throws the reason if the layer's file, or all of the tiles tried around `center`, cannot be had. */
 export async function checkUrl(
-  { source }: Layer,
+  { source }: Layer | Basemap,
   address: Address,
   center: Position,
   signal: AbortSignal,

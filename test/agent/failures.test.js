@@ -57,6 +57,7 @@ for (const provider of PROVIDERS) {
         assert.ok(!(en + ja).includes(KEY));
       }
       assert.equal(model.requests.length, 1);
+      assert.match((await problemOf(model, { key: '' })).en, /API key, and none is set/);
     });
 
     test("quotes the server's words for an unknown refusal, less the key", async (t) => {

@@ -195,6 +195,48 @@ test('a flight takes time, centres its target, can be overtaken, and leaves no f
   assert.equal(draws, 0);
 });
 
+test(
+  'where a moving camera outruns the painter, coarser tiles stand in',
+  { timeout: 120_000 },
+  async (t) => {
+    const map = await openMap(t, {
+      kasc: `base: Green | /green/{z}/{x}/{y}.png\n${ABOVE}\ngeojson: A | a.geojson | fill=red | ${SOLID}`,
+      routes: {
+        '/green/*': tilesOf(GREEN),
+        '/city/a.geojson': feature('Polygon', [ring(-1, -1, 1, 1)]),
+      },
+      prepare: (page) =>
+        page.addInitScript(() => {
+          const { postMessage } = Worker.prototype;
+
+          Worker.prototype.postMessage = function (message, ...rest) {
+            const level =
+              message?.path?.[0] === 'drape' ? message.argumentList[1].value : undefined;
+
+            if (level === 1) window.hasCoarseTiles = true;
+            if (level === undefined || !window.isPainterStuck)
+              postMessage.call(this, message, ...rest);
+          };
+        }),
+    });
+    await map.call('applyInspector', {
+      text: `base: Green | /green/{z}/{x}/{y}.png\ngeojson: A | a.geojson | fill=blue | ${SOLID}`,
+    });
+    await map.idle();
+    await map.page.evaluate(() => (window.hasCoarseTiles = false));
+    await map.page.waitForFunction(() => window.hasCoarseTiles && (window.isPainterStuck = true));
+
+    await map.call('flyTo', { latitude: 0.2, longitude: 0.2, height: 5000, pitch: -90 });
+    const isBare = (color) => isNear(color, [228, 232, 236]);
+    let pixels;
+    // After a jump the globe is bare until the terrain has come.
+    do pixels = await pixelsOf(map.page);
+    while (isBare(pixels.at(...CENTER)) && !t.signal.aborted);
+
+    assert.deepEqual([pixels.at(...CENTER), pixels.count(GREEN)], [BLUE, 0]);
+  },
+);
+
 test('the map recovers from a lost WebGL context, with its camera and layers', async (t) => {
   const map = await openMap(t, {
     kasc: `base: none\n${ABOVE}\ngeojson: A | a.geojson | fill=red | ${SOLID}`,

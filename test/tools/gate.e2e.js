@@ -194,6 +194,25 @@ for (const provider of PROVIDERS) {
   });
 }
 
+test("a card takes neither the user's typing nor the page's edits", async (t) => {
+  const other = await otherSite(t);
+  const map = await openMap(t, { ...TOWN, config: { levels: { applyInspector: 'P0' } } });
+  const input = map.page.getByRole('combobox');
+
+  await input.fill('to');
+  const pending = map.callAsModel('applyInspector', {
+    text: `geojson: A | ${other.origin}/a.geojson`,
+  });
+  await button(map.page, 'Allow').waitFor();
+  await map.page.keyboard.type('wn');
+  assert.equal(await input.inputValue(), 'town');
+
+  await map.call('addLayer', { title: 'Mine', target: 'parks.geojson' });
+  await button(map.page, 'Allow').click();
+  assert.match((await pending).result.error.message, /edited meanwhile/);
+  assert.deepEqual(await visibleLayers(map), ['Shelters', 'Usual', 'Mine']);
+});
+
 test('a stopped call withdraws its card, and commits nothing', async (t) => {
   const map = await openMap(t, { ...TOWN, routes: { ...TOWN.routes, '/slow.geojson': () => {} } });
   const start = (name, args) =>

@@ -243,6 +243,7 @@ test('a refused layer or text changes nothing', async (t) => {
       /HTTP 404/,
     ],
     ['applyInspector', { text: '3dtiles: A | missing/tileset.json' }, /HTTP 404/],
+    ['applyInspector', { text: 'base: A | /none/{z}/{x}/{y}.png' }, /HTTP 404/],
     ['applyInspector', { text: 'Sure! Here it is' }, /no usable line/],
     ['removeDataLayer', { name: 'Shelters' }, /belongs to the project/],
   ]) {
@@ -314,6 +315,13 @@ test('a mistyped row is kept, but does not pull the view away from the rest', as
   assert.equal((await map.call('getCamera')).camera.longitude, 139.75);
   assert.equal((await map.call('focusLayer', { name: 'A' })).camera.longitude, 139.75);
   assert.match(layers[1].error, /"csv" layer/);
+});
+
+test('two layers on one file each answer under their own name', async (t) => {
+  const map = await openMap(t, { ...TOWN, kasc: 'csv: A | shelters.csv\ncsv: B | shelters.csv' });
+  const { results } = await map.call('vectorSearch', { query: 'gym' });
+
+  assert.deepEqual(results.map(({ layer }) => layer).sort(), ['A', 'B']);
 });
 
 test('a project saved as Shift_JIS reads as UTF-8 does', async (t) => {

@@ -27,6 +27,16 @@ const STRINGS = {
   },
 };
 
+/** Whether the focus is in a text field with something in it. */
+function isTyping({ activeElement }: DocumentOrShadowRoot): boolean {
+  if (activeElement?.shadowRoot) return isTyping(activeElement.shadowRoot);
+
+  return (
+    activeElement?.matches('textarea, input:read-write') === true &&
+    (activeElement as HTMLInputElement).value !== ''
+  );
+}
+
 /**
  * Asks the user about one tool call. Only a real click or key press answers it, and its controls
  * have no `data-ui-bridge` name, so that no tool can press them.
@@ -40,7 +50,8 @@ export class PermissionCard extends LitElement {
 
   protected override updated(changed: Map<string, unknown>) {
     // The card, not a button: an Enter meant for the message box must not grant anything.
-    if (changed.has('request')) this.renderRoot.querySelector('section')?.focus();
+    if (changed.has('request') && !isTyping(document))
+      this.renderRoot.querySelector('section')?.focus();
   }
 
   private answer(event: Event, answer: PermissionAnswer) {
@@ -71,7 +82,7 @@ export class PermissionCard extends LitElement {
         aria-describedby="purpose"
         @keydown=${this.onKeyDown}
       >
-        <p id="heading">${icon(ShieldQuestionMark)} ${text.heading}</p>
+        <p id="heading" role="alert">${icon(ShieldQuestionMark)} ${text.heading}</p>
         <div id="purpose">
           <p>${purpose[this.language]}</p>
           ${origins.length > 0 ? html`<p>${text.origins} <b>${origins.join(', ')}</b></p>` : nothing}

@@ -120,7 +120,7 @@ test('Retry after an error does not run tools again', async (t) => {
   const replies = [{ calls: [FLY] }, { error: { status: 401 } }, { text: 'There.' }];
   const { page, send, control, calls, sees } = await start(t, () => replies.shift());
 
-  assert.match((await send('Go')).text, /did not accept the API key/);
+  assert.match((await send('Go')).text, /needs an API key/);
   await assertAccessible(page);
   await control('retry').click();
   await sees('There.');

@@ -66,6 +66,10 @@ test('a click opens a popup with the chosen fields, working links, and values as
   await popup.getByText('Deep').waitFor();
   assert.deepEqual(await popup.locator('dt').allInnerTexts(), ['depth']);
 
+  await page.keyboard.press('Escape');
+  await popup.waitFor({ state: 'detached' });
+  await page.mouse.click(520, 250);
+  await popup.waitFor();
   await page.mouse.click(380, 450);
   await popup.waitFor({ state: 'detached' });
 
@@ -228,6 +232,12 @@ test('the search box finds features while typing, and asks the geocoder only on 
   await input.press('Enter');
   await page.getByRole('option', { name: /大阪府/ }).click();
   assert.equal(await center(), '135.500');
+
+  await input.fill('Well');
+  await page.getByRole('option', { name: /Search addresses/ }).click();
+  await page.getByRole('option', { name: /Search addresses/ }).waitFor({ state: 'detached' });
+  await page.getByRole('status').getByText('2 results').waitFor();
+  assert.equal(map.site.requests.findLast(({ path }) => path === '/geo').query.get('q'), 'Well');
 
   map.site.routes['/geo'] = failWith(500);
   await input.fill('どこにもない');

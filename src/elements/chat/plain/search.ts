@@ -16,7 +16,7 @@ export function foundIn(words: string, { found, problem }: Findings): Found[] {
 
 /** Goes to the best match for the words, and offers the others. */
 export async function search(words: string, recorder: Recorder): Promise<void> {
-  const [best, ...others] = foundIn(words, await findAll(words, recorder.lookUp, true));
+  const [best, ...others] = foundIn(words, await findAll(words, recorder.lookUp, 'if-needed'));
   if (!best) return recorder.say(PHRASES.nothingFound(words));
 
   await recorder.act(best.go.name, best.go.args);

@@ -56,7 +56,8 @@ export class Screen {
       if (display.selection) this.panel = undefined;
       refresh();
       // The assistant opens popups too, and must not take the focus from the message box.
-      if (display.selection && host.shadowRoot?.activeElement) void this.focusPopup();
+      if (display.selection && host.shadowRoot?.activeElement?.matches(':focus-visible'))
+        void this.focusPopup();
     });
   }
 

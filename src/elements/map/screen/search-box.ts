@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import { Layers, Map as MapIcon, MapPin, Search } from 'lucide';
 import type { Phrase } from '../../../language.ts';
-import { findAll, isNamed, type CallTool, type Found } from '../../find.ts';
+import { findAll, isNamed, type CallTool, type Found, type Geocoding } from '../../find.ts';
 import { icon } from '../../icon.ts';
 import { isComposing } from '../../ime.ts';
 import type { Ui } from './ui.ts';
@@ -110,7 +110,8 @@ export class SearchBox {
     this.active = -1;
     clearTimeout(this.timer);
 
-    if (this.query) this.timer = window.setTimeout(() => void this.search(false), TYPING_PAUSE_MS);
+    if (this.query)
+      this.timer = window.setTimeout(() => void this.search('never'), TYPING_PAUSE_MS);
     else this.close();
   };
 
@@ -125,7 +126,7 @@ export class SearchBox {
       event.stopPropagation();
       this.close();
     } else if (step && this.state === 'closed') {
-      if (this.query) void this.search(false);
+      if (this.query) void this.search('never');
     } else if (step && count > 0) {
       const list = (event.target as HTMLInputElement).form!.querySelector('ul')!;
 
@@ -147,7 +148,7 @@ export class SearchBox {
 
   private choose(index: number) {
     const found = this.found[index];
-    if (!found) return void this.search(true);
+    if (!found) return void this.search(index < 0 ? 'if-needed' : 'always');
 
     this.close();
     void this.ui().act(found.go.name, found.go.args);
@@ -160,26 +161,28 @@ export class SearchBox {
     this.ui().refresh();
   }
 
-  private async search(withPlaces: boolean) {
+  private async search(geocoding: Geocoding) {
+    const isSubmitted = geocoding !== 'never';
     const ui = this.ui();
     const { query } = this;
     const search = ++this.searches;
     const call: CallTool = (name, args) => ui.session.call({ name, args }, 'user');
 
     clearTimeout(this.timer);
-    if (withPlaces) this.state = 'searching';
+    if (isSubmitted) this.state = 'searching';
     ui.refresh();
 
-    const { found, problem } = await findAll(query, call, withPlaces);
+    const { found, problem } = await findAll(query, call, geocoding);
     if (search !== this.searches) return;
 
     const exact = found.filter(isNamed(query));
 
     this.found = found;
     this.problem = problem;
-    this.state = withPlaces ? 'complete' : 'typing';
-    this.active = withPlaces && found.length > 0 ? 0 : -1;
-    if (withPlaces && (exact.length === 1 || found.length === 1)) this.choose(0);
+    this.state = isSubmitted ? 'complete' : 'typing';
+    this.active = isSubmitted && found.length > 0 ? 0 : -1;
+    if (isSubmitted && (found.length === 1 || (geocoding === 'if-needed' && exact.length === 1)))
+      this.choose(0);
     ui.refresh();
   }
 }

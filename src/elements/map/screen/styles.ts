@@ -291,6 +291,10 @@ const fitting = css`
       max-height: calc(100% - 50cqh - 24px);
     }
 
+    .screen:has(.sheet) .controls {
+      display: none;
+    }
+
     .screen:has(.sheet) .credits {
       align-self: stretch;
       border-bottom: 1px solid var(--line);
