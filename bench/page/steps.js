@@ -6,6 +6,8 @@ const PAN_SECONDS = 1.5;
 /** About six pixels: every frame is drawn anew, and the tiles in view stay the same. */
 const PAN_DEGREES = 0.004;
 const REST_MS = 1500;
+/** Lets any work that a contender does after its picture is complete come to an end. */
+const BACKGROUND_MS = 3000;
 const SETTLE_MS = 300;
 
 let contender;
@@ -32,6 +34,8 @@ window.steps = {
 
   async frameTime() {
     let frames;
+
+    await pause(BACKGROUND_MS);
     const { ms } = await timed(async () => {
       frames = await framesDuring(() => contender.pan(CENTER.longitude + PAN_DEGREES, PAN_SECONDS));
     });

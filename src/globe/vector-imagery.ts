@@ -19,8 +19,8 @@ interface Texture {
 
 interface TileImagery {
   readyImagery?: { imageryLayer: ImageryLayer; texture?: Texture };
-  loadingImagery?: unknown;
-  processStateMachine(tile: TerrainTile, frameState: FrameState): boolean;
+  loadingImagery?: { imageryLayer: ImageryLayer };
+  processStateMachine(tile: TerrainTile, frameState: FrameState, skipLoading?: boolean): boolean;
   freeResources(): void;
 }
 
@@ -40,6 +40,7 @@ type SceneInternals = Scene & {
   globe: {
     _surface: {
       _tilesToRender: TerrainTile[];
+      forEachLoadedTile(visit: (tile: TerrainTile) => void): void;
       tileProvider: { loadTile(frameState: FrameState, tile: TerrainTile): void };
     };
   };
@@ -132,7 +133,7 @@ export class StandIns extends HeldImagery {
 
   /** One at a time, so that the tiles in view and the user's queries never queue behind them. */
   private advance() {
-    if (this.isBusy || this.scene.isDestroyed()) return;
+    if (this.isBusy) return;
 
     for (const holder of [...this.holders.values()].sort((a, b) => urgency(b) - urgency(a))) {
       const asked = this.feed.quietly(() => this.load(holder));
@@ -140,15 +141,27 @@ export class StandIns extends HeldImagery {
 
       this.isBusy = true;
       // In a task of its own, once Cesium has taken the tile.
-      void Promise.allSettled(asked).then(() =>
-        setTimeout(() => {
-          this.isBusy = false;
-          this.advance();
-        }),
-      );
+      void Promise.allSettled(asked).then(() => setTimeout(() => this.arrived()));
 
       return;
     }
+  }
+
+  private arrived() {
+    const { scene, feed } = this;
+    if (scene.isDestroyed()) return;
+
+    this.isBusy = false;
+    this.advance();
+
+    // A tile that is cached out of view would be drawn once before it looked for its stand-in.
+    scene.globe._surface.forEachLoadedTile((tile) => {
+      for (const imagery of tile.data?.imagery ?? []) {
+        if (imagery.loadingImagery?.imageryLayer !== feed.layer) continue;
+
+        imagery.processStateMachine(tile, scene.frameState, true);
+      }
+    });
   }
 }
 
