@@ -1,6 +1,10 @@
 /** What the data worker offers. Everything here can cross a worker boundary. */
+import type { Format } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import type { Address } from '../network.ts';
+import type { LegendEntry, Marker, Styling, Symbology } from './style/contract.ts';
+
+export type * from './style/contract.ts';
 
 /** West, south, east, north, in degrees. West exceeds east when it crosses the antimeridian. */
 export type Bbox = [west: number, south: number, east: number, north: number];
@@ -13,15 +17,38 @@ export interface Position {
 export type GeometryKind = 'point' | 'line' | 'polygon';
 export type Properties = Record<string, unknown>;
 
-export interface DataSource {
-  format: 'geojson' | 'csv';
-  /** A file to fetch, or its bytes. */
-  from: Address | Blob;
-  /** CSV columns to take the position from, in place of the detected ones. */
+/** What a layer's line says about how its file is to be read. */
+export interface ReadOptions {
+  /** The table, sheet, object or member file to read. Default: all that have features. */
+  table?: string;
+  /** Columns to take the geometry from, in place of the detected ones. */
+  geom?: string;
   lon?: string;
   lat?: string;
+  /** The coordinate system, such as `EPSG:6676`, in place of the file's own. */
+  crs?: string;
+  /** Parquet columns that hold each row's bounds: xmin, xmax, ymin, ymax. */
+  covering?: string[];
+  /** Which of the styles in a GeoPackage to use. Default: its default. */
+  styleName?: string;
+  /** A table is welcome even if it has no positions, as it is in SQL. */
+  isTable?: boolean;
+  /** An indexed file need only give the features that meet this box. */
+  view?: Bbox;
+}
+
+export interface DataSource extends ReadOptions {
+  format: Format;
+  /** A file to fetch, or its bytes. */
+  from: Address | Blob;
   /** Written over the properties of every feature. */
   stamp?: Properties;
+}
+
+/** Bytes that have arrived, or rows that are done. */
+export interface Progress {
+  done: number;
+  total?: number;
 }
 
 export interface DatasetInfo {
@@ -34,23 +61,6 @@ export interface DatasetInfo {
   fields: string[];
   /** What was repaired or left out, with line or feature numbers. */
   warnings: Phrase[];
-}
-
-/** How a layer looks where a feature's own simplestyle says nothing. Colours are CSS; sizes, px. */
-export interface Symbology {
-  point: { color: string; size: number; opacity: number; symbol?: string };
-  line: { color: string; width: number; opacity: number };
-  polygon: {
-    fill: string;
-    fillOpacity: number;
-    stroke: string;
-    strokeWidth: number;
-    strokeOpacity: number;
-  };
-  /** Of the layer as a whole. */
-  opacity: number;
-  /** The field that names a feature. Points fall back to a detected one; others get no label. */
-  label?: string;
 }
 
 /** A loaded dataset with its style. Lists of these run from the top layer down. */
@@ -73,25 +83,6 @@ export interface FeatureRow extends Position {
   /** The value of the `label` field, else of a detected name field, else empty. */
   title: string;
   properties: Properties;
-}
-
-/** Something that stands upright on the screen: a pin with its label, or a label alone. */
-export interface Marker extends FeatureRef, Position {
-  label: string;
-  /** Its opacity includes the layer's. */
-  pin?: Symbology['point'];
-}
-
-/** One look that features of a layer have. Colours include their opacity. */
-export interface LegendEntry {
-  kind: GeometryKind;
-  color: string;
-  /** A polygon's outline. */
-  outline?: string;
-  symbol?: string;
-  /** The attribute value that this look stands for, if one does. */
-  label?: string;
-  count: number;
 }
 
 export interface FieldDescription {
@@ -148,7 +139,11 @@ export interface DataEngine {
   /** The same picture as one tile of the geographic grid, which has two tiles at level 0. */
   drape(layers: StyledDataset[], z: number, x: number, y: number): Promise<ImageBitmap | null>;
   /** Pins and labels for a view, in order of importance. Crowds are left to the painted tiles. */
-  markers(layers: StyledDataset[], view: Bbox): Marker[];
+  markers(
+    layers: StyledDataset[],
+    view: Bbox,
+    metersPerPixel: number,
+  ): Marker[] | Promise<Marker[]>;
   /** The topmost feature drawn at a position, on a screen of that many metres to the pixel. */
   pick(layers: StyledDataset[], at: Position, metersPerPixel: number): FeatureRef | null;
   legend(layer: StyledDataset): LegendEntry[];

@@ -4,6 +4,7 @@ import type { Bbox, DatasetInfo } from './contract.ts';
 import { bboxOf } from './geometry/antimeridian.ts';
 import type { Shapes } from './geometry/shapes.ts';
 import { geometryOf } from './geometry/to-geojson.ts';
+import type { DataFile } from './readers/file.ts';
 
 /** What a reader makes of a file. It never changes. Features without geometry keep their place. */
 export interface Dataset {
@@ -13,6 +14,30 @@ export interface Dataset {
   readonly ids: readonly unknown[];
   readonly warnings: Phrase[];
   readonly focus?: DatasetInfo['focus'];
+  /** What SQL calls the geometry, if the file has a name for it. */
+  readonly geometryName?: string;
+  /** The names that `table=` may take, if the file holds several. */
+  readonly tables?: string[];
+  /** Why a feature is not on the map, and the line, row or feature number that it has in the file. */
+  readonly unplaced?: ReadonlyMap<number, { line: number; reason: Phrase }>;
+  /** QML that came inside the file, each for the features from `first` up to `end`. */
+  readonly styles?: { qml: string; first: number; end: number }[];
+  /** Set if only the features in a view were read. */
+  readonly part?: Part;
+  /** Set by a filter: 1 for each feature that belongs to the layer. The others are unplaced. */
+  readonly kept?: Uint8Array;
+}
+
+/** What a dataset that holds part of an indexed file knows of the rest. */
+export interface Part {
+  /** Every feature that meets this box was read. */
+  covered: Bbox;
+  /** Of the whole file. */
+  whole: Pick<DatasetInfo, 'featureCount' | 'counts' | 'bbox'>;
+  /** The place in the whole file of each feature that was read. */
+  ordinals: Uint32Array;
+  /** Reads for another view, or with none the whole file, using what was fetched before. */
+  reread(file: DataFile, view?: Bbox): Promise<Dataset>;
 }
 
 /** Makes `compute` run once per dataset, when first needed. The result is freed with the dataset. */
@@ -36,7 +61,7 @@ export function infoOf({ shapes, attributes, warnings, focus }: Dataset): Datase
   return {
     featureCount: counts.point + counts.line + counts.polygon,
     counts,
-    bbox: shapes.partTotal > 0 ? shapes.bbox() : null,
+    bbox: shapes.parts.length > 0 ? shapes.bbox() : null,
     fields: [...attributes.fields],
     warnings,
     ...(focus && { focus }),

@@ -1,4 +1,5 @@
 import { KasugaiError } from '../errors.ts';
+import { stamped } from './attributes.ts';
 import type { DataEngine, StyledDataset } from './contract.ts';
 import { boundsOf, infoOf, toGeoJson, type Dataset } from './dataset.ts';
 import { Painter } from './paint/painter.ts';
@@ -8,6 +9,7 @@ import { markersOf } from './query/markers.ts';
 import { nearest } from './query/nearest.ts';
 import { pick } from './query/pick.ts';
 import { search } from './query/search.ts';
+import { DataFile } from './readers/file.ts';
 import { readDataset } from './readers/reader.ts';
 import { legendOf } from './style/legend.ts';
 
@@ -44,7 +46,10 @@ export function createEngine(): DataEngine {
       loads.set(key, load);
 
       try {
-        const dataset = await readDataset(source, load.signal);
+        const file = new DataFile(source.from, load.signal);
+        const read = await readDataset(source.format, file, source);
+        const { stamp } = source;
+        const dataset = stamp ? { ...read, attributes: stamped(read.attributes, stamp) } : read;
 
         load.signal.throwIfAborted();
         datasets.set(key, dataset);
@@ -67,7 +72,7 @@ export function createEngine(): DataEngine {
     bounds: (layers) => boundsOf(loaded(layers).map(({ dataset }) => dataset)),
     paint: (layers, z, x, y) => painter.paint(shown(layers), { z, x, y }),
     drape: (layers, z, x, y) => painter.drape(shown(layers), { z, x, y }),
-    markers: (layers, view) => markersOf(shown(layers), view),
+    markers: (layers, ...view) => markersOf(shown(layers), ...view),
     pick: (layers, at, metersPerPixel) => pick(shown(layers), at, metersPerPixel),
     legend: (layer) => legendOf({ ...layer, dataset: datasetOf(layer.key) }),
 

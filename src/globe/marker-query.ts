@@ -30,7 +30,7 @@ export class MarkerQuery {
 
     this.isWaiting = true;
     void this.data
-      .call((engine) => engine.markers(layers, view))
+      .call((engine) => engine.markers(layers, view, 0))
       // A dataset was dropped meanwhile; the picture that follows asks anew.
       .catch(() => [])
       .then((markers) => {

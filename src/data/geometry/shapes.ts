@@ -51,14 +51,30 @@ export class Shapes {
   private everyPart?: Uint32Array;
   private projected?: Float64Array;
 
-  constructor(readonly arrays: ShapeArrays) {
+  constructor(
+    readonly arrays: ShapeArrays,
+    private readonly filter?: { whole: Shapes; kept: Uint8Array },
+  ) {
     this.featureTotal = arrays.isMulti.length;
     this.partTotal = arrays.partKinds.length;
     this.extent = this.boxOfParts(0, this.partTotal, 0);
   }
 
+  /** The same arrays and index, in which only the features marked 1 count as placed. */
+  only(kept: Uint8Array): Shapes {
+    return new Shapes(this.arrays, { whole: this, kept });
+  }
+
+  /** The parts of the placed features. `arrays` also holds those that a filter left out. */
+  get parts(): Uint32Array {
+    return (this.everyPart ??= this.filter
+      ? this.filtered(this.filter.whole.parts)
+      : new Uint32Array(this.partTotal).map((_, part) => part));
+  }
+
   /** The Web Mercator y of each vertex. */
   get mercatorYs(): Float64Array {
+    if (this.filter) return this.filter.whole.mercatorYs;
     if (!this.projected) {
       const { latitudes } = this.arrays;
       const ys = new Float64Array(latitudes.length);
@@ -73,7 +89,7 @@ export class Shapes {
   isPlaced(feature: number): boolean {
     const { partStart } = this.arrays;
 
-    return partStart[feature + 1]! > partStart[feature]!;
+    return partStart[feature + 1]! > partStart[feature]! && this.filter?.kept[feature] !== 0;
   }
 
   /** The highest dimension among a placed feature's parts. */
@@ -119,13 +135,19 @@ export class Shapes {
   }
 
   private search(box: Box): Uint32Array {
-    if (encloses(box, this.extent)) {
-      return (this.everyPart ??= new Uint32Array(this.partTotal).map((_, part) => part));
-    }
+    if (encloses(box, this.extent)) return this.parts;
+    if (this.filter) return this.filtered(this.filter.whole.search(box));
 
     this.index ??= this.buildIndex();
 
     return new Uint32Array(this.index.search(box.minX, box.minY, box.maxX, box.maxY)).sort();
+  }
+
+  private filtered(parts: Uint32Array): Uint32Array {
+    const { partFeatures } = this.arrays;
+    const { kept } = this.filter!;
+
+    return parts.filter((part) => kept[partFeatures[part]!]);
   }
 
   private buildIndex(): Flatbush {
@@ -142,10 +164,13 @@ export class Shapes {
 
   /** `westernShift` is added to the parts that begin in the western hemisphere. */
   private boxOfParts(firstPart: number, endPart: number, westernShift: number): Box {
-    const boxes = this.arrays.partBoxes;
+    const { partBoxes: boxes, partFeatures } = this.arrays;
+    const kept = this.filter?.kept;
     const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
 
     for (let at = firstPart * 4; at < endPart * 4; at += 4) {
+      if (kept && !kept[partFeatures[at / 4]!]) continue;
+
       const shift = boxes[at]! < 0 ? westernShift : 0;
 
       box.minX = Math.min(box.minX, boxes[at]! + shift);

@@ -75,7 +75,8 @@ function labelsOf(layer: Layer, view: Box): Marker[] {
 }
 
 /** Every layer's pins, from the top layer down, then every layer's labels. */
-export function markersOf(layers: Layer[], view: Bbox): Marker[] {
+export function markersOf(layers: Layer[], view: Bbox, metersPerPixel: number): Marker[] {
+  void metersPerPixel;
   const box = boxOf(view);
 
   return [pinsOf, labelsOf].flatMap((find) => layers.flatMap((layer) => find(layer, box)));

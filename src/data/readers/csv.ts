@@ -1,7 +1,6 @@
 import Papa from 'papaparse';
 import { decode } from '../../decode.ts';
 import { KasugaiError } from '../../errors.ts';
-import { checkSize } from './bytes.ts';
 import { CsvAttributes } from './csv-attributes.ts';
 import { findHeader, type Header } from './csv-header.ts';
 import { placeRows } from './csv-positions.ts';
@@ -33,18 +32,6 @@ const REASONS = {
     ja: '引用符（"）の位置が正しくないため、セルや行がつながっている可能性があります',
   },
 };
-
-async function textOfFile(bytes: AsyncIterable<Uint8Array>): Promise<string> {
-  const chunks: BlobPart[] = [];
-  let size = 0;
-
-  for await (const chunk of bytes) {
-    checkSize((size += chunk.length), MAX_CSV_BYTES);
-    chunks.push(chunk as BlobPart);
-  }
-
-  return decode(new Uint8Array(await new Blob(chunks).arrayBuffer()));
-}
 
 function unclosedQuote(line: number): KasugaiError {
   return new KasugaiError('invalidData', {
@@ -98,9 +85,9 @@ function splitRows(text: string, header: Header, findings: Findings) {
   return { names, rows, lines };
 }
 
-export const read: Reader = async (bytes, source) => {
+export const read: Reader = async (file, source) => {
   // One file can mix line ends, and the parser takes only one kind.
-  const text = (await textOfFile(bytes)).replace(/\r\n?/g, '\n');
+  const text = decode(await file.bytes(MAX_CSV_BYTES)).replace(/\r\n?/g, '\n');
   refuseWrongFile(text);
 
   const header = findHeader(text, source);

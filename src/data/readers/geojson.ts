@@ -157,12 +157,12 @@ function decode(decoder: TextDecoder, piece: Uint8Array): string {
   }
 }
 
-export const read: Reader = async (bytes) => {
+export const read: Reader = async (file) => {
   const decoder = new TextDecoder('utf-8', { fatal: true });
   const batches = new JsonBatches();
   const features = new Features();
 
-  for await (const chunk of bytes) {
+  for await (const chunk of file.chunks()) {
     for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
       features.addAll(batches.push(decode(decoder, chunk.subarray(at, at + PIECE_BYTES))));
     }

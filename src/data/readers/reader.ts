@@ -1,24 +1,25 @@
-import { stamped } from '../attributes.ts';
-import type { DataSource } from '../contract.ts';
+import type { Format } from '../../formats.ts';
+import type { ReadOptions } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
-import { bytesOf } from './bytes.ts';
+import type { DataFile } from './file.ts';
 
-/** Makes a dataset of a file's bytes as they arrive. What it cannot read is a `KasugaiError`. */
-export type Reader = (bytes: AsyncIterable<Uint8Array>, source: DataSource) => Promise<Dataset>;
+/** Makes a dataset of a file. What it cannot read is a `KasugaiError`. */
+export type Reader = (file: DataFile, options: ReadOptions) => Promise<Dataset>;
 
-const READERS: Record<DataSource['format'], () => Promise<{ read: Reader }>> = {
+const READERS: Record<Format, () => Promise<{ read: Reader }>> = {
   geojson: () => import('./geojson.ts'),
+  geojsonl: () => import('./geojson-lines.ts'),
   csv: () => import('./csv.ts'),
+  xlsx: () => import('./xlsx.ts'),
+  geoparquet: () => import('./geoparquet.ts'),
+  flatgeobuf: () => import('./flatgeobuf.ts'),
+  gpkg: () => import('./geopackage.ts'),
+  shp: () => import('./shapefile.ts'),
+  kml: () => import('./kml.ts'),
+  gpx: () => import('./gpx.ts'),
+  topojson: () => import('./topojson.ts'),
 };
 
-export async function readDataset(source: DataSource, signal: AbortSignal): Promise<Dataset> {
-  const [{ read }, bytes] = await Promise.all([
-    READERS[source.format](),
-    bytesOf(source.from, signal),
-  ]);
-  const dataset = await read(bytes, source);
-
-  return source.stamp
-    ? { ...dataset, attributes: stamped(dataset.attributes, source.stamp) }
-    : dataset;
+export async function readDataset(format: Format, file: DataFile, options: ReadOptions) {
+  return (await READERS[format]()).read(file, options);
 }

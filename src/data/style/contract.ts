@@ -1,0 +1,63 @@
+/** How features look. Everything here can cross a worker boundary. */
+import type { Address } from '../../network.ts';
+import type { FeatureRef, GeometryKind, Position } from '../contract.ts';
+
+/** How a layer looks where a feature's own simplestyle says nothing. Colours are CSS; sizes, px. */
+export interface Symbology {
+  point: { color: string; size: number; opacity: number; symbol?: string };
+  line: { color: string; width: number; opacity: number };
+  polygon: {
+    fill: string;
+    fillOpacity: number;
+    stroke: string;
+    strokeWidth: number;
+    strokeOpacity: number;
+  };
+  /** Of the layer as a whole. */
+  opacity: number;
+  /** The field that names a feature. Points fall back to a detected one; others get no label. */
+  label?: string;
+  /** Labels of the legend's classes that are switched off. */
+  hidden?: string[];
+  /** Points that crowd each other are shown as one marker with their count. */
+  cluster?: boolean;
+  /** QGIS scale denominators: shown while `maxScale <= scale <= minScale`. */
+  minScale?: number;
+  maxScale?: number;
+}
+
+/** Colour or size by the values of a field. */
+export interface Thematic {
+  colorBy?: string;
+  sizeBy?: string;
+  /** Default: quantiles for a field of numbers, else categories. */
+  method?: 'categories' | 'quantile' | 'equal' | 'natural';
+  classes?: number;
+  palette?: string;
+}
+
+/** The part of a layer's style that has to be fetched or worked out from its features. */
+export interface Styling {
+  /** A QML file. It wins over a style that the data file holds, and `thematic` wins over both. */
+  qml?: Address | Blob;
+  thematic?: Thematic;
+}
+
+/** Something that stands upright on the screen: a pin with its label, or a label alone. */
+export interface Marker extends FeatureRef, Position {
+  label: string;
+  /** Its opacity includes the layer's. */
+  pin?: Symbology['point'];
+}
+
+/** One look that features of a layer have. Colours include their opacity. */
+export interface LegendEntry {
+  kind: GeometryKind;
+  color: string;
+  /** A polygon's outline. */
+  outline?: string;
+  symbol?: string;
+  /** The attribute value that this look stands for, if one does. */
+  label?: string;
+  count: number;
+}
