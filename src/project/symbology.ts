@@ -1,5 +1,6 @@
 /** How a vector layer looks: options on its line, over `default_style`, over a colour of its own. */
-import type { GeometryKind, Symbology } from '../data/contract.ts';
+import type { GeometryKind, Symbology, Thematic } from '../data/contract.ts';
+import { MAX_CLASSES, METHODS, MIN_CLASSES, PALETTES } from '../palettes.ts';
 import type { DefaultStyles } from './model.ts';
 import { OptionReader } from './option-reader.ts';
 
@@ -12,6 +13,8 @@ const PIN_SIZES = new Map([
 ]);
 const MAX_PIN_SIZE = 128;
 const MAX_WIDTH = 64;
+const MAX_SCALE = 1e10;
+const SWITCHES = { on: true, true: true, yes: true, off: false, false: false, no: false };
 const YELLOW = '#ffff00';
 
 type Looks = Pick<Symbology, GeometryKind>;
@@ -82,6 +85,56 @@ export function readDefaultStyle<Kind extends GeometryKind>(
   return READERS[kind](read, declaredDefaults(color)[kind], ['opacity']);
 }
 
+function choice<Name extends string>(read: OptionReader, key: string, names: readonly Name[]) {
+  const expected = { en: `one of ${names.join(', ')}`, ja: `${names.join('、')} のいずれか` };
+
+  return read['read']([key], expected, (text) => names.find((name) => name === text.toLowerCase()));
+}
+
+function labelsIn(text: string): string[] | undefined {
+  try {
+    const labels: unknown = JSON.parse(text);
+
+    return Array.isArray(labels) ? labels.map(String) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Which of a layer's features show, and when. Only what the line sets is present. */
+function visibilityOf(read: OptionReader): Partial<Symbology> {
+  const list = { en: 'a list such as ["A","B"]', ja: '["A","B"] のような一覧' };
+  const hidden = read['read'](['legend_off'], list, labelsIn);
+  const cluster = choice(read, 'cluster', Object.keys(SWITCHES) as (keyof typeof SWITCHES)[]);
+  const minScale = read.number(['minscale'], 0, MAX_SCALE);
+  const maxScale = read.number(['maxscale'], 0, MAX_SCALE);
+
+  return {
+    ...(hidden?.length && { hidden }),
+    ...(cluster && SWITCHES[cluster] && { cluster: true }),
+    ...(minScale && { minScale }),
+    ...(maxScale && { maxScale }),
+  };
+}
+
+/** Undefined unless the line colours or sizes by a field. */
+export function thematicOf(read: OptionReader): Thematic | undefined {
+  const [colorBy, sizeBy] = [read.text('color_by'), read.text('size_by')];
+  if (!colorBy && !sizeBy) return undefined;
+
+  const method = choice(read, 'method', METHODS);
+  const classes = read.number(['classes'], MIN_CLASSES, MAX_CLASSES);
+  const palette = choice(read, 'palette', PALETTES);
+
+  return {
+    ...(colorBy && { colorBy }),
+    ...(sizeBy && { sizeBy }),
+    ...(method && { method }),
+    ...(classes && { classes: Math.round(classes) }),
+    ...(palette && { palette }),
+  };
+}
+
 /** The number in `id` picks the layer's own colour, so it stays as other layers come and go. */
 export function symbologyOf(id: string, defaults: DefaultStyles, read: OptionReader): Symbology {
   const color = PALETTE[Number(/\d+$/.exec(id)?.[0] ?? 0) % PALETTE.length]!;
@@ -101,5 +154,6 @@ export function symbologyOf(id: string, defaults: DefaultStyles, read: OptionRea
     polygon: look('polygon'),
     opacity: read.number(['opacity'], 0, 1) ?? 1,
     label: read.text('label'),
+    ...visibilityOf(read),
   };
 }

@@ -1,4 +1,5 @@
 /** How features look. Everything here can cross a worker boundary. */
+import type { Phrase } from '../../language.ts';
 import type { Address } from '../../network.ts';
 import type { FeatureRef, GeometryKind, Position } from '../contract.ts';
 
@@ -57,7 +58,11 @@ export interface LegendEntry {
   /** A polygon's outline. */
   outline?: string;
   symbol?: string;
-  /** The attribute value that this look stands for, if one does. */
+  /** What this look stands for, if anything. Within a layer, it names one class. */
   label?: string;
+  /** Shown in place of `label`, for a class that is not named by the data. */
+  phrase?: Phrase;
+  /** `Symbology.hidden` may list its label. It stays in the legend while it is hidden. */
+  switchable?: true;
   count: number;
 }
