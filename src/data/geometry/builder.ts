@@ -1,189 +1,156 @@
 import type { Geometry } from 'geojson';
-import { wrapLongitude } from '../../ellipsoid.ts';
-import { HALF_TURN, TURN } from './antimeridian.ts';
-import { NumberList } from './number-list.ts';
-import { LINE, POINT, POLYGON, Shapes } from './shapes.ts';
-import { listOf, MalformedGeometry, Vertices } from './vertices.ts';
+import { geometryOfOutline, MAX_NESTING, Type, type Outline } from './outline.ts';
+import { Parts } from './parts.ts';
+import { Shapes } from './shapes.ts';
+import { listOf, MalformedGeometry, Vertices, type ToLonLat } from './vertices.ts';
+
+export type { ToLonLat };
 
 /** What became of a geometry. `quoted`: placed, though its coordinates were written as text. */
 export type Outcome = 'placed' | 'quoted' | 'empty' | 'malformed';
 
-const TYPES = new Map([
-  ['Point', { kind: POINT, multi: false }],
-  ['LineString', { kind: LINE, multi: false }],
-  ['Polygon', { kind: POLYGON, multi: false }],
-  ['MultiPoint', { kind: POINT, multi: true }],
-  ['MultiLineString', { kind: LINE, multi: true }],
-  ['MultiPolygon', { kind: POLYGON, multi: true }],
-]);
+const TYPES = new Map<unknown, number>(Object.entries(Type));
 
 export function isGeometryType(type: unknown): boolean {
-  return type === 'GeometryCollection' || TYPES.has(type as string);
+  return TYPES.has(type);
 }
 
-function starts(list: NumberList, total: number): Uint32Array {
-  list.push(total);
+/** A copy without `bbox` and `crs`, which would no longer be true. */
+function reprojected(geometry: Geometry, toLonLat: ToLonLat): Geometry {
+  const convert = (list: unknown[]): unknown[] =>
+    list.length === 0 || Array.isArray(list[0])
+      ? list.map((item) => (Array.isArray(item) ? convert(item) : item))
+      : [...toLonLat(Number(list[0]), Number(list[1])).slice(0, 2), ...list.slice(2)];
 
-  return new Uint32Array(list.view());
+  return geometry.type === 'GeometryCollection'
+    ? {
+        type: geometry.type,
+        geometries: geometry.geometries.map((member) => reprojected(member, toLonLat)),
+      }
+    : ({ type: geometry.type, coordinates: convert(geometry.coordinates) } as Geometry);
 }
 
-/** Flattens geometries into `Shapes`. Each call of an `add…` method is one feature. */
+/**
+ * Flattens geometries into `Shapes`. Each call of an `add…` method is one feature, which stays
+ * unplaced if its geometry is malformed or if the call throws `OutOfRange`.
+ */
 export class ShapesBuilder {
-  private readonly vertices = new Vertices();
-  private readonly vertexStart = new NumberList();
-  private readonly ringStart = new NumberList();
-  private readonly partStart = new NumberList();
-  private readonly partKinds = new NumberList();
-  private readonly partFeatures = new NumberList();
-  private readonly partBoxes = new NumberList();
-  private readonly isMulti = new NumberList();
+  private readonly vertices: Vertices;
+  private readonly parts: Parts;
   private readonly verbatim = new Map<number, Geometry>();
 
+  /** `toLonLat` converts every position that is added. */
+  constructor(private readonly toLonLat?: ToLonLat) {
+    this.vertices = new Vertices(toLonLat);
+    this.parts = new Parts(this.vertices);
+  }
+
   addUnplaced(): void {
-    this.partStart.push(this.partKinds.length);
-    this.isMulti.push(0);
+    this.parts.beginFeature();
   }
 
   addPoint(longitude: number, latitude: number): void {
     this.add({ type: 'Point', coordinates: [longitude, latitude] });
   }
 
-  /** Adds a GeoJSON geometry. Throws `OutOfRange`; a malformed one leaves the feature unplaced. */
+  /** Adds a GeoJSON geometry. */
   add(geometry: unknown): Outcome {
-    const { vertices } = this;
-    const feature = this.isMulti.length;
-    const partTotal = this.partKinds.length;
-    const ringTotal = this.vertexStart.length;
-    const vertexTotal = vertices.length;
-
-    this.addUnplaced();
+    this.begin();
     if (geometry === null || geometry === undefined) return 'empty';
 
     try {
-      vertices.altered = vertices.quoted = false;
-      this.readGeometry(geometry);
+      this.readGeometry(geometry, 0);
     } catch (error) {
-      if (!(error instanceof MalformedGeometry)) throw error;
-
-      vertices.truncate(vertexTotal);
-      this.vertexStart.length = ringTotal;
-      this.ringStart.length = this.partKinds.length = this.partFeatures.length = partTotal;
-      this.partBoxes.length = partTotal * 4;
-
-      return 'malformed';
+      return this.abandon(error);
     }
+    if (this.needsCopy) this.keep(geometry as Geometry);
 
-    const isEmpty = this.partKinds.length === partTotal;
-    if (vertices.altered || isEmpty) this.verbatim.set(feature, geometry as Geometry);
-    if (isEmpty) return 'empty';
+    return this.outcome;
+  }
 
-    return vertices.quoted ? 'quoted' : 'placed';
+  addOutline(outline: Outline): Outcome {
+    this.begin();
+    try {
+      outline.trace(this.parts);
+    } catch (error) {
+      return this.abandon(error);
+    }
+    if (this.needsCopy) this.keep(geometryOfOutline(outline));
+
+    return this.outcome;
   }
 
   finish(): Shapes {
-    const { vertices } = this;
-    const ringTotal = this.vertexStart.length;
-
-    return new Shapes({
-      longitudes: vertices.longitudes.view().slice(),
-      latitudes: vertices.latitudes.view().slice(),
-      heights: vertices.heights.view().slice(),
-      vertexStart: starts(this.vertexStart, vertices.length),
-      ringStart: starts(this.ringStart, ringTotal),
-      partStart: starts(this.partStart, this.partKinds.length),
-      partKinds: new Uint8Array(this.partKinds.view()),
-      partFeatures: new Uint32Array(this.partFeatures.view()),
-      partBoxes: this.partBoxes.view().slice(),
-      isMulti: new Uint8Array(this.isMulti.view()),
-      verbatim: this.verbatim,
-    });
+    return new Shapes({ ...this.parts.finish(), verbatim: this.verbatim });
   }
 
-  private readGeometry(value: unknown): void {
+  private get needsCopy(): boolean {
+    return this.vertices.altered || this.parts.isFeatureEmpty;
+  }
+
+  private get outcome(): Outcome {
+    if (this.parts.isFeatureEmpty) return 'empty';
+
+    return this.vertices.quoted ? 'quoted' : 'placed';
+  }
+
+  private begin(): void {
+    this.parts.beginFeature();
+    this.vertices.altered = this.vertices.quoted = false;
+  }
+
+  private abandon(error: unknown): Outcome {
+    this.parts.clearFeature();
+    if (error instanceof MalformedGeometry) return 'malformed';
+
+    throw error;
+  }
+
+  private keep(geometry: Geometry): void {
+    const { toLonLat, parts } = this;
+
+    this.verbatim.set(
+      parts.featureTotal - 1,
+      toLonLat ? reprojected(geometry, toLonLat) : geometry,
+    );
+  }
+
+  private readGeometry(value: unknown, depth: number): void {
     const geometry = (value ?? {}) as Record<string, unknown>;
+    const type = TYPES.get(geometry.type);
+    if (!type || depth > MAX_NESTING) throw new MalformedGeometry();
 
-    if (geometry.type === 'GeometryCollection') {
-      for (const member of listOf(geometry.geometries)) this.readGeometry(member);
-      this.vertices.altered = true;
-      return;
-    }
+    if (type <= Type.Polygon) return this.readPart(type, listOf(geometry.coordinates));
 
-    const type = TYPES.get(geometry.type as string);
-    if (!type) throw new MalformedGeometry();
-
-    const coordinates = listOf(geometry.coordinates);
-    if (type.multi) {
-      this.isMulti.values[this.isMulti.length - 1] = 1;
-      for (const part of coordinates) this.readPart(type.kind, listOf(part));
+    this.parts.open(type);
+    if (type === Type.GeometryCollection) {
+      for (const member of listOf(geometry.geometries)) this.readGeometry(member, depth + 1);
     } else {
-      this.readPart(type.kind, coordinates);
+      for (const part of listOf(geometry.coordinates)) {
+        this.readPart(type - Type.Polygon, listOf(part));
+      }
     }
   }
 
-  private readPart(kind: number, coordinates: unknown[]): void {
+  private readPart(type: number, coordinates: unknown[]): void {
+    const { parts } = this;
+
+    parts.open(type);
+    if (type === Type.Polygon) {
+      for (const ring of coordinates) this.readRing(listOf(ring));
+    } else if (type === Type.LineString) {
+      this.readRing(coordinates);
+    } else if (coordinates.length > 0) {
+      this.vertices.addPosition(coordinates);
+      parts.endRing();
+    }
+    parts.close();
+  }
+
+  private readRing(positions: unknown[]): void {
     const { vertices } = this;
-    const first = vertices.length;
-    const outline = kind === POLYGON ? listOf(coordinates[0] ?? []) : coordinates;
 
-    if (outline.length === 0) {
-      vertices.altered = true;
-      return;
-    }
-
-    this.partKinds.push(kind);
-    this.partFeatures.push(this.isMulti.length - 1);
-    this.ringStart.push(this.vertexStart.length);
-    this.vertexStart.push(first);
-    if (kind === POINT) vertices.addPosition(outline);
-    else vertices.addPath(outline, kind === POLYGON);
-
-    this.measure(first);
-    if (kind !== POLYGON) return;
-    for (let ring = 1; ring < coordinates.length; ring++) this.readHole(listOf(coordinates[ring]));
-  }
-
-  /** Records the bounds of a part's outline, and brings it into the first copy of the world. */
-  private measure(first: number): void {
-    const { vertices, partBoxes } = this;
-    const xs = vertices.longitudes.values;
-    const ys = vertices.latitudes.values;
-    let west = xs[first]!;
-    let south = ys[first]!;
-    let east = west;
-    let north = south;
-
-    for (let vertex = first + 1; vertex < vertices.length; vertex++) {
-      west = Math.min(west, xs[vertex]!);
-      east = Math.max(east, xs[vertex]!);
-      south = Math.min(south, ys[vertex]!);
-      north = Math.max(north, ys[vertex]!);
-    }
-
-    const shift = TURN * Math.round((wrapLongitude(west) - west) / TURN);
-    if (shift !== 0) vertices.shift(first, shift);
-
-    partBoxes.push(west + shift);
-    partBoxes.push(south);
-    partBoxes.push(east + shift);
-    partBoxes.push(north);
-  }
-
-  private readHole(positions: unknown[]): void {
-    const { vertices, partBoxes } = this;
-    const first = vertices.length;
-
-    if (positions.length === 0) {
-      vertices.altered = true;
-      return;
-    }
-
-    this.vertexStart.push(first);
-    vertices.addPath(positions, true);
-
-    // A hole belongs in the same copy of the world as its outline.
-    const west = partBoxes.values[partBoxes.length - 4]!;
-    const east = partBoxes.values[partBoxes.length - 2]!;
-    const offset = (west + east) / 2 - vertices.longitudes.values[first]!;
-    if (Math.abs(offset) > HALF_TURN) vertices.shift(first, TURN * Math.round(offset / TURN));
+    for (let index = 0; index < positions.length; index++) vertices.addPosition(positions[index]);
+    this.parts.endRing();
   }
 }

@@ -6,10 +6,13 @@ const MAX_LATITUDE = POLE + 1e-3;
 /** A shape may run on past the antimeridian for one more turn. */
 const MAX_LONGITUDE = HALF_TURN + TURN;
 
-/** Thrown for a geometry that does not have GeoJSON's structure. */
+/** Converts a position from the coordinate system of a file to WGS 84. */
+export type ToLonLat = (x: number, y: number) => [longitude: number, latitude: number];
+
+/** Thrown for a geometry that does not have the structure of its format. */
 export class MalformedGeometry extends Error {}
 
-/** Thrown for a position that cannot be a longitude and a latitude. */
+/** Thrown for a position that cannot be or become a longitude and a latitude, as it was given. */
 export class OutOfRange extends Error {
   constructor(
     readonly x: number,
@@ -35,6 +38,8 @@ export class Vertices {
   /** Set when a coordinate was given as text. The owner clears it. */
   quoted = false;
 
+  constructor(private readonly toLonLat?: ToLonLat) {}
+
   get length(): number {
     return this.longitudes.length;
   }
@@ -54,18 +59,28 @@ export class Vertices {
     const position = listOf(value);
     const x = typeof position[0] === 'number' ? position[0] : this.unquote(position[0]);
     const y = typeof position[1] === 'number' ? position[1] : this.unquote(position[1]);
+    const z = position.length > 2 && typeof position[2] === 'number' ? position[2] : NaN;
 
-    if (Math.abs(x) > MAX_LONGITUDE || Math.abs(y) > MAX_LATITUDE) throw new OutOfRange(x, y);
-    if (position.length > 2) this.addHeight(position);
-    this.push(x, y);
+    if (position.length > (Number.isNaN(z) ? 2 : 3)) this.altered = true;
+    this.add(x, y, z);
   }
 
-  /** Adds a line, or a polygon's ring, of at least one position. */
-  addPath(positions: unknown[], closed: boolean): void {
-    const first = this.length;
+  /** `z` is NaN where there is no height. */
+  add(x: number, y: number, z: number): void {
+    let longitude = x;
+    let latitude = y;
 
-    for (let index = 0; index < positions.length; index++) this.addPosition(positions[index]);
+    if (this.toLonLat && Number.isFinite(x + y)) [longitude, latitude] = this.toLonLat(x, y);
+    if (!(Math.abs(longitude) <= MAX_LONGITUDE && Math.abs(latitude) <= MAX_LATITUDE)) {
+      throw Number.isNaN(x) || Number.isNaN(y) ? new MalformedGeometry() : new OutOfRange(x, y);
+    }
 
+    if (Number.isFinite(z)) this.addHeight(z);
+    this.push(longitude, latitude);
+  }
+
+  /** Completes the line, or the polygon's ring, that begins at the vertex `first`. */
+  endPath(first: number, closed: boolean): void {
     const last = this.length - 1;
     const xs = this.longitudes.values;
     const ys = this.latitudes.values;
@@ -94,12 +109,9 @@ export class Vertices {
     return number;
   }
 
-  private addHeight(position: unknown[]): void {
-    const height = position[2];
-
+  private addHeight(height: number): void {
     while (this.heights.length < this.length) this.heights.push(NaN);
-    this.heights.push(typeof height === 'number' ? height : NaN);
-    if (position.length > 3 || typeof height !== 'number') this.altered = true;
+    this.heights.push(height);
   }
 
   private jumps(first: number): boolean {
