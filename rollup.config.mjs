@@ -6,6 +6,7 @@ import esbuild, { minify } from 'rollup-plugin-esbuild';
 import license from 'rollup-plugin-license';
 import { cesium } from './scripts/rollup-cesium.js';
 import { configSchema } from './scripts/rollup-config-schema.js';
+import { sqlite } from './scripts/rollup-sqlite.js';
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -33,6 +34,6 @@ function bundle(name, input, plugins = []) {
 
 export default [
   bundle('kasugai', 'src/kasugai.ts', [cesium(), configSchema()]),
-  bundle('data-worker', 'src/workers/data.ts'),
+  bundle('data-worker', 'src/workers/data.ts', [sqlite()]),
   bundle('agent-worker', 'src/workers/agent.ts'),
 ];
