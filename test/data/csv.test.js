@@ -59,7 +59,7 @@ test('prefers the world datum, and says so when it has to guess between columns'
   assert.deepEqual([datums.info.bbox, datums.warnings], [HALL, []]);
   assert.match(
     (await openCsv('緯度(日本測地系),経度(日本測地系)\n35,139\n')).warnings[0],
-    /400 m off/,
+    /Tokyo Datum.*converted/,
   );
   assert.match((await openCsv(trips)).warnings[0], /"from_lat" and "from_lon" were used/);
   assert.deepEqual((await openCsv(trips, { lat: 'TO_LAT', lon: 'to_lon' })).info.bbox, HALL);
@@ -172,8 +172,8 @@ test('keeps a position far from all the others, and points it out', async () => 
 test('warns of rows whose cells do not fit the header', async () => {
   const { warnings } = await openCsv('lat,lon,name\n1,2,Hall, East\n1,2.');
 
-  assert.match(warnings[0], /^Line 2: more cells/);
-  assert.match(warnings[1], /^Line 3: .*cut short/);
+  assert.match(warnings[1], /^Line 2: more cells/);
+  assert.match(warnings[0], /^Line 3: .*cut short/);
 });
 
 test('every column gets a name of its own, __proto__ included', async () => {
@@ -190,7 +190,7 @@ test('refuses what it cannot read, with the cause', async () => {
     ['', /empty/],
     ['<html><body>lat,lon</body></html>', /web page/],
     ['PK\x03\x04', /ZIP/],
-    ['名称,住所\nA,B\n', /no latitude and longitude columns.*名称, 住所/],
+    ['名称,電話\nA,B\n', /no latitude and longitude columns.*名称, 電話/],
     ['lat,lon,name\n1,2,A\n1,2,"cut', /line 3 is never closed/],
     ['X,Y\n-25000,81000\n', /out of range.*line 2/],
   ]) {

@@ -166,7 +166,7 @@ test('refuses what is not GeoJSON, with the cause', async () => {
     [{ error: 'quota' }, /not GeoJSON.*quota/],
     [[1, 2], /not GeoJSON/],
     [Uint8Array.of(0x22, 0x82, 0xa0, 0x22), /not UTF-8/],
-    [[feature(point(0, 0)), feature(point(-25000, 81000))], /Feature 2 .*-25000, 81000.*WGS 84/],
+    [[feature(point(0, 0)), feature(point(-25000, 81000))], /Feature 2 .*-25000, 81000.*crs=/],
     [point(35.6, 139.7), /longitude first/],
   ]) {
     await assert.rejects(open(content), problem('invalidData', pattern));

@@ -1,27 +1,102 @@
 import { KasugaiError } from '../../errors.ts';
-import { excerpt, isRecord, textOf } from '../values.ts';
+import type { ToLonLat } from '../geometry/vertices.ts';
+import { excerpt, isEmpty } from '../values.ts';
+import { definitionOfCode, WGS_84_CODES } from './crs-codes.ts';
+import { definitionOf, type Definition } from './crs-definition.ts';
 
-/** WGS 84 itself, and the datums that differ from it by less than a map shows. */
-const WGS_84 = /(^|\D)(4326|4979|4269|4612|6668|6697)$|CRS:?84h?$|^WGS ?84$/i;
+export type { ToLonLat };
+
+/** WGS 84, and the datums that are within a metre or two of it. Names are without punctuation. */
+const WORLD_DATUM =
+  /^d?(wgs(19)?84|worldgeodeticsystem1984|grs80|jgd20|japanesegeodeticdatum20|itrf|internationalterrestrial|nad83|northamerican(datum)?1983|etrs|europeanterrestrial|gda|geocentricdatumofaustralia|nzgd2000|newzealandgeodeticdatum2000|sirgas|china2000|korea2000|geocentricdatumofkorea|rgf(19)?93|reseaugeodesiquefrancais1993|sweref99|twd1997|taiwandatum1997)/;
+const TOKYO_DATUM = /^d?tokyo(datum)?$/;
+/** It takes a grid, in place of which the library would shift a whole continent alike. */
+const GRID_DATUM = /1927|NAD27/i;
+/** In degrees, two positions this far apart in x stay so. In metres they nearly coincide. */
+const PROBE_SPAN = 100;
 
 export const CONVERT_ADVICE = {
-  en: 'Convert the file to longitude and latitude in WGS 84 (EPSG:4326).',
-  ja: 'WGS 84（EPSG:4326）の経度・緯度に変換してください。',
+  en: 'If they are in another coordinate system, name it with crs=, such as crs=EPSG:6677.',
+  ja: '別の座標系の値であれば、crs=EPSG:6677 のように座標系を指定してください。',
 };
 
-/** Throws unless a legacy GeoJSON `crs` member is absent or means WGS 84. */
-export function checkCrs(crs: unknown): void {
-  if (crs === undefined || crs === null) return;
+function unsupported({ name, code, full }: Definition, datum?: string): KasugaiError {
+  const shown = full && code ? `${excerpt(name)} (EPSG:${code})` : excerpt(name);
+  const cause = datum
+    ? {
+        en: `: the shift from its datum "${excerpt(datum)}" is not known`,
+        ja: `（測地系「${excerpt(datum)}」からの変換量が不明です）`,
+      }
+    : { en: '', ja: '' };
 
-  const { name, code, href } = isRecord(crs) && isRecord(crs.properties) ? crs.properties : {};
-  const system = textOf(name ?? code ?? href ?? crs).trim();
-  if (WGS_84.test(system)) return;
-
-  const epsg = /EPSG.*\D(\d{4,6})$|^(\d{4,6})$/i.exec(system);
-  const shown = epsg ? `EPSG:${epsg[1] ?? epsg[2]}` : excerpt(system);
-
-  throw new KasugaiError('unsupported', {
-    en: `The coordinate system ${shown} is not supported. ${CONVERT_ADVICE.en}`,
-    ja: `座標系 ${shown} には対応していません。${CONVERT_ADVICE.ja}`,
+  return new KasugaiError('unsupported', {
+    en: `The coordinate system ${shown} is not supported${cause.en}. Convert the file to WGS 84 (EPSG:4326), or name the right system with crs=.`,
+    ja: `座標系 ${shown} には対応していません${cause.ja}。WGS 84（EPSG:4326）に変換するか、crs= で正しい座標系を指定してください。`,
   });
+}
+
+function familyOf({ datum = '', hasShift }: Definition) {
+  const name = datum.toLowerCase().replace(/[^a-z\d]/g, '');
+  if (hasShift) return undefined;
+  if (TOKYO_DATUM.test(name)) return 'tokyo';
+
+  return WORLD_DATUM.test(name) ? 'world' : undefined;
+}
+
+function meansWgs84(definition: Definition): boolean {
+  const { code = NaN, isGeographic, hasOddAngles } = definition;
+
+  return (
+    WGS_84_CODES.includes(code) ||
+    (isGeographic === true && !hasOddAngles && familyOf(definition) === 'world')
+  );
+}
+
+async function resolve(definition: Definition): Promise<ToLonLat | KasugaiError> {
+  const { code, full, hasShift, isGeographic, hasOddAngles, datum } = definition;
+  const known = code && !hasShift ? definitionOfCode(code) : undefined;
+  const source = known ?? full;
+  if (!source || (isGeographic && hasOddAngles)) return unsupported(definition);
+  if (!hasShift && GRID_DATUM.test(datum ?? '')) return unsupported(definition, datum);
+
+  const { transformOf } = await import('./crs-transform.ts');
+  const transform = transformOf(source, known ? 'world' : familyOf(definition));
+  if (typeof transform === 'function') return transform;
+
+  return unsupported(definition, transform === 'unknownDatum' ? datum : undefined);
+}
+
+/** True if no conversion is needed: the definition is absent or means WGS 84. */
+export function isWgs84(definition: unknown): boolean {
+  return isEmpty(definition) || meansWgs84(definitionOf(definition));
+}
+
+/**
+ * The conversion from a file's easting and northing; undefined if they are WGS 84 already.
+ * The first definition counts. A later one stands in for it only if it could be the same system.
+ */
+export async function projectionOf(...given: unknown[]): Promise<ToLonLat | undefined> {
+  const definitions = given.filter((one) => !isEmpty(one)).map(definitionOf);
+  const wanted = definitions[0]?.code;
+  let failure: KasugaiError | undefined;
+
+  for (const definition of definitions) {
+    if (wanted && definition.code && definition.code !== wanted) continue;
+    if (meansWgs84(definition)) return undefined;
+
+    const result = await resolve(definition);
+    if (typeof result === 'function') return result;
+    // A full definition has the better name.
+    if (!failure || definition.full) failure = result;
+  }
+  if (failure) throw failure;
+
+  return undefined;
+}
+
+/** Whether a conversion takes degrees, as that from the Tokyo Datum does, and not metres. */
+export function takesDegrees(toLonLat?: ToLonLat): boolean {
+  if (!toLonLat) return true;
+
+  return Math.abs(toLonLat(PROBE_SPAN, 0)[0] - toLonLat(0, 0)[0] - PROBE_SPAN) < 1;
 }

@@ -8,6 +8,24 @@ export interface Numbering {
   ja: (list: string) => string;
 }
 
+const numbered = (noun: string, ja: string): Numbering => ({
+  en: (list, several) => `${noun}${several ? 's' : ''} ${list}`,
+  ja: (list) => `${list} ${ja}`,
+});
+
+export const BY_LINE = numbered('Line', '行目');
+export const BY_ROW = numbered('Row', '行目');
+export const BY_FEATURE = numbered('Feature', '番目の地物');
+
+/** Why a feature of any format may be off the map. */
+export const NO_GEOMETRY = {
+  empty: { en: 'not on the map, for lack of a geometry', ja: '図形がないため表示していません' },
+  malformed: {
+    en: 'not on the map, because the geometry is not valid',
+    ja: '図形の形式が正しくないため表示していません',
+  },
+};
+
 interface Finding {
   count: number;
   listed: { place: number; value?: string }[];
@@ -15,6 +33,8 @@ interface Finding {
 
 /** Gathers what was repaired or left out into one short warning per reason. */
 export class Findings {
+  /** For `Dataset.unplaced`. */
+  readonly unplaced = new Map<number, { line: number; reason: Phrase }>();
   private readonly byReason = new Map<Phrase, Finding>();
 
   constructor(private readonly numbering: Numbering) {}
@@ -25,6 +45,12 @@ export class Findings {
 
     if (finding.count++ < MAX_LISTED) finding.listed.push({ place, value });
     this.byReason.set(reason, finding);
+  }
+
+  /** Notes why a feature, counted from 0, is not on the map. */
+  leaveOut(feature: number, reason: Phrase, place: number, value?: string): void {
+    this.note(reason, place, value);
+    this.unplaced.set(feature, { line: place, reason });
   }
 
   warnings(): Phrase[] {

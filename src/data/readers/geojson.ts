@@ -5,7 +5,8 @@ import { HALF_TURN, POLE } from '../geometry/antimeridian.ts';
 import { isGeometryType, ShapesBuilder } from '../geometry/builder.ts';
 import { OutOfRange } from '../geometry/vertices.ts';
 import { excerpt, isRecord, textOf } from '../values.ts';
-import { checkCrs, CONVERT_ADVICE } from './crs.ts';
+import { definitionOf } from './crs-definition.ts';
+import { CONVERT_ADVICE, isWgs84 } from './crs.ts';
 import { Findings, type Numbering } from './findings.ts';
 import { JsonBatches } from './json-batches.ts';
 import type { Reader } from './reader.ts';
@@ -35,6 +36,15 @@ const REASONS = {
     ja: 'properties がオブジェクトではないため無視しました',
   },
 };
+
+function checkCrs(crs: unknown): void {
+  if (isWgs84(crs)) return;
+
+  throw new KasugaiError('unsupported', {
+    en: `The coordinate system ${definitionOf(crs).name} is not supported.`,
+    ja: `座標系 ${definitionOf(crs).name} には対応していません。`,
+  });
+}
 
 function outOfRange({ x, y }: OutOfRange, number: number): KasugaiError {
   const isSwapped = Math.abs(x) <= POLE && Math.abs(y) <= HALF_TURN;
@@ -123,7 +133,7 @@ function parse(text: string, alreadyRead: number): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    refuseWrongFile(text);
+    refuseWrongFile(text, 'geojson');
     if (TABLE_HEADER.test(text)) {
       throw new KasugaiError('invalidData', {
         en: 'This looks like a table, not GeoJSON. Make it a "csv" layer.',

@@ -1,35 +1,86 @@
 import { KasugaiError } from '../../errors.ts';
+import type { Format } from '../../formats.ts';
 import type { Phrase } from '../../language.ts';
 
-/** What people and servers supply in place of a text data file, by how it begins. */
+const HEAD_BYTES = 2048;
+/** Byte order marks, and the zero bytes of UTF-16, read as Latin-1. */
+const ENCODING_MARKS = /^(ï»¿|ÿþ|þÿ)|\0/g;
+const XML_PROLOGUE = String.raw`^\s*(?:<\?[^>]*>\s*|<!--(?:[^-]|-(?!->))*-->\s*)*`;
+
+const DIRECT_LINK = {
+  en: 'Use the link that downloads the file itself.',
+  ja: 'ファイルを直接ダウンロードできる URL を指定してください。',
+};
+
+/** What people and servers supply in place of a data file, by how it begins. */
 const MISTAKES: [RegExp, Phrase][] = [
-  [/^\s*$/, { en: 'The file is empty.', ja: 'ファイルが空です。' }],
   [
-    /^\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|script|h1|div|br|p)(?![a-z])/i,
+    new RegExp(
+      `${XML_PROLOGUE}<(!doctype html|html|head|body|meta|title|script|h1|div|br|p)(?![a-z])`,
+      'i',
+    ),
     {
-      en: 'This is a web page (HTML), not data. Use the link that downloads the file itself.',
-      ja: 'データではなく Web ページ（HTML）です。ファイルを直接ダウンロードできる URL を指定してください。',
-    },
-  ],
-  [
-    /^PK\p{Cc}/u,
-    {
-      en: 'This is a ZIP archive or an Excel workbook. Unpack it, or save it as CSV.',
-      ja: 'ZIP ファイルまたは Excel ブックです。展開するか、CSV 形式で保存してください。',
+      en: `This is a web page (HTML), not data. ${DIRECT_LINK.en}`,
+      ja: `データではなく Web ページ（HTML）です。${DIRECT_LINK.ja}`,
     },
   ],
   [
     /^version https:\/\/git-lfs/,
     {
-      en: 'This is a Git LFS pointer, not the file. Use the link that downloads the file itself.',
-      ja: 'データ本体ではなく Git LFS のポインターです。ファイルを直接ダウンロードできる URL を指定してください。',
+      en: `This is a Git LFS pointer, not the file. ${DIRECT_LINK.en}`,
+      ja: `データ本体ではなく Git LFS のポインターです。${DIRECT_LINK.ja}`,
+    },
+  ],
+  [
+    /^ÐÏ\p{Cc}à/u,
+    {
+      en: 'This is an Excel workbook in the old .xls format, or one with a password. Save it as .xlsx without a password, or as CSV.',
+      ja: '旧形式（.xls）またはパスワード付きの Excel ブックです。パスワードなしの .xlsx か CSV で保存し直してください。',
+    },
+  ],
+  [
+    /^%PDF-/,
+    {
+      en: 'This is a PDF document, not data. Use the CSV or the map data that it was made from.',
+      ja: 'データではなく PDF 文書です。元になった CSV や地図データを指定してください。',
     },
   ],
 ];
 
-/** Throws if the text is plainly some other kind of file. */
-export function refuseWrongFile(text: string): void {
-  const mistake = MISTAKES.find(([pattern]) => pattern.test(text));
+/** How the files of a format begin, the formats that such a file can be, and its name. */
+const SIGNATURES: [RegExp, Format[], string][] = [
+  [/^PK\p{Cc}{2}/u, ['shp', 'xlsx', 'kml'], 'ZIP'],
+  [/^PAR1/, ['geoparquet'], 'Parquet'],
+  [/^fgb\p{Cc}fgb/u, ['flatgeobuf'], 'FlatGeobuf'],
+  [/^SQLite format 3/, ['gpkg'], 'GeoPackage'],
+  [new RegExp(`${XML_PROLOGUE}<(\\w+:)?kml[\\s>]`), ['kml'], 'KML'],
+  [new RegExp(`${XML_PROLOGUE}<(\\w+:)?gpx[\\s>]`), ['gpx'], 'GPX'],
+  [/^\s*(\[\s*)?\{\s*"/, ['geojson', 'geojsonl', 'topojson'], 'JSON'],
+];
 
+function headOf(content: string | Uint8Array): string {
+  if (typeof content === 'string') return content.slice(0, HEAD_BYTES);
+
+  return String.fromCharCode(...content.subarray(0, HEAD_BYTES)).replace(ENCODING_MARKS, '');
+}
+
+/** Throws if a file, or its start, is plainly something other than the format that is expected. */
+export function refuseWrongFile(content: string | Uint8Array, expected?: Format): void {
+  const head = headOf(content);
+  if (content.length <= HEAD_BYTES && head.trim() === '') {
+    throw new KasugaiError('invalidData', { en: 'The file is empty.', ja: 'ファイルが空です。' });
+  }
+
+  const mistake = MISTAKES.find(([pattern]) => pattern.test(head));
   if (mistake) throw new KasugaiError('invalidData', mistake[1]);
+
+  const [, formats, name] = SIGNATURES.find(([pattern]) => pattern.test(head)) ?? [];
+  if (!formats || (expected && formats.includes(expected))) return;
+
+  const options = formats.map((format) => `format=${format}`);
+
+  throw new KasugaiError('invalidData', {
+    en: `This is a ${name} file, which is not what the layer expects. Give the layer ${options.join(' or ')}.`,
+    ja: `レイヤーの種類と異なる ${name} 形式のファイルです。${options.join(' または ')} を指定してください。`,
+  });
 }

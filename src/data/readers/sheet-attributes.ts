@@ -1,6 +1,7 @@
 import type { Attributes, Column } from '../attributes.ts';
 import type { Properties } from '../contract.ts';
 import { plainDigits } from '../values.ts';
+import { freeName } from './merge-tables.ts';
 
 /** No leading zero or plus sign, which mark a code. An exponent only as spreadsheets write one. */
 const QUANTITY = /^-?(0|[1-9]\d*)(\.\d+(E[+-]\d+)?)?$/i;
@@ -30,7 +31,7 @@ function quantityOf(cell: string, hasDecimalCommas: boolean): number {
 }
 
 /** Gives each column a name of its own. A column with neither name nor values has none. */
-function nameColumns(header: string[], rows: string[][]): Map<string, number> {
+export function nameColumns(header: string[], rows: string[][]): Map<string, number> {
   const width = rows.reduce((widest, cells) => Math.max(widest, cells.length), header.length);
   const places = new Map<string, number>();
 
@@ -38,28 +39,26 @@ function nameColumns(header: string[], rows: string[][]): Map<string, number> {
     const written = header[place]?.replace(/\s*\n\s*/g, ' ').trim();
     if (!written && !rows.some((cells) => cells[place]?.trim())) continue;
 
-    const base = written || `column_${place + 1}`;
-    let name = base;
-    for (let copy = 2; places.has(name); copy++) name = `${base}_${copy}`;
-    places.set(name, place);
+    places.set(
+      freeName(written || `column_${place + 1}`, (name) => places.has(name)),
+      place,
+    );
   }
 
   return places;
 }
 
 /** Attributes kept as rows of cells. A column is numbers only if every value survives as one. */
-export class CsvAttributes implements Attributes {
+export class SheetAttributes implements Attributes {
   readonly fields: string[];
-  private readonly places: Map<string, number>;
   private readonly columns = new Map<string, Column>();
 
   constructor(
-    header: string[],
+    private readonly places: Map<string, number>,
     private readonly rows: string[][],
     private readonly evidence: Evidence,
   ) {
-    this.places = nameColumns(header, rows);
-    this.fields = [...this.places.keys()];
+    this.fields = [...places.keys()];
   }
 
   column(field: string): Column {
