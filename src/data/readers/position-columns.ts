@@ -33,7 +33,7 @@ type Axis = keyof typeof HEADERS;
 
 /** Which columns hold a table's positions. `lat` and `lon` may be the same column. */
 export type PositionColumns =
-  { geometry: number } | ({ warnings: Phrase[] } & Record<Axis, number>);
+  { geometry: number } | ({ warnings: Phrase[]; isExported?: boolean } & Record<Axis, number>);
 
 export interface Choice extends Pick<ReadOptions, Axis | 'geom'> {
   /** The coordinates are lengths, so X and Y are likelier than latitude and longitude. */
@@ -91,6 +91,15 @@ function coordinateColumns(names: readonly string[], chosen: Choice): PositionCo
   const [lat, ...otherLats] = candidates(names, 'lat', chosen);
   const [lon, ...otherLons] = candidates(names, 'lon', chosen);
   if (lat === undefined || lon === undefined) return undefined;
+
+  // An exported table ends with the positions as they are on the map, whatever it held before.
+  const isChosen = chosen.lat || chosen.lon || chosen.isProjected;
+  const others = names.slice(0, -2);
+  if (!isChosen && names.slice(-2).join() === 'longitude,latitude') {
+    const isExported = candidates(others, 'lat', chosen).length > 0;
+
+    return { lat: others.length + 1, lon: others.length, warnings: [], isExported };
+  }
 
   const isAmbiguous = otherLats.length + otherLons.length > 0;
 

@@ -2,9 +2,10 @@ import type { Attributes, Column } from '../attributes.ts';
 import type { Properties } from '../contract.ts';
 import { plainDigits } from '../values.ts';
 import { freeName } from './merge-tables.ts';
+import { unguarded } from './spreadsheet-text.ts';
 
 /** No leading zero or plus sign, which mark a code. An exponent only as spreadsheets write one. */
-const QUANTITY = /^-?(0|[1-9]\d*)(\.\d+(E[+-]\d+)?)?$/i;
+const QUANTITY = /^-?(0|[1-9]\d*)(\.\d+([Ee][+-]\d+)?|E\+\d+|e-\d+|E-\d\d)?$/;
 /** As in `1.234,5` and `1 234,5`. */
 const GROUPED_BESIDE_COMMA = /^-?[1-9]\d{0,2}([. ]\d{3})+(,\d+)?$/;
 
@@ -36,7 +37,7 @@ export function nameColumns(header: string[], rows: string[][]): Map<string, num
   const places = new Map<string, number>();
 
   for (let place = 0; place < width; place++) {
-    const written = header[place]?.replace(/\s*\n\s*/g, ' ').trim();
+    const written = unguarded(header[place] ?? '').replace(/\s*\n\s*/g, ' ');
     if (!written && !rows.some((cells) => cells[place]?.trim())) continue;
 
     places.set(
@@ -74,7 +75,7 @@ export class SheetAttributes implements Attributes {
   }
 
   private typed(place: number): Column {
-    const text = (row: number) => this.rows[row]![place]?.trim() ?? '';
+    const text = (row: number) => unguarded(this.rows[row]![place] ?? '');
     const numbers = new Float64Array(this.rows.length);
     let hasNumber = false;
 

@@ -108,7 +108,7 @@ export async function positionsOf(
     };
   }
 
-  const marked = options.crs ? undefined : await datumOf(table, y);
+  const marked = options.crs || found.isExported ? undefined : await datumOf(table, y);
 
   return {
     placer: coordinatePlacer({ pair, shiftOf: marked ?? (() => toLonLat) }),
