@@ -1,5 +1,5 @@
 /** Positions on the WGS 84 ellipsoid, for code that has no globe at hand. */
-import type { Position } from './data/contract.ts';
+import type { Bbox, Position } from './data/contract.ts';
 
 export type Vector = readonly [x: number, y: number, z: number];
 
@@ -13,6 +13,17 @@ export const degrees = (radians: number) => (radians * 180) / Math.PI;
 /** The same meridian, within -180 to 180. */
 export function wrapLongitude(longitude: number): number {
   return Math.abs(longitude) <= 180 ? longitude : longitude - 360 * Math.round(longitude / 360);
+}
+
+/** How many degrees one meridian lies east of another. */
+export const eastOf = (from: number, to: number) => (to >= from ? to - from : to - from + 360);
+
+/** Whether `inner` lies within `outer`. Either may cross the antimeridian. */
+export function covers(outer: Bbox, inner: Bbox): boolean {
+  const span = eastOf(outer[0], outer[2]);
+  const reach = eastOf(outer[0], inner[0]) + eastOf(inner[0], inner[2]);
+
+  return outer[1] <= inner[1] && outer[3] >= inner[3] && (span >= 360 || reach <= span);
 }
 
 /** Earth-centred coordinates, in metres. */
@@ -56,4 +67,15 @@ export function hitSurface(origin: Vector, direction: Vector): Position | undefi
     latitude: degrees(Math.atan2(z, Math.hypot(x, y) * (1 - ECCENTRICITY_SQUARED))),
     longitude: degrees(Math.atan2(y, x)),
   };
+}
+
+/** The box with `share` of its size added on each side. */
+export function widened([west, south, east, north]: Bbox, share: number): Bbox {
+  const width = eastOf(west, east);
+  const [across, up] = [width * share, (north - south) * share];
+  const [bottom, top] = [Math.max(-90, south - up), Math.min(90, north + up)];
+
+  return width + 2 * across >= 360
+    ? [-180, bottom, 180, top]
+    : [wrapLongitude(west - across), bottom, wrapLongitude(east + across), top];
 }

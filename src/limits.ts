@@ -2,6 +2,9 @@
 
 export const MAX_PROJECT_CHARACTERS = 1_000_000;
 export const MAX_DATA_BYTES = 256 * 1024 * 1024;
+/** A QML file, or an image that it names. */
+export const MAX_STYLE_BYTES = 16 * 1024 * 1024;
+export const MAX_GEOCODED_ADDRESSES = 2_000;
 export const MAX_FETCH_CHARACTERS = 400_000;
 
 /** The longest tool result that a model is sent. */

@@ -31,3 +31,11 @@ export function notFound(kind: Phrase, name: string, known: readonly string[]): 
     ja: `${kind.ja}「${shown}」は見つかりません。${hint.ja}`,
   });
 }
+
+/** The one of `known` that a name means: itself, or one that differs only in width, case or kana type. */
+export function findName(kind: Phrase, name: string, known: readonly string[]): string {
+  const found = known.includes(name) ? name : known.find((text) => fold(text) === fold(name));
+  if (found === undefined) throw notFound(kind, name, known);
+
+  return found;
+}

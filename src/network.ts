@@ -9,6 +9,8 @@ export interface Address {
   credentials: 'same-origin' | 'omit';
   /** A redirect is refused. Browsers do not say where one leads until it has been followed. */
   confined?: boolean;
+  /** A server's `/api/fetch`, which is asked for the URL in place of its own host. */
+  proxy?: string;
 }
 
 /** A server's answer with a status other than 2xx. */
@@ -65,7 +67,10 @@ const redirected = (url: string) =>
  * Fetches an address. Anything but a 2xx answer is an error that names the cause, and so is a body
  * that breaks off or falls silent.
  */
-export async function request({ url, credentials, confined }: Address, init: RequestInit = {}) {
+export async function request(
+  { url, credentials, confined, proxy }: Address,
+  init: RequestInit = {},
+) {
   const silence = new AbortController();
   const signal = AbortSignal.any([silence.signal, ...(init.signal ? [init.signal] : [])]);
 
@@ -83,7 +88,12 @@ export async function request({ url, credentials, confined }: Address, init: Req
 
   const redirect = confined ? 'manual' : 'follow';
   const response = await inTime(
-    fetch(url, { ...init, credentials, signal, redirect }),
+    fetch(proxy ? `${proxy}?url=${encodeURIComponent(url)}` : url, {
+      ...init,
+      credentials,
+      signal,
+      redirect,
+    }),
     unreachable,
   );
   if (response.type === 'opaqueredirect') throw redirected(url);
@@ -113,7 +123,10 @@ export class NetworkPolicy {
   private readonly trusted = new Set<string>();
 
   /** `siteUrls`: the built-in services, and what the site's own files name as the site served them. */
-  constructor(siteUrls: readonly string[]) {
+  constructor(
+    siteUrls: readonly string[],
+    private readonly proxy?: string,
+  ) {
     for (const url of siteUrls) {
       this.known.add(new URL(url).origin);
       this.trust(url);
@@ -125,8 +138,14 @@ export class NetworkPolicy {
     this.trusted.add(url);
   }
 
-  address(url: string): Address {
-    return this.trusted.has(url) ? { url, credentials: 'same-origin' } : this.untrustedAddress(url);
+  /** `wantsProxy` has no effect where there is no server. */
+  address(url: string, wantsProxy = false): Address {
+    const { proxy } = this;
+    const direct: Address = this.trusted.has(url)
+      ? { url, credentials: 'same-origin' }
+      : this.untrustedAddress(url);
+
+    return wantsProxy && proxy ? { ...direct, proxy } : direct;
   }
 
   /** An open redirect on one permitted origin must not be a way to every other. */

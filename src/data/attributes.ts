@@ -44,12 +44,21 @@ export class ObjectAttributes implements Attributes {
   }
 }
 
-/** The same attributes, with `stamp` written over those of every feature. */
-export function stamped(attributes: Attributes, stamp: Properties): Attributes {
+/** The same attributes, with one field added or replaced. */
+export function withField(attributes: Attributes, name: string, values: Column): Attributes {
   return {
-    fields: [...new Set([...attributes.fields, ...Object.keys(stamp)])],
-    column: (field) =>
-      Object.hasOwn(stamp, field) ? () => stamp[field] : attributes.column(field),
-    row: (feature) => ({ ...attributes.row(feature), ...stamp }),
+    fields: [...new Set([...attributes.fields, name])],
+    column: (field) => (field === name ? values : attributes.column(field)),
+    row: (feature) => ({ ...attributes.row(feature), [name]: values(feature) }),
+  };
+}
+
+/** Only these fields, in this order. */
+export function chosen(attributes: Attributes, fields: string[]): Attributes {
+  return {
+    fields,
+    column: (field) => (fields.includes(field) ? attributes.column(field) : () => undefined),
+    row: (feature) =>
+      Object.fromEntries(fields.map((field) => [field, attributes.column(field)(feature) ?? null])),
   };
 }

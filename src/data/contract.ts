@@ -2,6 +2,7 @@
 import type { Format } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import type { Address } from '../network.ts';
+import type { TablePage, TableQuery } from './query/table.ts';
 import type { LegendEntry, Marker, Styling, Symbology } from './style/contract.ts';
 
 export type * from './style/contract.ts';
@@ -37,12 +38,49 @@ export interface ReadOptions {
   view?: Bbox;
 }
 
-export interface DataSource extends ReadOptions {
+export interface FileSource extends ReadOptions {
   format: Format;
   /** A file to fetch, or its bytes. */
   from: Address | Blob;
+  /** Tells a Blob from others, since each message makes a new copy of it. */
+  blobId?: string;
+}
+
+export interface QuerySource {
+  format: 'sql';
+  sql: string;
+  /** By the ids that `filesIn` gives. The query can read nothing else. */
+  files: Record<string, FileSource>;
+}
+
+/** Where the addresses in one field were found, or why they were not. */
+export interface Geocoded {
+  field: string;
+  found: ReadonlyMap<string, (Position & { title: string }) | Phrase>;
+}
+
+/** What is done with the features once they are read. */
+export interface Recipe extends Styling {
+  geocoded?: Geocoded[];
   /** Written over the properties of every feature. */
   stamp?: Properties;
+  /** An SQL condition. */
+  where?: string;
+  /** What `:bbox` stands for in SQL. Default: the world. */
+  queryView?: Bbox;
+  limit?: number;
+  columns?: string[];
+  /** With no `qml`, one of the same name beside the file is used if it is there. */
+  sidecar?: boolean;
+  /** Styles inside the file are not used. */
+  plain?: boolean;
+}
+
+export type DataSource = (FileSource | QuerySource) & Recipe;
+
+export interface LoadOptions {
+  /** False: files that another key holds are used without asking their server. */
+  revalidate?: boolean;
 }
 
 /** Bytes that have arrived, or rows that are done. */
@@ -61,6 +99,20 @@ export interface DatasetInfo {
   fields: string[];
   /** What was repaired or left out, with line or feature numbers. */
   warnings: Phrase[];
+  /** Rows that are not on the map. */
+  unplacedCount: number;
+  /** The field that those rows could be geocoded by. */
+  addressField?: string;
+  /** The names that `table=` may take, if the file holds several. */
+  tables?: string[];
+  /** Set if only the features that meet this box were read. The figures above are of all. */
+  covered?: Bbox;
+}
+
+/** A row that is not on the map, by the line, row or feature number that it has in the file. */
+export interface UnplacedRow {
+  line: number;
+  reason: Phrase;
 }
 
 /** A loaded dataset with its style. Lists of these run from the top layer down. */
@@ -127,8 +179,16 @@ export interface SearchHit extends FeatureRef, Position {
 
 /** Datasets are named by a key of the caller's choice. Failures are `KasugaiError`s. */
 export interface DataEngine {
-  /** Reads a source. What the key held before stays until the read succeeds. */
-  load(key: string, source: DataSource): Promise<DatasetInfo>;
+  /**
+   * Reads a source. What the key held before stays until the read succeeds. Two loads of one source
+   * have the same `revision` if none of its files has changed between them.
+   */
+  load(
+    key: string,
+    source: DataSource,
+    options?: LoadOptions,
+    report?: (progress: Progress) => void,
+  ): Promise<DatasetInfo & { revision: string }>;
   /** Frees a dataset, and stops its load if one is running. */
   drop(key: string): void;
 
@@ -148,7 +208,8 @@ export interface DataEngine {
   pick(layers: StyledDataset[], at: Position, metersPerPixel: number): FeatureRef | null;
   legend(layer: StyledDataset): LegendEntry[];
 
-  feature(key: string, index: number, label?: string): FeatureRow;
+  /** With `wholeKey`, the row's index is the one that the same feature has there, or -1. */
+  feature(key: string, index: number, label?: string, wholeKey?: string): FeatureRow;
   describe(key: string): FieldDescription[];
   /** `matching` counts the features that pass the conditions. */
   nearest(key: string, query: NearestQuery): { rows: NearestRow[]; matching: number };
@@ -160,4 +221,11 @@ export interface DataEngine {
   ): { hits: SearchHit[]; total: number };
   /** The dataset, or its first features, as the text of a GeoJSON FeatureCollection. */
   toGeoJson(key: string, limit?: number): Blob;
+  toCsv(key: string): Promise<Blob>;
+  tablePage(key: string, query: TableQuery, offset: number, limit: number): Promise<TablePage>;
+  /** Which row of the query a feature is, from 0; -1 if the query leaves it out. */
+  tablePlace(key: string, query: TableQuery, index: number): Promise<number>;
+  unplaced(key: string, limit?: number): UnplacedRow[];
+  /** The distinct addresses of the rows that are not on the map. Default field: a detected one. */
+  addresses(key: string, field?: string): { field: string; addresses: string[] };
 }

@@ -1,6 +1,6 @@
 import type { Phrase } from '../language.ts';
 import type { Attributes } from './attributes.ts';
-import type { Bbox, DatasetInfo } from './contract.ts';
+import type { Bbox, DatasetInfo, UnplacedRow } from './contract.ts';
 import { bboxOf } from './geometry/antimeridian.ts';
 import type { Shapes } from './geometry/shapes.ts';
 import { geometryOf } from './geometry/to-geojson.ts';
@@ -19,7 +19,7 @@ export interface Dataset {
   /** The names that `table=` may take, if the file holds several. */
   readonly tables?: string[];
   /** Why a feature is not on the map, and the line, row or feature number that it has in the file. */
-  readonly unplaced?: ReadonlyMap<number, { line: number; reason: Phrase }>;
+  readonly unplaced?: ReadonlyMap<number, UnplacedRow>;
   /** QML that came inside the file, each for the features from `first` up to `end`. */
   readonly styles?: { qml: string; first: number; end: number }[];
   /** Set if only the features in a view were read. */
@@ -51,22 +51,17 @@ export function perDataset<T>(compute: (dataset: Dataset) => T): (dataset: Datas
   };
 }
 
-export function infoOf({ shapes, attributes, warnings, focus }: Dataset): DatasetInfo {
-  const counts = { point: 0, line: 0, polygon: 0 };
+/** The features that belong to the layer, whether or not they are on the map. */
+export const featuresOf = perDataset(({ shapes, kept }) => {
+  const features = new Uint32Array(shapes.featureTotal);
+  let count = 0;
 
-  for (let feature = 0; feature < shapes.featureTotal; feature++) {
-    if (shapes.isPlaced(feature)) counts[shapes.kindOf(feature)]++;
+  for (let feature = 0; feature < features.length; feature++) {
+    if (!kept || kept[feature]) features[count++] = feature;
   }
 
-  return {
-    featureCount: counts.point + counts.line + counts.polygon,
-    counts,
-    bbox: shapes.parts.length > 0 ? shapes.bbox() : null,
-    fields: [...attributes.fields],
-    warnings,
-    ...(focus && { focus }),
-  };
-}
+  return features.subarray(0, count);
+});
 
 export function boundsOf(datasets: Dataset[]): Bbox | null {
   const boxes = datasets.map(({ shapes }) => shapes.extent);
@@ -83,8 +78,9 @@ export function boundsOf(datasets: Dataset[]): Bbox | null {
 /** A whole dataset as one string could pass the engine's limit on length. */
 const FEATURES_PER_PIECE = 1_000;
 
-export function toGeoJson({ shapes, attributes, ids }: Dataset, limit = Infinity): Blob {
-  const total = Math.min(shapes.featureTotal, Math.floor(limit));
+export function toGeoJson(dataset: Dataset, limit = Infinity): Blob {
+  const { shapes, attributes, ids } = dataset;
+  const all = featuresOf(dataset).subarray(0, limit);
   const pieces: string[] = [];
   const featureAt = (feature: number) => ({
     type: 'Feature',
@@ -93,9 +89,8 @@ export function toGeoJson({ shapes, attributes, ids }: Dataset, limit = Infinity
     geometry: geometryOf(shapes.arrays, feature),
   });
 
-  for (let first = 0; first < total; first += FEATURES_PER_PIECE) {
-    const length = Math.min(FEATURES_PER_PIECE, total - first);
-    const features = Array.from({ length }, (_, offset) => featureAt(first + offset));
+  for (let first = 0; first < all.length; first += FEATURES_PER_PIECE) {
+    const features = Array.from(all.subarray(first, first + FEATURES_PER_PIECE), featureAt);
 
     pieces.push(first > 0 ? ',' : '', JSON.stringify(features).slice(1, -1));
   }

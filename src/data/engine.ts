@@ -1,21 +1,29 @@
 import { KasugaiError } from '../errors.ts';
-import { stamped } from './attributes.ts';
+import { unplacedAddresses } from './addresses.ts';
 import type { DataEngine, StyledDataset } from './contract.ts';
-import { boundsOf, infoOf, toGeoJson, type Dataset } from './dataset.ts';
+import { boundsOf, toGeoJson, type Dataset } from './dataset.ts';
+import { Files } from './files.ts';
+import { Load, type LoadParts } from './load.ts';
 import { Painter } from './paint/painter.ts';
 import { describe } from './query/describe.ts';
-import { featureRow } from './query/feature-row.ts';
+import { featureRow, indexIn } from './query/feature-row.ts';
+import { infoOf, unplacedRows } from './query/info.ts';
 import { markersOf } from './query/markers.ts';
 import { nearest } from './query/nearest.ts';
 import { pick } from './query/pick.ts';
 import { search } from './query/search.ts';
-import { DataFile } from './readers/file.ts';
-import { readDataset } from './readers/reader.ts';
 import { legendOf } from './style/legend.ts';
 
-export function createEngine(): DataEngine {
+const table = () => import('./query/table.ts');
+
+/** `sql` is asked for only when a layer needs it. */
+export function createEngine(sql: LoadParts['sql']): DataEngine {
   const datasets = new Map<string, Dataset>();
-  const loads = new Map<string, AbortController>();
+  const finished = new Map<string, Load>();
+  const loads = new Map<string, Load>();
+  const files = new Files(() =>
+    [...finished.values(), ...loads.values()].flatMap(({ copies }) => copies),
+  );
   const painter = new Painter();
 
   function datasetOf(key: string): Dataset {
@@ -39,32 +47,30 @@ export function createEngine(): DataEngine {
     loaded(layers).filter(({ style }) => style.opacity > 0);
 
   return {
-    async load(key, source) {
-      const load = new AbortController();
+    async load(key, source, options = {}, report) {
+      const load = new Load(source, options, { files, sql, report });
 
-      loads.get(key)?.abort();
+      loads.get(key)?.stop();
       loads.set(key, load);
 
       try {
-        const file = new DataFile(source.from, load.signal);
-        const read = await readDataset(source.format, file, source);
-        const { stamp } = source;
-        const dataset = stamp ? { ...read, attributes: stamped(read.attributes, stamp) } : read;
+        const dataset = await load.run();
 
-        load.signal.throwIfAborted();
         datasets.set(key, dataset);
+        finished.set(key, load);
         painter.forget(key);
 
-        return infoOf(dataset);
+        return { ...infoOf(dataset), revision: load.revision };
       } finally {
         // Ends the download of a file that was refused before its end.
-        load.abort();
+        load.stop();
         if (loads.get(key) === load) loads.delete(key);
       }
     },
 
     drop(key) {
-      loads.get(key)?.abort();
+      loads.get(key)?.stop();
+      finished.delete(key);
       datasets.delete(key);
       painter.forget(key);
     },
@@ -76,10 +82,19 @@ export function createEngine(): DataEngine {
     pick: (layers, at, metersPerPixel) => pick(shown(layers), at, metersPerPixel),
     legend: (layer) => legendOf({ ...layer, dataset: datasetOf(layer.key) }),
 
-    feature: (key, index, label) => featureRow(datasetOf(key), index, label),
+    feature(key, index, label, wholeKey = key) {
+      const row = featureRow(datasetOf(key), index, label);
+
+      return wholeKey === key ? row : { ...row, index: indexIn(datasetOf(wholeKey), row) };
+    },
     describe: (key) => describe(datasetOf(key)),
     nearest: (key, query) => nearest(datasetOf(key), query),
     search: (layers, query, limit) => search(loaded(layers), query, limit),
     toGeoJson: (key, limit) => toGeoJson(datasetOf(key), limit),
+    toCsv: async (key) => (await import('./export.ts')).toCsv(datasetOf(key)),
+    tablePage: async (key, ...page) => (await table()).tablePage(datasetOf(key), ...page),
+    tablePlace: async (key, ...row) => (await table()).tablePlace(datasetOf(key), ...row),
+    unplaced: (key, limit) => unplacedRows(datasetOf(key), limit),
+    addresses: (key, field) => unplacedAddresses(datasetOf(key), field),
   };
 }

@@ -1,71 +1,41 @@
 import { assetUrl } from '../assets.ts';
-import { KasugaiError, problemOf, type Problem } from '../errors.ts';
+import type { Problem } from '../errors.ts';
 import type { TileLayer, ViewListener } from '../layers/view.ts';
-import { HttpError, request, SilenceError, type Address } from '../network.ts';
-import { tileUrl } from '../project/paths.ts';
+import { tileReader } from '../services/tiles.ts';
 import { GeographicTilingScheme, type Scene } from './cesium.ts';
 import { BITMAP_OPTIONS, TileFeed } from './tile-feed.ts';
+import { Tally } from './tile-tally.ts';
 
 const WORLD_TILES = 'cesium/Assets/Textures/NaturalEarthII/';
 /** Closer than this, the world image is a blur. */
 const WORLD_TERRAIN_LEVEL = 5;
+const UNADJUSTED = { brightness: 1, contrast: 1, saturation: 1, hue: 0 };
 
-async function fetchTile(address: Address, tile: [number, number, number], signal: AbortSignal) {
-  const response = await request({ ...address, url: tileUrl(address.url, ...tile) }, { signal });
-  const blob = await response.blob();
-
-  return createImageBitmap(blob, BITMAP_OPTIONS).catch(() => {
-    throw new KasugaiError('invalidData', {
-      en: `${new URL(response.url).host} answered with something other than an image.`,
-      ja: `${new URL(response.url).host} から画像ではないデータが返されました。`,
-    });
-  });
+interface Edition {
+  feed: TileFeed;
+  tally: Tally;
 }
 
-/** How one layer's tiles have fared since the last report. */
-class Tally {
-  private everLoaded = false;
-  private loaded = false;
-  private missing?: Problem;
-  private failure?: Problem;
-  /** A silent server is not asked again until this has been reported: each try takes so long. */
-  private silence?: SilenceError;
+interface Drawn {
+  layer: TileLayer;
+  shown: Edition;
+  /** Newer tiles, unseen until all in view are in. */
+  coming?: Edition;
+  /** Why the latest edition could not replace the one that is shown. */
+  stale?: Problem;
+}
 
-  async count(fetchIt: () => Promise<ImageBitmap>): Promise<ImageBitmap> {
-    if (this.silence) throw this.silence;
-
-    try {
-      const bitmap = await fetchIt();
-      this.everLoaded = this.loaded = true;
-
-      return bitmap;
-    } catch (error) {
-      if (error instanceof SilenceError) this.silence = error;
-      if (error instanceof HttpError && error.status === 404) this.missing = error.problem;
-      else this.failure = problemOf(error);
-      throw error;
-    }
+function dress({ layer: { opacity, adjust }, shown, coming }: Drawn) {
+  for (const [name, neutral] of Object.entries(UNADJUSTED) as [keyof typeof UNADJUSTED, number][]) {
+    shown.feed.layer[name] = adjust?.[name] ?? neutral;
   }
-
-  /** Tile sets have gaps, so a missing tile is a fault only where none has ever come. */
-  settle(): Problem | undefined {
-    const problem = this.failure ?? (this.everLoaded ? undefined : this.missing);
-    const wasSilent = Boolean(this.silence);
-
-    this.silence = undefined;
-    if (wasSilent) this.loaded = false;
-    if (!this.loaded) return problem;
-
-    this.loaded = false;
-    this.failure = undefined;
-
-    return undefined;
-  }
+  shown.feed.layer.alpha = opacity;
+  if (coming) coming.feed.layer.alpha = 0;
 }
 
 /** The basemap and the tile layers, over a world image that needs no network. */
 export class RasterTiles {
-  private readonly drawn = new Map<string, { feed: TileFeed; tally: Tally }>();
+  private readonly drawn = new Map<string, Drawn>();
   private readonly world: TileFeed;
 
   constructor(
@@ -73,17 +43,17 @@ export class RasterTiles {
     private readonly listener: ViewListener,
     private readonly arrived: () => void,
   ) {
-    const world: Address = {
+    const world = {
       url: `${assetUrl(WORLD_TILES)}{z}/{x}/{-y}.jpg`,
       credentials: 'same-origin',
-    };
+    } as const;
 
     this.world = new TileFeed({
       maxZoom: 2,
       tileSize: 256,
       tilingScheme: new GeographicTilingScheme(),
       maximumTerrainLevel: WORLD_TERRAIN_LEVEL,
-      tile: (z, x, y, signal) => fetchTile(world, [z, x, y], signal),
+      tile: tileReader(world, { bitmap: BITMAP_OPTIONS }),
       arrived,
     });
     this.world.layer.show = false;
@@ -91,7 +61,7 @@ export class RasterTiles {
   }
 
   get isWaiting(): boolean {
-    return this.world.pending > 0 || [...this.drawn.values()].some(({ feed }) => feed.pending > 0);
+    return this.feeds.some(({ pending }) => pending > 0);
   }
 
   /** `layers` run from the bottom up. They stay under any imagery that others have added. */
@@ -99,46 +69,92 @@ export class RasterTiles {
     const { imageryLayers } = this.scene;
 
     this.world.layer.show = showWorld;
-    for (const [key, { feed }] of this.drawn) {
+    for (const [key, { shown, coming }] of this.drawn) {
       if (layers.some((layer) => layer.key === key)) continue;
 
-      feed.stop();
-      imageryLayers.remove(feed.layer);
+      this.remove(shown);
+      this.remove(coming);
       this.drawn.delete(key);
     }
 
-    for (const [index, layer] of layers.entries()) {
-      const { feed } = this.drawn.get(layer.key) ?? this.add(layer, index + 1);
-
+    const editions = layers
+      .map((layer) => this.update(layer))
+      .flatMap(({ shown, coming }) => [shown, coming ?? []].flat());
+    for (const [index, { feed }] of editions.entries()) {
       while (imageryLayers.indexOf(feed.layer) > index + 1) imageryLayers.lower(feed.layer);
     }
   }
 
   /** Call when every tile in view has been tried. */
   report(): void {
-    for (const [key, { tally }] of [...this.drawn]) this.listener.tilesSettled(key, tally.settle());
+    for (const [key, drawn] of [...this.drawn]) {
+      if (drawn.coming) this.swap(drawn, drawn.coming);
+
+      const problem = drawn.shown.tally.settle();
+      this.listener.tilesSettled(key, drawn.stale ?? problem, !!drawn.stale);
+    }
   }
 
   stop(): void {
-    this.world.stop();
-    this.drawn.forEach(({ feed }) => feed.stop());
+    this.feeds.forEach((feed) => feed.stop());
   }
 
-  private add(layer: TileLayer, index: number) {
+  private get feeds(): TileFeed[] {
+    const editions = [...this.drawn.values()].flatMap(({ shown, coming }) =>
+      [shown, coming ?? []].flat(),
+    );
+
+    return [this.world, ...editions.map(({ feed }) => feed)];
+  }
+
+  private update(layer: TileLayer): Drawn {
+    const drawn = this.drawn.get(layer.key) ?? { layer, shown: this.add(layer) };
+
+    if (drawn.layer.edition !== layer.edition && !drawn.coming) drawn.coming = this.add(layer);
+    drawn.layer = layer;
+    dress(drawn);
+    this.drawn.set(layer.key, drawn);
+
+    return drawn;
+  }
+
+  private swap(drawn: Drawn, coming: Edition) {
+    const { shown } = drawn;
+
+    drawn.stale =
+      shown.tally.everLoaded && !coming.tally.everLoaded ? coming.tally.settle() : undefined;
+    drawn.shown = drawn.stale ? shown : coming;
+    drawn.coming = undefined;
+    this.remove(drawn.stale ? coming : shown);
+    dress(drawn);
+    this.arrived();
+  }
+
+  private add(layer: TileLayer): Edition {
     const tally = new Tally();
+    const read = tileReader(layer, {
+      bitmap: BITMAP_OPTIONS,
+      cache: layer.edition > 0 || layer.refreshSeconds ? 'no-cache' : 'default',
+    });
     const feed = new TileFeed({
       ...layer,
       // Given a minimum level, Cesium would ask for all of that level's tiles from far away.
       tile: (z, x, y, signal) =>
         z < layer.minZoom
           ? Promise.reject(new RangeError('Under the minimum zoom'))
-          : tally.count(() => fetchTile(layer, [z, x, y], signal)),
+          : tally.count(() => read(z, x, y, signal)),
       arrived: this.arrived,
     });
 
-    this.scene.imageryLayers.add(feed.layer, index);
-    this.drawn.set(layer.key, { feed, tally });
+    this.scene.imageryLayers.add(feed.layer);
 
     return { feed, tally };
+  }
+
+  private remove(edition?: Edition) {
+    if (!edition) return;
+
+    edition.feed.stop();
+    this.scene.imageryLayers.remove(edition.feed.layer);
   }
 }

@@ -1,42 +1,33 @@
-import { atMost, untilAborted } from '../abort.ts';
-import type { DataEngine, DatasetInfo, LegendEntry } from '../data/contract.ts';
-import { KasugaiError, problemOf, type Problem } from '../errors.ts';
-import { SLOW_LOAD_MS } from '../limits.ts';
+import { untilAborted } from '../abort.ts';
+import type { Bbox } from '../data/contract.ts';
+import { KasugaiError, problemOf } from '../errors.ts';
 import type { NetworkPolicy } from '../network.ts';
-import type { VectorSource } from '../project/model.ts';
-import type { RunningWorker } from '../workers/start.ts';
+import type { VectorData } from '../project/model.ts';
+import { identityOf } from './data-source.ts';
+import {
+  Dataset,
+  type DataStatus,
+  type DatasetHost,
+  type DataWorker,
+  type Ready,
+} from './dataset.ts';
 
-export type DataWorker = RunningWorker<DataEngine>;
-
-export type Dataset = {
-  /** Its name in the worker. A source that is read again gets a new one. */
-  key: string;
-  settled: Promise<void>;
-  settledOrSlow: Promise<void>;
-  /** By the JSON of a style. */
-  legends: Map<string, LegendEntry[]>;
-} & (
-  | { status: 'loading' }
-  | { status: 'ready'; info: DatasetInfo }
-  | { status: 'failed'; problem: Problem }
-);
-
-export type ReadyDataset = Extract<Dataset, { status: 'ready' }>;
-
-/** What makes two sources the same data, however they are styled. */
-const identityOf = ({ layerId, format, from, lon, lat }: VectorSource) =>
-  JSON.stringify([layerId, format, typeof from === 'string' && from, lon, lat]);
+/** A query that names the view has two datasets: the world's answers, and the view's is drawn. */
+const drawnIdentityOf = (data: VectorData) =>
+  identityOf(data) + (data.follows === 'query' ? ' in view' : '');
 
 /** The sources that the data worker holds. The worker is a cache: all of it can be read again. */
-export class Datasets {
-  private readonly all = new Map<string, Dataset>();
+export class Datasets implements DatasetHost {
+  /** What is on screen. */
+  view?: Bbox;
+  private readonly held = new Map<string, Dataset>();
   private running?: DataWorker;
   private loads = 0;
 
   constructor(
     private readonly startWorker: () => DataWorker,
-    private readonly policy: NetworkPolicy,
-    private readonly changed: () => void,
+    readonly policy: NetworkPolicy,
+    readonly tell: DatasetHost['tell'],
   ) {}
 
   get worker(): DataWorker {
@@ -48,72 +39,110 @@ export class Datasets {
     return (this.running = worker);
   }
 
-  get(source: VectorSource): Dataset | undefined {
-    return this.all.get(identityOf(source));
+  get all(): Dataset[] {
+    return [...this.held.values()];
   }
 
-  /** The loads that are under way. */
-  get pending(): Dataset[] {
-    return [...this.all.values()].filter(({ status }) => status === 'loading');
+  get(data: VectorData): Dataset | undefined {
+    return this.held.get(identityOf(data));
   }
 
-  /** Begins to read a source, in place of whatever was read from it before. */
-  start(source: VectorSource): Dataset {
-    const identity = identityOf(source);
-    const { format, from, lon, lat, stamp } = source;
-    const key = `dataset-${this.loads++}`;
-    const address = typeof from === 'string' ? this.policy.address(from) : from;
+  /** That of the whole layer, unless only the query for the view has gone wrong. */
+  status(data: VectorData): DataStatus | undefined {
+    const [whole, inView] = this.both(data);
+    if (!whole?.ready || !inView?.problem) return whole?.status;
 
-    const finish = (outcome: Dataset) => {
-      if (this.all.get(identity) !== dataset) return;
+    return inView.ready ? { ...whole.ready, stale: inView.ready.stale } : inView.status;
+  }
 
-      this.all.set(identity, outcome);
-      this.changed();
-    };
-    this.drop(identity);
-    const settled = this.worker
-      .call((engine) => engine.load(key, { format, from: address, lon, lat, stamp }))
-      .then(
-        (info) => finish({ ...dataset, status: 'ready', info }),
-        (error) => finish({ ...dataset, status: 'failed', problem: problemOf(error) }),
-      );
-    const dataset: Dataset = {
-      key,
-      settled,
-      settledOrSlow: atMost(SLOW_LOAD_MS, settled),
-      legends: new Map(),
-      status: 'loading',
-    };
+  /** What to draw. Until a new filter or style has been worked out, that is the one before it. */
+  drawn(data: VectorData): Ready | undefined {
+    const dataset = this.held.get(drawnIdentityOf(data));
+    if (dataset && dataset.status.status !== 'loading') return dataset.ready;
 
-    this.all.set(identity, dataset);
-    this.changed();
+    return this.get(data)?.status.status === 'failed' ? undefined : this.forerunner(data)?.ready;
+  }
+
+  /** Begins to read a source, unless that has begun. */
+  start(data: VectorData, isWhole = false): Dataset {
+    const view = data.follows === 'index' && !isWhole ? this.view : undefined;
+    const dataset = this.get(data) ?? this.add(identityOf(data), data, view);
+
+    if (isWhole) dataset.complete();
 
     return dataset;
   }
 
-  /** The source's dataset, read now if it has not been or if that failed. */
-  async load(source: VectorSource, signal: AbortSignal): Promise<ReadyDataset> {
-    let dataset = this.get(source);
-    if (!dataset || dataset.status === 'failed') dataset = this.start(source);
+  /** Reads what the view needs of a source that is shown. */
+  show(data: VectorData): void {
+    const { view } = this;
+    const dataset = this.start(data);
+    if (!view || !data.follows || !dataset.ready) return;
 
-    while (dataset?.status === 'loading') {
-      await untilAborted(dataset.settled, signal);
-      dataset = this.get(source);
-    }
-    if (dataset?.status === 'ready') return dataset;
-
-    const problem = dataset?.problem ?? problemOf(new DOMException('', 'AbortError'));
-
-    throw new KasugaiError(problem.code, problem);
+    const identity = drawnIdentityOf(data);
+    (this.held.get(identity) ?? this.add(identity, data, view)).follow(view);
   }
 
-  /** Frees every dataset but those of `sources`. */
-  keepOnly(sources: readonly VectorSource[]): void {
-    const wanted = new Set(sources.map(identityOf));
+  /** Runs `use` once the source is read. One that has failed is tried again. */
+  async use<Result>(
+    data: VectorData,
+    { isWhole, signal }: { isWhole: boolean; signal: AbortSignal },
+    use: (ready: Ready) => Promise<Result>,
+  ): Promise<Result> {
+    const dataset = this.start(data, isWhole);
+    const wanted = () => (isWhole ? dataset.whole : dataset.ready);
+    const run = async () => {
+      while (!wanted() && dataset.load) await untilAborted(dataset.load.settled, signal);
 
-    for (const identity of this.all.keys()) {
-      if (!wanted.has(identity)) this.drop(identity);
+      const ready = wanted();
+      if (ready) return use(ready);
+
+      const problem = dataset.problem ?? problemOf(new DOMException('', 'AbortError'));
+
+      throw new KasugaiError(problem.code, problem);
+    };
+
+    if (dataset.status.status === 'failed') {
+      dataset.reload();
+      this.tell('change');
     }
+
+    return isWhole ? dataset.reading(run) : run();
+  }
+
+  /** Asks the server whether a source that has been read, or tried, has changed. */
+  revalidate(data: VectorData): void {
+    this.both(data).forEach((dataset) => dataset.revalidate());
+  }
+
+  /** Resolves when the source has been read again, or that has failed. */
+  async reload(data: VectorData): Promise<void> {
+    this.both(data).forEach((dataset) => dataset.reload());
+    this.start(data);
+    this.tell('change');
+    await Promise.all(this.both(data).flatMap(({ load }) => load?.settled ?? []));
+  }
+
+  /** Frees every dataset but those of `sources`, and those that stand in while one of them loads. */
+  keepOnly(sources: readonly VectorData[]): void {
+    const wanted = new Set(sources.flatMap((data) => [identityOf(data), drawnIdentityOf(data)]));
+    const loading = sources.filter((data) => this.get(data)?.status.status === 'loading');
+    const standIns = new Set(loading.map((data) => this.forerunner(data)));
+
+    for (const [identity, dataset] of this.held) {
+      const isNeeded = wanted.has(identity) || standIns.has(dataset) || dataset.readers > 0;
+
+      if (!isNeeded) this.drop(identity);
+    }
+  }
+
+  /** Stops a first load that no tool is waiting to ask about. */
+  cancel(data: VectorData): void {
+    const dataset = this.get(data);
+    if (dataset?.status.status !== 'loading' || dataset.readers > 0) return;
+
+    this.drop(identityOf(data));
+    this.tell('change');
   }
 
   /** Ends the worker and forgets what it held. */
@@ -121,16 +150,45 @@ export class Datasets {
     const worker = this.running;
 
     this.running = undefined;
-    this.all.clear();
+    for (const identity of this.held.keys()) this.drop(identity);
     worker?.stop();
   }
 
-  private drop(identity: string) {
-    const dataset = this.all.get(identity);
-    if (!dataset) return;
+  nextKey(): string {
+    return `dataset-${this.loads++}`;
+  }
 
-    this.all.delete(identity);
-    this.running?.call((engine) => engine.drop(dataset.key)).catch(() => {});
+  free(key: string): void {
+    this.running?.call((engine) => engine.drop(key)).catch(() => {});
+  }
+
+  /** The same layer's features from the same files, under another filter or style. */
+  private forerunner(data: VectorData): Dataset | undefined {
+    return this.all.findLast(
+      ({ ready, data: { layerId, origin } }) =>
+        ready && layerId === data.layerId && identityOf(origin) === identityOf(data.origin),
+    );
+  }
+
+  private both(data: VectorData): Dataset[] {
+    const identities = new Set([identityOf(data), drawnIdentityOf(data)]);
+
+    return [...identities].flatMap((identity) => this.held.get(identity) ?? []);
+  }
+
+  private add(identity: string, data: VectorData, view?: Bbox): Dataset {
+    const dataset = new Dataset(data, this);
+
+    dataset.start(view, this.forerunner(data));
+    this.held.set(identity, dataset);
+    this.tell('change');
+
+    return dataset;
+  }
+
+  private drop(identity: string) {
+    this.held.get(identity)?.drop();
+    this.held.delete(identity);
   }
 
   /** Loads under way fail by themselves, so a file that ends the worker is not read in a loop. */
@@ -138,9 +196,9 @@ export class Datasets {
     if (this.running !== worker) return;
 
     this.running = undefined;
-    for (const [identity, { status }] of this.all) {
-      if (status === 'ready') this.all.delete(identity);
+    for (const [identity, { ready }] of this.held) {
+      if (ready) this.drop(identity);
     }
-    this.changed();
+    this.tell('change');
   }
 }

@@ -1,6 +1,7 @@
 import type { FeatureRef, FeatureRow, Position } from '../data/contract.ts';
 import { enclosing, fitting, JAPAN, type Pose, type Viewport } from '../project/camera.ts';
-import type { Layer } from '../project/model.ts';
+import { footprintOf, scaleOf } from '../project/footprint.ts';
+import type { Layer, TileSource } from '../project/model.ts';
 import { basemapOf, isVisible, layersOf, projectOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import type { Layers } from './layers.ts';
@@ -17,16 +18,19 @@ export interface Selection {
  */
 export class Display extends EventTarget {
   selection?: Selection;
+  /** The dataset that the selection was read from. */
+  private selectedIn?: string;
   private spot?: Position;
   private current: View;
   private clicks = 0;
   private hasFlown = false;
 
   readonly listener: ViewListener = {
-    tilesSettled: (key, problem) => this.layers.tilesSettled(key, problem),
+    tilesSettled: (...outcome) => this.layers.tiles.settled(...outcome),
     clicked: (hit) => void this.selectHit(hit).catch(() => {}),
     cameraMoved: (atRest) => {
       this.hasFlown = true;
+      if (atRest) this.followCamera();
       this.dispatchEvent(new Event(atRest ? 'camera-rest' : 'camera'));
     },
   };
@@ -42,10 +46,19 @@ export class Display extends EventTarget {
     this.current = new BlankView(opening, measure, this.listener);
     store.addEventListener('change', () => this.redraw());
     layers.addEventListener('change', () => this.redraw());
+    this.followCamera();
   }
 
   get view(): View {
     return this.current;
+  }
+
+  /** Call when the camera has come to rest, or the map has a new size. */
+  followCamera(): void {
+    const { pose, viewport } = this.current;
+
+    this.layers.setView(footprintOf(pose, viewport));
+    this.redraw();
   }
 
   /** Hands the camera and the picture to a new view; with no `create`, to one that draws nothing. */
@@ -94,6 +107,7 @@ export class Display extends EventTarget {
     const changed = this.selection !== selection;
 
     this.selection = selection;
+    this.selectedIn = selection && this.layers.whole(selection.layer)?.key;
     this.spot = spot && { latitude: spot.latitude, longitude: spot.longitude };
     this.redraw();
     if (changed) this.dispatchEvent(new Event('select'));
@@ -107,10 +121,41 @@ export class Display extends EventTarget {
     if (!hit || !layer) return this.select();
 
     const { label } = this.layers.styled(layer)!.style;
-    const feature = await this.layers.call((engine) => engine.feature(hit.key, hit.index, label));
+    const whole = this.layers.whole(layer)?.key;
+    const feature = await this.layers.call((engine) =>
+      engine.feature(hit.key, hit.index, label, whole),
+    );
     if (click !== this.clicks) return;
 
     this.select({ layer, feature }, feature.kind === 'point' ? feature : hit.at);
+  }
+
+  /** After an update or a filter, shows the feature's new values, or closes its popup if it is gone. */
+  private async renewSelection(layer: Layer) {
+    const { selection, selectedIn } = this;
+    const whole = layer.source.kind === 'vector' ? this.layers.whole(layer) : undefined;
+    if (!selection || !whole || whole.key === selectedIn) return;
+
+    const { index, title, bbox } = selection.feature;
+    this.selectedIn = whole.key;
+    const feature = await this.layers
+      .call((engine) => engine.feature(whole.key, index, whole.style.label))
+      .catch(() => undefined);
+    if (this.selection !== selection) return;
+
+    const isInPlace = feature?.bbox.join() === bbox.join();
+    if (!feature || !(isInPlace || (title && feature.title === title))) return this.select();
+    if (JSON.stringify(feature) === JSON.stringify(selection.feature)) return;
+
+    this.select({ layer, feature }, isInPlace ? this.spot : feature);
+  }
+
+  private isInScale({ minScale, maxScale = 0 }: TileSource): boolean {
+    if (!minScale && !maxScale) return true;
+
+    const scale = scaleOf(this.current.pose, this.current.viewport);
+
+    return scale >= maxScale && scale <= (minScale || Infinity);
   }
 
   private visibleLayers(): Layer[] {
@@ -122,15 +167,17 @@ export class Display extends EventTarget {
   private redraw() {
     const { state } = this.store;
     const visible = this.visibleLayers();
-    if (this.selection && !visible.some(({ id }) => id === this.selection?.layer.id)) {
-      return this.select();
-    }
+    const selected = visible.find(({ id }) => id === this.selection?.layer.id);
+    if (this.selection && !selected) return this.select();
+    if (selected) void this.renewSelection(selected);
 
     const { id, source } = basemapOf(state);
     const picture: Picture = {
-      basemap: source.kind === 'tiles' ? this.layers.tileLayer(id, source) : source.kind,
-      tiles: visible.flatMap((layer) =>
-        layer.source.kind === 'tiles' ? this.layers.tileLayer(layer.id, layer.source) : [],
+      basemap: source.kind === 'tiles' ? this.layers.tiles.layer(id, source) : source.kind,
+      tiles: visible.flatMap(({ id, source }) =>
+        source.kind === 'tiles' && this.isInScale(source)
+          ? this.layers.tiles.layer(id, source)
+          : [],
       ),
       vectors: visible.flatMap((layer) => this.layers.styled(layer) ?? []),
       background: projectOf(state).background,
@@ -141,7 +188,7 @@ export class Display extends EventTarget {
       typeof tiles === 'string' ? [] : tiles.key,
     );
 
-    this.layers.trackTiles(this.current.abilities.has('draw') ? tileKeys : []);
+    this.layers.tiles.track(this.current.abilities.has('draw') ? tileKeys : []);
     this.current.draw(picture);
   }
 }

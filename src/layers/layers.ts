@@ -4,20 +4,25 @@ import type {
   DataEngine,
   DatasetInfo,
   LegendEntry,
+  Progress,
   StyledDataset,
 } from '../data/contract.ts';
-import { KasugaiError, type Problem } from '../errors.ts';
+import type { Problem } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import type { NetworkPolicy } from '../network.ts';
-import type { Basemap, Layer, TileSource, VectorSource } from '../project/model.ts';
+import { unsupported, vectorSourceOf } from '../project/lookup.ts';
+import type { Basemap, Layer, VectorData } from '../project/model.ts';
 import { isVisible, layersOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
-import { Datasets, type DataWorker } from './datasets.ts';
-import type { TileLayer } from './view.ts';
+import type { DataWorker, Stale } from './dataset.ts';
+import { Datasets } from './datasets.ts';
+import { Legends } from './legends.ts';
+import { keepCurrent } from './refresh.ts';
+import { TileSets } from './tile-sets.ts';
 
 export type Status =
-  | { status: 'idle' | 'loading' }
-  | { status: 'ready'; info?: DatasetInfo }
+  | { status: 'idle' | 'loading'; progress?: Progress }
+  | { status: 'ready'; info?: DatasetInfo; stale?: Stale }
   | { status: 'failed'; problem: Problem };
 
 export interface Reading extends StyledDataset {
@@ -25,59 +30,59 @@ export interface Reading extends StyledDataset {
   info: DatasetInfo;
 }
 
-function unsupported(type: string): Problem {
-  return {
-    code: 'unsupported',
-    en: `This version cannot draw "${type}" layers. It reads GeoJSON, CSV and XYZ tiles.`,
-    ja: `このバージョンでは「${type}」のレイヤーを表示できません。対応形式は GeoJSON、CSV、XYZ タイルです。`,
-  };
-}
+const dataOf = (layers: readonly Layer[]) =>
+  layers.flatMap(({ source }) => (source.kind === 'vector' ? source.data : []));
 
-/** The layer's vector source; an error if it has no features to read. */
-function vectorSourceOf({ source, title, type }: Layer): VectorSource {
-  if (source.kind === 'vector') return source;
-  if (source.kind === 'unsupported') throw new KasugaiError('unsupported', unsupported(type));
-
-  throw new KasugaiError('unsupported', {
-    en: `"${title}" is made of picture tiles and has no features to read.`,
-    ja: `「${title}」は画像タイルのため、地物のデータがありません。`,
-  });
-}
-
-/** Loads what the state names and owns its status. Fires `change` when a status does. */
+/**
+ * Loads what the state names and owns its status. Fires `change` when a status does, `progress`
+ * while a layer loads, and `legend` when one has been worked out.
+ */
 export class Layers extends EventTarget {
+  readonly tiles: TileSets;
   private readonly datasets: Datasets;
+  private readonly legends = new Legends(
+    (layer) => this.call((engine) => engine.legend(layer)),
+    () => this.dispatchEvent(new Event('legend')),
+  );
   /** Sources that a tool is reading, and that may not be in the state yet. */
-  private readonly held = new Set<readonly VectorSource[]>();
-  private readonly tileStatus = new Map<string, Status>();
-  private readonly tileAttempts = new Map<string, number>();
-  private active = false;
+  private readonly held = new Set<readonly VectorData[]>();
+  private shownIds = new Set<string>();
+  private life?: AbortController;
 
   constructor(
     private readonly store: Store,
-    private readonly policy: NetworkPolicy,
+    readonly policy: NetworkPolicy,
     startWorker: () => DataWorker,
   ) {
     super();
 
-    this.datasets = new Datasets(startWorker, policy, () => {
-      queueMicrotask(() => this.follow());
-      this.dispatchEvent(new Event('change'));
+    this.tiles = new TileSets(policy, () => this.dispatchEvent(new Event('change')));
+    this.datasets = new Datasets(startWorker, policy, (event) => {
+      if (event === 'change') queueMicrotask(() => this.follow());
+      this.dispatchEvent(new Event(event));
     });
     store.addEventListener('change', () => this.follow());
   }
 
-  /** Loads the visible layers, now and whenever the state changes. */
+  /** Loads the visible layers, now and whenever the state changes, and keeps them current. */
   resume(): void {
-    this.active = true;
+    this.life = new AbortController();
     // Started now, so that it is ready by the time a layer is.
     void this.datasets.worker;
     this.follow();
+    keepCurrent(this.store, (item) => this.refresh(item), this.life.signal);
   }
 
   suspend(): void {
-    this.active = false;
+    this.life?.abort();
+    this.life = undefined;
     this.datasets.release();
+  }
+
+  /** Names the ground that is on screen, for the layers that read no more than that. */
+  setView(view: Bbox): void {
+    this.datasets.view = view;
+    this.follow();
   }
 
   status(item: Layer | Basemap): Status {
@@ -85,9 +90,9 @@ export class Layers extends EventTarget {
 
     switch (source.kind) {
       case 'vector':
-        return this.datasets.get(source) ?? { status: 'idle' };
+        return this.datasets.status(source.data) ?? { status: 'idle' };
       case 'tiles':
-        return this.tileStatus.get(this.tileLayer(item.id, source).key) ?? { status: 'idle' };
+        return this.tiles.status(item.id, source);
       case 'unsupported':
         return { status: 'failed', problem: unsupported((item as Layer).type) };
       default:
@@ -95,19 +100,29 @@ export class Layers extends EventTarget {
     }
   }
 
-  /** What to frame: the layer's features without any strays, or the box that its line gives its tiles. */
-  extent(layer: Layer): Bbox | undefined {
-    if (layer.source.kind === 'tiles') return layer.source.bbox;
-
+  info(layer: Layer): DatasetInfo | undefined {
     const status = this.status(layer);
 
-    return (status.status === 'ready' && (status.info?.focus ?? status.info?.bbox)) || undefined;
+    return status.status === 'ready' ? status.info : undefined;
+  }
+
+  /** Changes whenever what `read` gives may have. */
+  revision(layer: Layer): string | undefined {
+    return this.datasets.get(vectorSourceOf(layer).data)?.ready?.key;
+  }
+
+  /** What to frame: the layer's features without any strays, or the box that its line gives its tiles. */
+  extent(layer: Layer): Bbox | undefined {
+    const info = this.info(layer);
+
+    return layer.source.kind === 'tiles'
+      ? layer.source.bbox
+      : (info?.focus ?? info?.bbox ?? undefined);
   }
 
   /** What is wrong with the layer's line, then with its data. */
   warnings(layer: Layer): Phrase[] {
-    const status = this.status(layer);
-    const info = status.status === 'ready' ? status.info : undefined;
+    const info = this.info(layer);
     if (!info || layer.source.kind !== 'vector') return layer.warnings;
 
     const { style, popupFields = [] } = layer.source;
@@ -121,39 +136,34 @@ export class Layers extends EventTarget {
     return [...layer.warnings, ...missing, ...info.warnings];
   }
 
-  /** The layer as the worker knows it, if it is loaded. */
+  /** What the worker is to draw of the layer, if anything is loaded. */
   styled({ source }: Layer): StyledDataset | undefined {
-    if (source.kind !== 'vector') return undefined;
+    const ready = source.kind === 'vector' && this.datasets.drawn(source.data);
 
-    const dataset = this.datasets.get(source);
-
-    return dataset?.status === 'ready' ? { key: dataset.key, style: source.style } : undefined;
+    return ready ? { key: ready.key, style: source.style } : undefined;
   }
 
-  /** The looks of a loaded layer. The first call asks the worker, and `legend` fires later. */
+  /** All of the layer as the worker knows it, if all is loaded. */
+  whole(layer: Layer): StyledDataset | undefined {
+    const { data, style } = vectorSourceOf(layer);
+    const ready = this.datasets.get(data)?.whole;
+
+    return ready && { key: ready.key, style };
+  }
+
+  /** The looks of a loaded layer. A new style asks the worker, and `legend` fires later. */
   legend(layer: Layer): LegendEntry[] {
-    const styled = this.styled(layer);
-    if (!styled) return [];
+    return this.legends.latest(layer.id, this.styled(layer));
+  }
 
-    const { legends } = this.datasets.get(vectorSourceOf(layer))!;
-    const style = JSON.stringify(styled.style);
-    if (!legends.has(style)) {
-      legends.set(style, []);
-      this.call((engine) => engine.legend(styled)).then(
-        (entries) => {
-          legends.set(style, entries);
-          this.dispatchEvent(new Event('legend'));
-        },
-        () => legends.delete(style),
-      );
-    }
-
-    return legends.get(style)!;
+  /** The same, once the worker has answered. */
+  currentLegend(layer: Layer): Promise<LegendEntry[]> {
+    return this.legends.current(layer.id, this.styled(layer));
   }
 
   /** Calls the data worker about datasets that are already loaded. */
   call<Result>(use: (engine: Remote<DataEngine>) => Promise<Result>): Promise<Result> {
-    if (!this.active) return Promise.reject(new DOMException('', 'AbortError'));
+    if (!this.life) return Promise.reject(new DOMException('', 'AbortError'));
 
     return this.datasets.worker.call(use);
   }
@@ -164,88 +174,91 @@ export class Layers extends EventTarget {
     signal: AbortSignal,
     use: (reading: Reading) => Promise<Result>,
   ) {
-    const source = vectorSourceOf(layer);
-    const { key, info } = await this.datasets.load(source, signal);
+    const { data, style } = vectorSourceOf(layer);
 
-    return this.call((engine) => use({ engine, key, info, style: source.style }));
+    return this.datasets.use(data, { isWhole: true, signal }, ({ key, info }) =>
+      this.call((engine) => use({ engine, key, info, style })),
+    );
+  }
+
+  /** Loads as much of a layer as the view needs. */
+  async load(layer: Layer, signal: AbortSignal): Promise<void> {
+    await this.datasets.use(vectorSourceOf(layer).data, { isWhole: false, signal }, async () => {});
   }
 
   /** Loads layers that are not in the state, then runs `commit`. If one fails, none is kept. */
-  async admit(layers: readonly Layer[], signal: AbortSignal, commit: () => void): Promise<void> {
-    const sources = layers.map(vectorSourceOf);
+  async admit(layers: readonly Layer[], signal: AbortSignal, commit: () => unknown): Promise<void> {
+    const sources = dataOf(layers);
 
     this.held.add(sources);
     try {
-      await Promise.all(sources.map((source) => this.datasets.load(source, signal)));
-      commit();
+      await Promise.all(layers.map((layer) => this.load(layer, signal)));
+      await commit();
     } finally {
       this.held.delete(sources);
       this.follow();
     }
   }
 
-  /** Fetches a layer or a basemap again. */
-  reload({ id, source }: Layer | Basemap): void {
-    if (source.kind === 'vector') this.datasets.start(source);
-
-    this.tileAttempts.set(id, (this.tileAttempts.get(id) ?? 0) + 1);
-    this.dispatchEvent(new Event('change'));
+  /** Fetches a layer or a basemap again. What is on screen stays until that succeeds. */
+  async reload({ id, source }: Layer | Basemap): Promise<void> {
+    if (source.kind === 'tiles') this.tiles.reload(id, source);
+    if (source.kind === 'vector') await this.datasets.reload(source.data);
   }
 
   get isLoading(): boolean {
-    return this.datasets.pending.length > 0;
+    return this.loads.length > 0;
   }
 
   /** Resolves when no layer is loading. */
   async settled(): Promise<void> {
-    while (this.isLoading) await Promise.all(this.datasets.pending.map(({ settled }) => settled));
+    while (this.isLoading) await Promise.all(this.loads.map(({ settled }) => settled));
   }
 
-  /** Starts those of `wanted` that are idle, and waits for every load that has not proved slow. */
+  /** Starts to read all of `wanted`, and waits for every load that is needed and has not proved slow. */
   async settledOrSlow(wanted: readonly Layer[] = []): Promise<void> {
-    for (const source of this.active ? wanted.map(vectorSourceOf) : []) {
-      if (!this.datasets.get(source)) this.datasets.start(source);
-    }
+    const waitedFor = new Set<unknown>();
+    const needed = () =>
+      this.datasets.all.flatMap(({ whole, load }) =>
+        !whole && load && !waitedFor.has(load) ? load : [],
+      );
 
-    await Promise.all(this.datasets.pending.map(({ settledOrSlow }) => settledOrSlow));
-  }
-
-  tileLayer(id: string, source: TileSource): TileLayer {
-    const key = JSON.stringify([id, source, this.tileAttempts.get(id)]);
-
-    return { ...source, ...this.policy.address(source.url), key };
-  }
-
-  /** Names the tile layers that are being drawn. The others count as idle. */
-  trackTiles(keys: readonly string[]): void {
-    for (const key of this.tileStatus.keys()) {
-      if (!keys.includes(key)) this.tileStatus.delete(key);
-    }
-    for (const key of keys) {
-      if (!this.tileStatus.has(key)) this.tileStatus.set(key, { status: 'loading' });
+    for (const data of this.life ? dataOf(wanted) : []) this.datasets.start(data, true);
+    // The rest of an indexed file is read after the part in view.
+    for (let loads = needed(); loads.length > 0; loads = needed()) {
+      loads.forEach((load) => waitedFor.add(load));
+      await Promise.all(loads.map(({ settledOrSlow }) => settledOrSlow));
     }
   }
 
-  tilesSettled(key: string, problem?: Problem): void {
-    const status: Status = problem ? { status: 'failed', problem } : { status: 'ready' };
-    const previous = this.tileStatus.get(key);
-    if (!previous || previous.status === status.status) return;
+  private get loads() {
+    return this.datasets.all.flatMap(({ load }) => load ?? []);
+  }
 
-    this.tileStatus.set(key, status);
-    this.dispatchEvent(new Event('change'));
+  private refresh(item: Layer | Basemap) {
+    const { id, source } = item;
+
+    if (source.kind === 'vector') this.datasets.revalidate(source.data);
+    if (source.kind !== 'tiles') return;
+
+    // Tiles without `refresh=` are as current as the browser's cache keeps them.
+    const { status } = this.status(item);
+    if (status === 'failed' || (status === 'ready' && source.refreshSeconds))
+      this.tiles.reload(id, source);
   }
 
   private follow() {
-    if (!this.active) return;
+    if (!this.life) return;
 
     const { state } = this.store;
-    const sources = (layers: Layer[]) =>
-      layers.flatMap(({ source }) => (source.kind === 'vector' ? source : []));
     const all = layersOf(state);
+    const shown = all.filter((layer) => isVisible(state, layer));
+    const hidden = all.filter((layer) => this.shownIds.has(layer.id) && !isVisible(state, layer));
 
-    this.datasets.keepOnly([...sources(all), ...[...this.held].flat()]);
-    for (const source of sources(all.filter((layer) => isVisible(state, layer)))) {
-      if (!this.datasets.get(source)) this.datasets.start(source);
-    }
+    this.shownIds = new Set(shown.map(({ id }) => id));
+    dataOf(hidden).forEach((data) => this.datasets.cancel(data));
+    dataOf(shown).forEach((data) => this.datasets.show(data));
+    this.datasets.keepOnly([...dataOf(all), ...[...this.held].flat()]);
+    this.legends.keepOnly(all.map(({ id }) => id));
   }
 }

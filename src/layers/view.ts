@@ -5,8 +5,10 @@ import type { Pose, Viewport } from '../project/camera.ts';
 import type { TileSource } from '../project/model.ts';
 
 export interface TileLayer extends Omit<TileSource, 'kind'>, Address {
-  /** Changes whenever the tiles must be fetched anew. */
+  /** Names one set of tiles. */
   key: string;
+  /** Goes up when they are to be fetched anew. The old ones stay until the new ones are in. */
+  edition: number;
 }
 
 /** All that a view has to draw. */
@@ -23,8 +25,8 @@ export interface Picture {
 
 /** What a view tells the map. */
 export interface ViewListener {
-  /** The tiles in view have been tried: with no problem, they are on screen. */
-  tilesSettled(key: string, problem?: Problem): void;
+  /** The tiles in view have been tried. `isStale`: despite the problem, older ones are on screen. */
+  tilesSettled(key: string, problem?: Problem, isStale?: boolean): void;
   clicked(hit: (FeatureRef & { at: Position }) | undefined): void;
   cameraMoved(atRest: boolean): void;
 }

@@ -2,6 +2,7 @@
 import type { Bbox, Position } from '../data/contract.ts';
 import {
   degrees,
+  eastOf,
   EQUATORIAL_RADIUS,
   hitSurface,
   radians,
@@ -31,12 +32,17 @@ export const MAX_HEIGHT = 40_000_000;
 export const JAPAN: Bbox = [127, 26, 146, 45.6];
 
 /** Across the longer side of the view. */
-const FIELD_OF_VIEW = radians(60);
+export const FIELD_OF_VIEW = radians(60);
 const MIN_FITTED_HEIGHT = 400;
 const FIT_MARGIN = 1.2;
 const AIM_ITERATIONS = 12;
 /** A target stays this many degrees under the horizon. */
 const HORIZON_CLEARANCE = 3;
+
+/** The pitch at which the horizon is seen from a height. */
+export function horizonPitch(height: number): number {
+  return -degrees(Math.acos(EQUATORIAL_RADIUS / (EQUATORIAL_RADIUS + height)));
+}
 
 /** The ground at the centre of the screen; under the camera when it looks at the sky. */
 export function centerOf(pose: Pose): Position {
@@ -58,8 +64,10 @@ export function centerOf(pose: Pose): Position {
 
 /** The pose that has `target` at the centre. The pitch steepens if it would miss the earth. */
 export function lookingAt(target: Position, { height, pitch, heading }: Attitude): Pose {
-  const horizon = -degrees(Math.acos(EQUATORIAL_RADIUS / (EQUATORIAL_RADIUS + height)));
-  const steepEnough = Math.max(STRAIGHT_DOWN, Math.min(pitch, horizon - HORIZON_CLEARANCE));
+  const steepEnough = Math.max(
+    STRAIGHT_DOWN,
+    Math.min(pitch, horizonPitch(height) - HORIZON_CLEARANCE),
+  );
   const { latitude, longitude } = target;
   const pose = { latitude, longitude, height, heading, pitch: steepEnough };
 
@@ -80,7 +88,7 @@ export function zoomedHeight(height: number, factor: number): number {
 
 /** The pose from above that shows all of `bbox`. */
 export function fitting([west, south, east, north]: Bbox, viewport: Viewport): Pose {
-  const span = east >= west ? east - west : east - west + 360;
+  const span = eastOf(west, east);
   const widest = south < 0 && north > 0 ? 0 : Math.min(Math.abs(south), Math.abs(north));
   const { covered = 0 } = viewport;
   const longerSide = Math.max(viewport.width, viewport.height);
@@ -109,7 +117,6 @@ export function fitting([west, south, east, north]: Bbox, viewport: Viewport): P
 
 /** The narrowest box around all the boxes, which may cross the antimeridian. */
 export function enclosing(boxes: readonly Bbox[]): Bbox | undefined {
-  const eastOf = (from: number, to: number) => (to >= from ? to - from : to - from + 360);
   const candidates = boxes.map(([west]) => ({
     west,
     span: Math.max(...boxes.map((box) => eastOf(west, box[0]) + eastOf(box[0], box[2]))),

@@ -1,7 +1,14 @@
 import { UNDO_DEPTH } from '../limits.ts';
 import type { Pose } from './camera.ts';
 import type { Layer, Line } from './model.ts';
-import { isVisible, layersOf, rivalsOf, type Change, type ProjectState } from './state.ts';
+import {
+  isSameLine,
+  isVisible,
+  layersOf,
+  rivalsOf,
+  type Change,
+  type ProjectState,
+} from './state.ts';
 
 interface Edit {
   before: ProjectState;
@@ -17,36 +24,35 @@ export interface Step {
   camera?: Pose;
 }
 
-const isSame = (a?: Line | Layer, b?: Line | Layer) =>
-  a === b || (!!a && !!b && 'text' in a && 'text' in b && a.text === b.text);
+/** The ids of `first` in order, each other id of `second` after its nearest neighbour there. */
+function mergedIds(first: readonly Line[], second: readonly Line[]): string[] {
+  const known = new Set(first.map(({ id }) => id));
+  const followers = new Map<string | undefined, string[]>();
+  let neighbour: string | undefined;
 
-/** Takes an edit out of a list that may have been edited since. Later edits of an item win. */
-function revertList<Item extends Line | Layer>(
-  current: readonly Item[],
-  before: readonly Item[],
-  after: readonly Item[],
-): readonly Item[] {
+  for (const { id } of second) {
+    if (known.has(id)) neighbour = id;
+    else if (followers.has(neighbour)) followers.get(neighbour)!.push(id);
+    else followers.set(neighbour, [id]);
+  }
+
+  return [undefined, ...known].flatMap((id) => [id ?? [], followers.get(id) ?? []].flat());
+}
+
+/** Takes an edit out of lines that may have been edited since. Later edits of a line win. */
+function revertLines(current: readonly Line[], before: readonly Line[], after: readonly Line[]) {
   if (before === after) return current;
   if (current === after) return before;
 
-  const byId = (items: readonly Item[]) => new Map(items.map((item) => [item.id, item]));
+  const byId = (lines: readonly Line[]) => new Map(lines.map((line) => [line.id, line]));
   const [now, was, became] = [byId(current), byId(before), byId(after)];
+  const orderOf = (lines: readonly Line[]) =>
+    lines.flatMap(({ id }) => (was.has(id) && became.has(id) ? id : [])).join();
 
-  const restored = before.flatMap((item) =>
-    isSame(now.get(item.id), became.get(item.id)) ? item : (now.get(item.id) ?? []),
-  );
+  const hasMoved = orderOf(before) !== orderOf(after);
+  const ids = hasMoved ? mergedIds(before, current) : mergedIds(current, before);
 
-  // What was added since goes back in after its nearest neighbour that is still there.
-  let position = 0;
-  for (const item of current) {
-    if (was.has(item.id) || became.has(item.id)) {
-      position = restored.findIndex(({ id }) => id === item.id) + 1 || position;
-    } else {
-      restored.splice(position++, 0, item);
-    }
-  }
-
-  return restored;
+  return ids.flatMap((id) => (isSameLine(now.get(id), became.get(id)) ? was : now).get(id) ?? []);
 }
 
 function revert({ before, after }: Edit, current: ProjectState): ProjectState {
@@ -55,8 +61,7 @@ function revert({ before, after }: Edit, current: ProjectState): ProjectState {
 
   return {
     ...current,
-    lines: revertList(current.lines, before.lines, after.lines),
-    temporary: revertList(current.temporary, before.temporary, after.temporary),
+    lines: revertLines(current.lines, before.lines, after.lines),
     basemap: unlessChanged(current.basemap, before.basemap, after.basemap),
     flat: unlessChanged(current.flat, before.flat, after.flat),
     visibility: Object.fromEntries(

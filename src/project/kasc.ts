@@ -1,6 +1,7 @@
 /** The lexical level of `.kasc`. A line keeps its text as written, so printing loses nothing. */
 import { KasugaiError } from '../errors.ts';
 import { MAX_PROJECT_CHARACTERS } from '../limits.ts';
+import type { Line } from './model.ts';
 
 export interface Declaration {
   /** In lower case. */
@@ -17,12 +18,12 @@ export interface Declaration {
 }
 
 // A Japanese keyboard easily gives the full-width forms.
-const FLAG = /^(on|true|off|false|ｏｎ|ｏｆｆ)$/i;
+export const FLAG = /^(on|true|off|false|ｏｎ|ｏｆｆ)$/i;
 const OFF = /^(off|false|ｏｆｆ)$/i;
-const OPTION = /^([a-z_][\w-]*)\s*[=＝](.*)$/is;
-const WHERE = /^where\s*=/i;
+export const OPTION = /^([a-z_][\w-]*)\s*[=＝](.*)$/is;
+export const WHERE = /^where\s*=/i;
 const QUERY_TYPES = ['sql', 'ogrsql'];
-const LINE_BREAK = /[\n\r\u2028\u2029]/;
+export const LINE_BREAK = /[\n\r\u2028\u2029]/;
 
 /** Splits a file into lines. A carriage return stays at the end of its line. */
 export function splitLines(text: string): string[] {
@@ -36,24 +37,34 @@ export function splitLines(text: string): string[] {
   return text.split('\n');
 }
 
-export function printLines(lines: readonly { text: string }[]): string {
-  return lines.map(({ text }) => text).join('\n');
+export function printLines(lines: readonly Line[]): string {
+  return lines
+    .filter(({ held }) => !held)
+    .map(({ text }) => text)
+    .join('\n');
 }
 
 export function isBlankOrComment(text: string): boolean {
   return /^\s*($|#|\/\/)/.test(text);
 }
 
+const isInString = (sql: string) => sql.replace(/"[^"]*"|'[^']*'/g, '').includes("'");
+
 /** Cuts at each `|`, except inside SQL, which runs up to the flags and options that end the line. */
-function splitFields(type: string, rest: string): string[] {
+export function splitFields(type: string, rest: string): string[] {
   const fields = rest.split('|');
   const isQuery = QUERY_TYPES.includes(type);
   const start = isQuery ? 1 : fields.findIndex((field) => WHERE.test(field.trim()));
   if (start < 1 || start >= fields.length) return fields;
 
   const isSetting = (field: string) => FLAG.test(field) || OPTION.test(field);
+  const endsSql = (end: number) =>
+    fields[end - 1] !== '' && !isInString(fields.slice(start, end).join('|'));
   let end = fields.length;
-  while (end > start + 1 && fields[end - 2] !== '' && isSetting(fields[end - 1]!.trim())) end--;
+
+  for (let next = end - 1; next > start && isSetting(fields[next]!.trim()); next--) {
+    if (endsSql(next)) end = next;
+  }
 
   return [...fields.slice(0, start), fields.slice(start, end).join('|'), ...fields.slice(end)];
 }
@@ -82,31 +93,4 @@ export function parseLine(text: string): Declaration | undefined {
 /** The value of the first of `keys` that the line has. */
 export function option({ options }: Pick<Declaration, 'options'>, ...keys: string[]) {
   return keys.map((key) => options.get(key)).find((value) => value);
-}
-
-/** The same line, switched on or off. All its other fields stay as written. */
-export function withFlag(text: string, on: boolean): string {
-  const declaration = parseLine(text);
-  if (!declaration || declaration.on === on) return text;
-
-  const body = text.trimEnd();
-  const [head, ...fields] = splitFields(declaration.type, body);
-  const kept = [head, ...fields.filter((field) => !FLAG.test(field.trim()))].join('|').trimEnd();
-
-  return `${kept}${on ? '' : ' | off'}${text.slice(body.length)}`;
-}
-
-/** Writes a layer line. The format has no escapes, so a value that would not read back is refused. */
-export function formatLine(type: string, title: string, target: string, settings = ''): string {
-  const text = [`${type}: ${title}`, target, settings].filter(Boolean).join(' | ');
-  const read = parseLine(text);
-
-  if (LINE_BREAK.test(text) || read?.title !== title || read.values[0] !== target) {
-    throw new KasugaiError('invalidArguments', {
-      en: 'A title or URL cannot contain "|" or a line break, nor can a URL read as a flag or an option. In a URL, write "|" as %7C.',
-      ja: 'タイトルと URL に「|」や改行は使えません。URL の「|」は %7C と書いてください。',
-    });
-  }
-
-  return text;
 }

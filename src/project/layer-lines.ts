@@ -1,25 +1,25 @@
 /** Reads the lines that declare a layer or a basemap. An unusable line throws. */
 import { KasugaiError } from '../errors.ts';
+import { extensionOf } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import { option, type Declaration } from './kasc.ts';
-import { TILE_TYPES, UNAPPLIED_OPTIONS, VECTOR_FORMATS } from './line-types.ts';
-import type { Basemap, DefaultStyles, Layer, TileSource } from './model.ts';
+import { isVectorType, TILE_TYPES, UNAPPLIED_OPTIONS } from './line-types.ts';
+import type { Basemap, DefaultStyles, Layer, Line } from './model.ts';
 import { OptionReader } from './option-reader.ts';
 import { resolvePath } from './paths.ts';
-import { symbologyOf } from './symbology.ts';
+import { tileSource } from './tile-source.ts';
 import { titled } from './titles.ts';
+import { vectorSource } from './vector-source.ts';
 
-const MAX_ZOOM = 25;
 const OVERLAY_OPACITY = 0.8;
 
-export interface LineContext {
-  id: string;
+export interface LineContext extends Omit<Line, 'text'> {
   baseUrl: string;
   warn: (message: Phrase) => void;
 }
 
 function targetOf({ type, rest, values }: Declaration): string {
-  if (values[0] && !values[0].includes('｜')) return values[0];
+  if (values[0] && (type === 'sql' || !values[0].includes('｜'))) return values[0];
 
   const fault = rest.includes('｜')
     ? {
@@ -38,56 +38,21 @@ function attributionOf(line: Declaration): string {
   return option(line, 'attr', 'attribution') ?? line.values[1] ?? '';
 }
 
-function tileSource(line: Declaration, opacity: number, context: LineContext): TileSource {
-  const url = resolvePath(targetOf(line), context.baseUrl);
-  if (!/\{z\}/i.test(url) || !/\{x\}/i.test(url) || !/\{-?y\}/i.test(url)) {
-    throw new KasugaiError('invalidData', {
-      en: 'A tile URL needs {z}, {x} and {y}.',
-      ja: 'タイルの URL には {z}、{x}、{y} が必要です。',
-    });
-  }
-
-  const read = new OptionReader(line.options, context.warn);
-  const maxZoom = Math.floor(read.number(['maxzoom', 'maximumlevel'], 0, 30) ?? MAX_ZOOM);
-
-  return {
-    kind: 'tiles',
-    url,
-    minZoom: Math.ceil(read.number(['minzoom', 'minimumlevel'], 0, maxZoom) ?? 0),
-    maxZoom,
-    tileSize: read.number(['tilesize'], 256, 512) === 512 ? 512 : 256,
-    opacity: read.number(['opacity'], 0, 1) ?? opacity,
-    bbox: read.bbox('bbox', 'bounds', 'extent'),
-  };
-}
-
-function layerSource(line: Declaration, defaults: DefaultStyles, context: LineContext) {
-  if (TILE_TYPES.has(line.type)) return tileSource(line, OVERLAY_OPACITY, context);
-
+function layerSource(
+  line: Declaration,
+  defaults: DefaultStyles,
+  context: LineContext,
+): Layer['source'] {
+  const { type } = line;
   const target = targetOf(line);
-  const format = VECTOR_FORMATS.get(line.type);
-  if (!format) {
-    const url = line.type.endsWith('sql') ? undefined : resolvePath(target, context.baseUrl);
-
-    return { kind: 'unsupported', url } as const;
-  }
-
   const read = new OptionReader(line.options, context.warn);
+  if (isVectorType(type)) return vectorSource({ type, target, read, defaults }, context);
 
-  return {
-    kind: 'vector',
-    layerId: context.id,
-    format,
-    from: resolvePath(target, context.baseUrl),
-    lon: read.text('lon', 'lng'),
-    lat: read.text('lat'),
-    style: symbologyOf(context.id, defaults, read),
-    popupFields: read
-      .text('fields')
-      ?.split(/[,，]/)
-      .map((field) => field.trim())
-      .filter(Boolean),
-  } as const;
+  const url = type === 'ogrsql' ? undefined : resolvePath(target, context.baseUrl);
+
+  return url && TILE_TYPES.has(type)
+    ? tileSource(type, url, read, OVERLAY_OPACITY)
+    : { kind: 'unsupported', url };
 }
 
 export function readLayer(line: Declaration, defaults: DefaultStyles, context: LineContext): Layer {
@@ -106,20 +71,27 @@ export function readLayer(line: Declaration, defaults: DefaultStyles, context: L
   }
   warnings.forEach((message) => context.warn(message));
 
+  const { id, held } = context;
+
   return {
-    ...titled(context.id, line.title),
-    type: TILE_TYPES.has(line.type) ? 'tile' : line.type,
+    ...titled(id, held?.title ?? line.title),
+    type: held ? 'data' : line.type.replace('xyz', 'tile'),
     source,
-    attribution: attributionOf(line),
+    attribution: held?.attribution ?? attributionOf(line),
     on: line.on,
+    filter: line.type === 'sql' ? targetOf(line) : (line.options.get('where') ?? ''),
     warnings: [...warnings.values()],
+    ...(held?.aiGenerated && { aiGenerated: true }),
   };
 }
 
 export function readBasemap(line: Declaration, context: LineContext): Basemap {
+  const url = resolvePath(targetOf(line), context.baseUrl);
+  const type = extensionOf(url) === 'pmtiles' ? 'pmtiles' : 'xyz';
+
   return {
     ...titled(context.id, line.title),
-    source: tileSource(line, 1, context),
+    source: tileSource(type, url, new OptionReader(line.options, context.warn), 1),
     attribution: attributionOf(line),
   };
 }

@@ -36,7 +36,7 @@ export class LineIds {
       const keyOf = (text: string) => `${prefixOf(text)} ${likeness(text) ?? text}`;
       const free = new Map<string, string[]>();
 
-      for (const { id, text } of previous.toReversed()) {
+      for (const { id, text } of previous.filter(({ held }) => !held).reverse()) {
         const key = keyOf(text);
 
         if (!free.has(key)) free.set(key, []);

@@ -1,5 +1,13 @@
 /** What a `.kasc` file declares, once read. */
-import type { Bbox, DataSource, Symbology } from '../data/contract.ts';
+import type {
+  Bbox,
+  Geocoded,
+  Properties,
+  ReadOptions,
+  Recipe,
+  Symbology,
+} from '../data/contract.ts';
+import type { Format } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import type { Pose } from './camera.ts';
 
@@ -7,6 +15,19 @@ import type { Pose } from './camera.ts';
 export interface Line {
   id: string;
   text: string;
+  /** Set for a temporary layer. Its text holds only its format and options, and is never printed. */
+  held?: Held;
+  geocoded?: Geocoded[];
+}
+
+/** What a temporary layer has in place of a title, a URL and an attribution. */
+export interface Held {
+  title: string;
+  data: Blob;
+  qml?: Blob;
+  stamp?: Properties;
+  attribution?: string;
+  aiGenerated?: boolean;
 }
 
 export interface Diagnostic {
@@ -31,24 +52,48 @@ export interface Titled {
 
 export interface TileSource {
   kind: 'tiles';
-  /** A `{z}/{x}/{y}` template. */
+  /** A template for `tileUrl`, or the URL of a PMTiles archive. */
   url: string;
+  isArchive?: boolean;
+  subdomains?: string[];
   minZoom: number;
   maxZoom: number;
   tileSize: 256 | 512;
   opacity: number;
+  /** Factors, 1 for no change; `hue` is a turn in radians. */
+  adjust?: Partial<Record<'brightness' | 'contrast' | 'saturation' | 'hue', number>>;
   bbox?: Bbox;
+  /** QGIS scale denominators: shown while `maxScale <= scale <= minScale`. */
+  minScale?: number;
+  maxScale?: number;
+  viaProxy?: boolean;
+  refreshSeconds?: number;
 }
 
-export interface VectorSource extends Omit<DataSource, 'from'> {
-  kind: 'vector';
-  /** Two layers on one file are read apart, so that every hit names its own layer. */
-  layerId: string;
+export interface VectorFile extends ReadOptions {
+  format: Format;
   /** A URL, or the data itself. */
   from: string | Blob;
+}
+
+/** All that decides which features a layer has, and how they are classed. */
+export interface VectorData extends Omit<Recipe, 'qml' | 'queryView'> {
+  /** Two layers on one file are loaded apart, so that every hit names its own layer. */
+  layerId: string;
+  origin: VectorFile | { format: 'sql'; sql: string; files: Record<string, VectorFile> };
+  qml?: string | Blob;
+  /** Why the view matters: an index lets the rest stay unread, or SQL says `:bbox`. */
+  follows?: 'index' | 'query';
+  viaProxy?: boolean;
+}
+
+export interface VectorSource {
+  kind: 'vector';
+  data: VectorData;
   style: Symbology;
   /** What the popup lists, in order; by default all that is not empty. */
   popupFields?: string[];
+  refreshSeconds?: number;
 }
 
 export interface UnsupportedSource {
@@ -63,6 +108,8 @@ export interface Layer extends Titled {
   attribution: string;
   /** Whether it shows until someone switches it. */
   on: boolean;
+  /** Its `where`, or the whole query of an `sql` line. Empty if it has none. */
+  filter: string;
   warnings: Phrase[];
   aiGenerated?: boolean;
 }
@@ -81,13 +128,17 @@ export interface Theme {
   name: string;
   /** Titles of the layers that it shows; `*` is all. */
   titles: string[];
+  /** The QML paths that it gives to some of them, as written, by title. */
+  styles: Map<string, string>;
 }
 
 export interface Project {
   title: string;
   background?: string;
-  /** From the top layer down. */
+  /** The file's own, from the top down. */
   layers: Layer[];
+  /** The same, with the temporary layers in their places. */
+  stack: Layer[];
   /** Starting with `none` and `transparent`. */
   basemaps: Basemap[];
   defaultBasemap: string;
@@ -100,9 +151,12 @@ export interface Project {
 
 export type DefaultStyles = Partial<Record<'point' | 'line' | 'polygon', Map<string, string>>>;
 
-/** The URL that a layer or basemap is read from, if it has one. */
-export function urlOf({ source }: Layer | Basemap): string | undefined {
-  if (source.kind === 'vector') return typeof source.from === 'string' ? source.from : undefined;
+/** Every URL that a layer or basemap is read from. */
+export function urlsOf({ source }: Layer | Basemap): string[] {
+  if (source.kind !== 'vector') return 'url' in source && source.url ? [source.url] : [];
 
-  return 'url' in source ? source.url : undefined;
+  const { origin, qml } = source.data;
+  const files = origin.format === 'sql' ? Object.values(origin.files) : [origin];
+
+  return [...files.map(({ from }) => from), qml].filter((from) => typeof from === 'string');
 }

@@ -6,6 +6,10 @@ import { option } from './kasc.ts';
 
 extend([names]);
 
+const ON = /^(on|true|yes|1|auto)$/i;
+const OFF = /^(off|false|no|0|direct)$/i;
+const MAX_REFRESH_SECONDS = 86_400;
+
 /** A number as people type it, full-width digits included. NaN for anything else. */
 export function toNumber(text = ''): number {
   return text.trim() === '' ? NaN : Number(text.normalize('NFKC').replace('−', '-'));
@@ -58,7 +62,32 @@ export class OptionReader {
     });
   }
 
-  private read<T>(keys: string[], expected: Phrase, convert: (text: string) => T | undefined) {
+  /** Items between commas. */
+  list(...keys: string[]): string[] | undefined {
+    return this.text(...keys)
+      ?.split(/[,，、]/)
+      .map((item) => item.trim())
+      .filter(Boolean);
+  }
+
+  flag(key: string): boolean | undefined {
+    return this.read([key], { en: 'on or off', ja: 'on か off' }, (text) =>
+      OFF.test(text) ? false : ON.test(text) || undefined,
+    );
+  }
+
+  /** How a line's files or tiles are fetched. */
+  fetching(): { viaProxy?: boolean; refreshSeconds?: number } {
+    return {
+      viaProxy: this.flag('proxy'),
+      refreshSeconds: OFF.test(this.text('refresh') ?? '')
+        ? undefined
+        : this.number(['refresh'], 1, MAX_REFRESH_SECONDS),
+    };
+  }
+
+  /** `convert` gives undefined for a bad value, which is then reported as not `expected`. */
+  read<T>(keys: string[], expected: Phrase, convert: (text: string) => T | undefined) {
     const key = keys.find((candidate) => this.options.get(candidate));
     if (!key) return undefined;
 

@@ -16,12 +16,3 @@ export function resolvePath(path: string, baseUrl: string): string {
     .replace(GITHUB_FILE, 'https://raw.githubusercontent.com/$1/')
     .replace(ENCODED_PLACEHOLDER, '{$1}');
 }
-
-/** The URL of one tile. `{-y}` counts rows from the south; `{s}` is a server's first subdomain. */
-export function tileUrl(template: string, z: number, x: number, y: number): string {
-  const values: Record<string, number | string> = { z, x, y, '-y': 2 ** z - 1 - y, s: 'a' };
-
-  return template.replace(/\{(-?[a-z])\}/gi, (whole, name: string) =>
-    String(values[name.toLowerCase()] ?? whole),
-  );
-}

@@ -89,7 +89,12 @@ function addTheme(project: Project, line: Declaration, { warn }: LineContext) {
       warn(notFound({ en: 'layer', ja: 'レイヤー' }, title, known).problem);
     }
   }
-  project.themes.push({ name: line.title, titles });
+  const styles = line.values.flatMap((value, place): [string, string][] => {
+    const path = /;\s*style=([^;]+)/i.exec(value)?.[1]?.trim();
+
+    return path ? [[titles[place]!, path]] : [];
+  });
+  project.themes.push({ name: line.title, titles, styles: new Map(styles) });
 }
 
 function warnOfTypos({ options }: Declaration, { warn }: LineContext) {
@@ -129,7 +134,10 @@ function addLine(project: Project, line: Declaration, context: LineContext) {
   }
 
   if (isLayerType(line.type)) {
-    project.layers.push(readLayer(line, project.defaultStyles, context));
+    const layer = readLayer(line, project.defaultStyles, context);
+
+    project.stack.push(layer);
+    if (!context.held) project.layers.push(layer);
   } else if (INERT_TYPES.has(line.type)) {
     context.warn({
       en: `This version keeps "${line.type}:" lines but does not use them.`,
@@ -162,6 +170,7 @@ export function readProject(lines: readonly Line[], baseUrl: string): Project {
   const project: Project = {
     title: '',
     layers: [],
+    stack: [],
     basemaps: [...SPECIAL_BASEMAPS],
     defaultBasemap: '',
     presets: [],
@@ -170,21 +179,26 @@ export function readProject(lines: readonly Line[], baseUrl: string): Project {
     diagnostics: [],
   };
 
+  let count = 0;
   const declared = lines
-    .map(({ id, text }, index) => ({ id, text, number: index + 1, line: parseLine(text) }))
+    .map((one) => ({ ...one, number: one.held ? 0 : ++count, line: parseLine(one.text) }))
     .filter(({ text }) => !isBlankOrComment(text));
   // Wherever they stand, layers need the default styles, and themes need the layers.
   const stage = ({ line }: (typeof declared)[number]) =>
     line?.type === 'theme' ? 2 : Number(isLayerType(line?.type ?? ''));
 
-  for (const { id, text, number, line } of declared.sort((a, b) => stage(a) - stage(b))) {
+  for (const { text, number, line, ...identity } of declared.sort((a, b) => stage(a) - stage(b))) {
     const report = (severity: Diagnostic['severity'], { en, ja }: Phrase) => {
-      project.diagnostics.push({ line: number, severity, message: { en, ja } });
+      if (number) project.diagnostics.push({ line: number, severity, message: { en, ja } });
     };
 
     try {
       assertReadable(text, line);
-      addLine(project, line, { id, baseUrl, warn: (message) => report('warning', message) });
+      addLine(project, line, {
+        ...identity,
+        baseUrl,
+        warn: (message) => report('warning', message),
+      });
     } catch (error) {
       report('error', problemOf(error));
     }

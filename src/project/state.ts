@@ -1,5 +1,6 @@
 /** The immutable state of an open project, and the changes that can be made to it. */
-import { withFlag } from './kasc.ts';
+import { parseLine, printLines } from './kasc.ts';
+import { withFlag } from './line-edits.ts';
 import type { Basemap, Layer, Line, Project } from './model.ts';
 import { readProject } from './read-project.ts';
 
@@ -7,8 +8,6 @@ export interface ProjectState {
   /** Where relative paths start. */
   readonly baseUrl: string;
   readonly lines: readonly Line[];
-  /** Layers that hold their own data, and are not in the text. */
-  readonly temporary: readonly Layer[];
   /** By layer id, where someone has switched the layer. */
   readonly visibility: Readonly<Record<string, boolean | undefined>>;
   readonly basemap?: string;
@@ -26,9 +25,14 @@ export function projectOf({ lines, baseUrl }: ProjectState): Project {
   return projects.get(lines)!;
 }
 
-/** In the order of the layer list: the file's layers, then the temporary ones. */
+/** From the top down, temporary layers included. */
 export function layersOf(state: ProjectState): Layer[] {
-  return [...projectOf(state).layers, ...state.temporary];
+  return projectOf(state).stack;
+}
+
+/** The project as a `.kasc` file. */
+export function textOf({ lines }: ProjectState): string {
+  return printLines(lines);
 }
 
 export function isVisible(state: ProjectState, layer: Layer): boolean {
@@ -62,24 +66,79 @@ export function withVisibility(layer: Layer, visible: boolean): Change {
   };
 }
 
-/** Adds a line at the end, with the file's own line ending. */
+/** Adds a line at the end of the text, with the file's own line ending. */
 export function withLine({ id, text }: Line): Change {
   return (state) => {
-    const end = state.lines.findLastIndex((line) => line.text !== '') + 1;
+    const end = state.lines.findLastIndex((line) => line.text !== '' && !line.held) + 1;
     const ending = state.lines[end - 1]?.text.endsWith('\r') ? '\r' : '';
 
     return { ...state, lines: state.lines.toSpliced(end, 0, { id, text: text + ending }) };
   };
 }
 
-/** Replaces the text. Its flags and its first basemap hold again; temporary layers stay. */
-export function withLines(lines: readonly Line[]): Change {
+/** Adds the lines of temporary layers, over or under all others. */
+export function withHeld(lines: readonly Line[], place: 'top' | 'bottom'): Change {
   return (state) => ({
     ...state,
-    lines,
-    basemap: undefined,
-    visibility: Object.fromEntries(state.temporary.map(({ id }) => [id, state.visibility[id]])),
+    lines: place === 'top' ? [...lines, ...state.lines] : [...state.lines, ...lines],
   });
+}
+
+/** Changes one line. It may have gone meanwhile. */
+export function withEdit(id: string, edit: (line: Line) => Partial<Line>): Change {
+  return (state) => {
+    const place = state.lines.findIndex((line) => line.id === id);
+    const line = state.lines[place];
+    const edited = line && { ...line, ...edit(line) };
+
+    return !edited || isSameLine(line, edited)
+      ? state
+      : { ...state, lines: state.lines.with(place, edited) };
+  };
+}
+
+export function isSameLine(a?: Line, b?: Line): boolean {
+  return a?.text === b?.text && a?.geocoded === b?.geocoded;
+}
+
+/** Where a layer's lines begin and end. Those of its legend follow its own. */
+function spanOf(lines: readonly Line[], { id }: Layer): [start: number, end: number] {
+  const start = lines.findIndex((line) => line.id === id);
+  let end = start + 1;
+  while (parseLine(lines[end]?.text ?? '')?.type === 'legendnode') end++;
+
+  return [start, end];
+}
+
+export function withMove(layer: Layer, side: 'above' | 'below', other: Layer): Change {
+  return (state) => {
+    if (layer.id === other.id) return state;
+
+    const lines = [...state.lines];
+    const [start, end] = spanOf(lines, layer);
+    const moved = lines.splice(start, end - start);
+    const place = spanOf(lines, other)[side === 'above' ? 0 : 1];
+
+    return place === start ? state : { ...state, lines: lines.toSpliced(place, 0, ...moved) };
+  };
+}
+
+/** Replaces the text. Its flags and its first basemap hold again; temporary layers stay. */
+export function withLines(text: readonly Line[]): Change {
+  return (state) => {
+    const held = state.lines.filter((line) => line.held);
+    const top = layersOf(state).findIndex(({ type }) => type !== 'data');
+    const above = top < 0 ? held.length : top;
+    const geocoded = new Map(state.lines.map((line) => [line.id, line.geocoded]));
+    const lines = text.map((line) => ({ ...line, geocoded: geocoded.get(line.id) }));
+
+    return {
+      ...state,
+      lines: [...held.slice(0, above), ...lines, ...held.slice(above)],
+      basemap: undefined,
+      visibility: Object.fromEntries(held.map(({ id }) => [id, state.visibility[id]])),
+    };
+  };
 }
 
 /** Shows exactly these of the file's layers, and writes that into their lines. */
@@ -87,9 +146,11 @@ export function withOnly(shown: ReadonlySet<string>): Change {
   return (state) => {
     const ids = new Set(projectOf(state).layers.map(({ id }) => id));
     const lines = state.lines.map((line) =>
-      ids.has(line.id) ? { id: line.id, text: withFlag(line.text, shown.has(line.id)) } : line,
+      ids.has(line.id) ? { ...line, text: withFlag(line.text, shown.has(line.id)) } : line,
     );
 
-    return { ...withLines(lines)(state), basemap: state.basemap };
+    const visibility = Object.entries(state.visibility).filter(([id]) => !ids.has(id));
+
+    return { ...state, lines, visibility: Object.fromEntries(visibility) };
   };
 }

@@ -15,6 +15,7 @@ function namedArguments({ params }: ApiForm<object>, values: unknown[]): object 
 }
 
 function valueOf(form: ApiForm<object>, result: ToolResult): unknown {
+  if (form.outcome) return form.outcome(result);
   if (!form.returns) return result.ok;
   if (result.ok) return form.returns(result);
   if (form.nullOnFailure) return null;

@@ -87,7 +87,9 @@ export class Catalog {
   load(groups: readonly Group[]): string[] {
     groups.forEach((group) => this.loaded.add(group));
 
-    return this.available.filter(({ group }) => groups.includes(group)).map(({ name }) => name);
+    return this.available
+      .filter(({ group, trustedOnly }) => groups.includes(group) && !trustedOnly)
+      .map(({ name }) => name);
   }
 
   declarations(): ToolDeclaration[] {
@@ -106,7 +108,7 @@ export class Catalog {
   }
 
   private toLoad(group: Group): Tool[] {
-    return this.available.filter((tool) => tool.group === group && !tool.core);
+    return this.available.filter((tool) => tool.group === group && !tool.core && !tool.trustedOnly);
   }
 
   private get all(): Tool[] {

@@ -4,18 +4,16 @@ import { KasugaiError } from '../errors.ts';
 import { MAX_FETCH_CHARACTERS, MAX_RESULT_CHARACTERS } from '../limits.ts';
 import { request } from '../network.ts';
 import { findLayer } from '../project/lookup.ts';
-import type { Layer } from '../project/model.ts';
-import { OptionReader } from '../project/option-reader.ts';
 import { resolvePath } from '../project/paths.ts';
-import { projectOf, withVisibility } from '../project/state.ts';
-import { symbologyOf } from '../project/symbology.ts';
-import { titled } from '../project/titles.ts';
+import { withHeld, withVisibility } from '../project/state.ts';
 import { readText } from '../read-text.ts';
+import { layerOf, preload } from './admit.ts';
 import { described, layerName, text, wholeNumber } from './arguments.ts';
 import { defineTool } from './define-tool.ts';
 import { geoJsonBlob } from './geojson-blob.ts';
 import { isHandle, type Kept } from './handles.ts';
-import { AI_SOURCE, summarize } from './layer-summary.ts';
+import { heldLine } from './held-line.ts';
+import { AI_SOURCE, caveatsOf, summarize } from './layer-summary.ts';
 import { added, typeOfPath } from './project.ts';
 import type { ToolContext } from './tool.ts';
 
@@ -66,13 +64,18 @@ export const getLayerGeoJson = defineTool({
   group: 'data',
   description: "Get a layer's features as GeoJSON. A large layer gives a handle and a sample.",
   input: { name: layerName },
-  async run({ name }, { store, layers, handles, trusted, signal }) {
+  async run({ name }, context) {
+    const { store, layers, handles, trusted, signal } = context;
     const layer = findLayer(store.state, name);
     const parse = async (blob: Blob) => JSON.parse(await blob.text()) as unknown;
 
     return layers.read(layer, signal, async ({ engine, key, info }) => {
       const content = await engine.toGeoJson(key);
-      const about = { layer: layer.title, featureCount: info.featureCount };
+      const about = {
+        layer: layer.title,
+        featureCount: info.featureCount,
+        ...caveatsOf(layer, context),
+      };
       if (trusted) return { ...about, geojson: await parse(content) };
 
       const { attribution, aiGenerated } = layer;
@@ -130,7 +133,7 @@ export const addDataLayer = defineTool({
     ),
   },
   async run({ title, geojson }, context) {
-    const { store, layers, signal } = context;
+    const { store } = context;
     const {
       content,
       format,
@@ -138,12 +141,6 @@ export const addDataLayer = defineTool({
       aiGenerated,
       isInvented,
     } = await dataOf(geojson, context);
-    const id = store.ids.next('data-layer');
-    const style = symbologyOf(
-      id,
-      projectOf(store.state).defaultStyles,
-      new OptionReader(new Map()),
-    );
     const stamp = isInvented
       ? {
           aiGenerated: true,
@@ -151,21 +148,19 @@ export const addDataLayer = defineTool({
           generatedAt: new Date().toISOString(),
         }
       : undefined;
-    const layer: Layer = {
-      ...titled(id, title),
-      type: 'data',
-      source: { kind: 'vector', layerId: id, format, from: content, style, stamp },
+    const line = heldLine(store.ids, format, {
+      title,
+      data: content,
+      stamp,
       attribution,
       aiGenerated,
-      on: true,
-      warnings: [],
-    };
-
-    await layers.admit([layer], signal, () => {
-      context.update((state) =>
-        withVisibility(layer, true)({ ...state, temporary: [...state.temporary, layer] }),
-      );
     });
+    const add = withHeld([line], 'bottom');
+    const layer = layerOf(add(store.state), line);
+
+    await preload([layer], context, () =>
+      context.update((state) => withVisibility(layer, true)(add(state))),
+    );
 
     return { layer: summarize(layer, context) };
   },
@@ -180,12 +175,12 @@ export const addDataLayer = defineTool({
 export const removeDataLayer = defineTool({
   name: 'removeDataLayer',
   group: 'data',
-  description: 'Remove a layer that addDataLayer made.',
+  description: 'Remove a layer that addDataLayer or addFile made.',
   input: { name: layerName },
   api: { params: ['name'] },
   run({ name }, context) {
     const layer = findLayer(context.store.state, name);
-    if (!context.store.state.temporary.includes(layer)) {
+    if (layer.type !== 'data') {
       throw new KasugaiError('invalidArguments', {
         en: `"${layer.title}" belongs to the project, so it cannot be removed. Hide it with setLayerVisible.`,
         ja: `「${layer.title}」はプロジェクトのレイヤーのため削除できません。非表示にはできます。`,
@@ -194,7 +189,7 @@ export const removeDataLayer = defineTool({
 
     context.update((state) => ({
       ...state,
-      temporary: state.temporary.filter((one) => one !== layer),
+      lines: state.lines.filter(({ id }) => id !== layer.id),
     }));
 
     return { id: layer.id, title: layer.title };

@@ -47,6 +47,8 @@ export function defineTool<Entries extends v.ObjectEntries, Result extends objec
       const { properties, required } = toJsonSchema(schema, {
         typeMode: 'input',
         ignoreActions: ['trim'],
+        overrideSchema: ({ valibotSchema, jsonSchema }) =>
+          valibotSchema.type === 'instance' ? { ...jsonSchema, type: 'object' } : undefined,
       });
 
       return { type: 'object', properties, ...(required?.length ? { required } : {}) };

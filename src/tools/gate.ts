@@ -25,6 +25,12 @@ export interface GateParts extends Workspace {
   lockout?: Problem;
 }
 
+interface Running {
+  undoable: boolean;
+  cancel: AbortController;
+  end: AbortController;
+}
+
 /** The one way to a tool: available? valid? permitted? Then it runs, and is recorded for undo. */
 export class Gate {
   private readonly history = new History();
@@ -33,8 +39,9 @@ export class Gate {
   constructor(private readonly parts: GateParts) {}
 
   /** Never rejects. */
-  async call(call: Call): Promise<ToolOutcome> {
-    const progress = { undoable: false };
+  async call(request: Call): Promise<ToolOutcome> {
+    const progress = { undoable: false, cancel: new AbortController(), end: new AbortController() };
+    const call = { ...request, signal: AbortSignal.any([request.signal, progress.cancel.signal]) };
     let result: ToolResult;
     let caption: Phrase;
 
@@ -43,13 +50,14 @@ export class Gate {
     } catch (error) {
       ({ result, caption } = failure(problemOf(error)));
     }
+    progress.end.abort();
 
     const text = call.caller === 'model' ? forModel(result, this.parts.handles) : '';
 
     return { result, caption, forModel: text, undoable: progress.undoable };
   }
 
-  private async run(call: Call, progress: { undoable: boolean }) {
+  private async run(call: Call, progress: Running) {
     const { catalog, lockout } = this.parts;
     const trusted = call.caller !== 'model';
     if (lockout && !trusted) throw new KasugaiError('unavailable', lockout);
@@ -90,13 +98,8 @@ export class Gate {
     });
   }
 
-  private contextFor(
-    call: Call,
-    tool: Tool,
-    args: unknown,
-    progress: { undoable: boolean },
-  ): ToolContext {
-    const { store, display, policy } = this.parts;
+  private contextFor(call: Call, tool: Tool, args: unknown, progress: Running): ToolContext {
+    const { store, display, policy, tasks } = this.parts;
     const { caller, signal, turn } = call;
     const trusted = caller !== 'model';
     const stepId = turn ?? `call ${this.calls++}`;
@@ -146,6 +149,12 @@ export class Gate {
 
         return urls.map((url) => policy.untrustedAddress(url));
       },
+
+      task: (title, layerId, until) =>
+        tasks.add(
+          { title, layerId, cancel: () => progress.cancel.abort() },
+          AbortSignal.any([progress.end.signal, ...(until ? [until] : [])]),
+        ),
 
       undo: (wanted) => {
         const found = this.history.take(

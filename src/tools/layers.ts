@@ -3,13 +3,24 @@ import { KasugaiError } from '../errors.ts';
 import { notFound } from '../names.ts';
 import { fitting } from '../project/camera.ts';
 import { findBasemap, findLayer, findNamed, themeLayers } from '../project/lookup.ts';
-import { isVisible, layersOf, projectOf, withOnly, withVisibility } from '../project/state.ts';
-import { foldPath } from '../project/titles.ts';
+import { resolvePath } from '../project/paths.ts';
+import {
+  isVisible,
+  layersOf,
+  projectOf,
+  withEdit,
+  withOnly,
+  withVisibility,
+} from '../project/state.ts';
+import { foldPath, matching } from '../project/titles.ts';
 import { layerName, text } from './arguments.ts';
 import { cameraOf } from './camera.ts';
 import { defineTool } from './define-tool.ts';
-import { summarize } from './layer-summary.ts';
+import { setting } from './layer-edit.ts';
+import { summarize, summarizeWithLegend } from './layer-summary.ts';
 import { show, shown } from './showing.ts';
+
+const MAX_LISTED_ROWS = 20;
 
 const switched = (title: string, visible: boolean) =>
   visible
@@ -20,10 +31,12 @@ export const listLayers = defineTool({
   name: 'listLayers',
   group: 'layers',
   core: true,
-  description: 'List the layers with their status, fields, warnings and source.',
+  description: 'List the layers with their status, fields, filter, legend, warnings and source.',
   input: {},
-  run: (_, context) => ({
-    layers: layersOf(context.store.state).map((layer) => summarize(layer, context)),
+  run: async (_, context) => ({
+    layers: await Promise.all(
+      layersOf(context.store.state).map((layer) => summarizeWithLegend(layer, context)),
+    ),
     themes: projectOf(context.store.state).themes.map(({ name }) => name),
   }),
   api: { params: [], returns: ({ layers }) => layers },
@@ -101,8 +114,17 @@ export const setTheme = defineTool({
       );
     }
 
-    context.update(withOnly(new Set(layers.map(({ id }) => id))));
-    await Promise.all(layers.map((layer) => shown(layer, context)));
+    const styles = [...theme.styles].flatMap(([title, path]) =>
+      matching(layers, title).map(({ id }) => ({ id, path })),
+    );
+    const changes = [
+      withOnly(new Set(layers.map(({ id }) => id))),
+      ...styles.map(({ id, path }) => withEdit(id, setting({ style: path }))),
+    ];
+
+    await context.contact(styles.map(({ path }) => resolvePath(path, state.baseUrl)));
+    context.update((current) => changes.reduce((partial, change) => change(partial), current));
+    await Promise.all(layers.map(({ id }) => shown(findLayer(context.store.state, id), context)));
 
     return { theme: theme.name, shown: layers.map(({ fullTitle }) => fullTitle) };
   },
@@ -152,6 +174,11 @@ export const describeLayer = defineTool({
       layer: summarize(layer, context),
       geometry: { ...info.counts },
       fields: await engine.describe(key),
+      ...(info.unplacedCount > 0 && {
+        unplaced: (await engine.unplaced(key, context.trusted ? Infinity : MAX_LISTED_ROWS)).map(
+          ({ line, reason }) => ({ line, reason: reason.en }),
+        ),
+      }),
     }));
   },
   caption: ({ layer }) => ({
@@ -168,8 +195,13 @@ export const reloadLayer = defineTool({
   async run({ name, basemap }, context) {
     const item = (basemap ? findBasemap : findLayer)(context.store.state, name);
 
-    context.layers.reload(item);
-    await shown(item, context);
+    await context.layers.reload(item);
+    if (item.source.kind === 'tiles') await context.display.view.idle();
+
+    const status = context.layers.status(item);
+    const { problem } =
+      (status.status === 'ready' ? status.stale : status.status === 'failed' && status) || {};
+    if (problem) throw new KasugaiError(problem.code, problem);
 
     return { id: item.id, title: item.title };
   },

@@ -1,71 +1,46 @@
 /** Tools that edit or export the project's text. */
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
-import { HttpError } from '../network.ts';
-import { centerOf, type Pose } from '../project/camera.ts';
-import { formatLine, parseLine, printLines, splitLines } from '../project/kasc.ts';
+import { extensionOf } from '../formats.ts';
+import { parseLine, splitLines } from '../project/kasc.ts';
+import { formatLine } from '../project/line-edits.ts';
 import { isLayerType } from '../project/line-types.ts';
-import { urlOf, type Basemap, type Layer } from '../project/model.ts';
-import { readProject } from '../project/read-project.ts';
-import { basemapOf, projectOf, withLine, withLines, withVisibility } from '../project/state.ts';
+import { unsupported } from '../project/lookup.ts';
+import { urlsOf, type Basemap, type Layer } from '../project/model.ts';
+import {
+  basemapOf,
+  projectOf,
+  textOf,
+  withLine,
+  withLines,
+  withVisibility,
+} from '../project/state.ts';
+import { oneLine } from '../sql-text.ts';
+import { admit, layerOf } from './admit.ts';
 import { described, text } from './arguments.ts';
 import { summarizeBasemap } from './basemaps.ts';
 import { defineTool } from './define-tool.ts';
 import { diagnosticsOf, summarize } from './layer-summary.ts';
 import type { ToolContext } from './tool.ts';
-import { checkUrl } from './url-check.ts';
 
-/** The line type for a path, by its extension. */
-export function typeOfPath(path: string): string | undefined {
-  if (/\{z\}/i.test(path)) return 'xyz';
+const TYPES =
+  'geojson, csv, xlsx, geoparquet, flatgeobuf, gpkg, shp, kml, gpx, topojson, duckdb, sql, xyz, wms, wmts, pmtiles';
 
-  const extension = /\.(\w+)$/.exec(path.replace(/[?#].*/, ''))?.[1]?.toLowerCase() ?? '';
-  const type = { zip: 'shp', tif: 'geotiff', txt: 'csv' }[extension] ?? extension;
+/** The line type that a target's own form suggests. */
+export function typeOfPath(target: string): string | undefined {
+  if (/^(select|with|from)\s/i.test(target)) return 'sql';
+  if (/\{TileMatrix\}|[?&]service=wmts/i.test(target)) return 'wmts';
+  if (/[?&]service=wms/i.test(target)) return 'wms';
+  if (/\{z\}/i.test(target)) return 'xyz';
+
+  const extension = extensionOf(target);
+  const type = { zip: 'shp', tif: 'geotiff', txt: 'csv', json: 'geojson' }[extension] ?? extension;
 
   return isLayerType(type) ? type : undefined;
 }
 
 /** For each project, the trusted replacement of its text that is under way. */
 const replacements = new WeakMap<object, Promise<unknown>>();
-
-interface Newcomers {
-  layers: Layer[];
-  basemaps?: Basemap[];
-  /** The one of them that will be shown. */
-  selected?: string;
-  /** Where tiles are tried. Default: the present view. */
-  view?: Pose;
-}
-
-/** Reads or checks every new URL, and only then commits. */
-async function admit(
-  { layers, basemaps = [], selected, view }: Newcomers,
-  context: ToolContext,
-  commit: () => void,
-) {
-  const { display, signal } = context;
-  const center = centerOf(view ?? display.view.pose);
-  const remote = [...layers, ...basemaps].filter(urlOf);
-  const addresses = await context.contact(remote.map((item) => urlOf(item)!));
-  const isVector = ({ source }: Layer | Basemap) => source.kind === 'vector';
-
-  await Promise.all(
-    remote.map(async (item, index) => {
-      const check = () => checkUrl(item, addresses[index]!, center, signal);
-
-      if ('type' in item) return isVector(item) || check();
-      // A project can be edited offline, so only a server's refusal counts against its basemap.
-      if (item.id === selected) {
-        await check().catch((error) =>
-          error instanceof HttpError ? Promise.reject(error) : undefined,
-        );
-      }
-    }),
-  );
-  await context.layers.admit(layers.filter(isVector), signal, commit);
-  // Tiles have a status only once they have been drawn.
-  if (!remote.every(isVector)) await display.view.idle();
-}
 
 async function append(
   type: string,
@@ -76,8 +51,8 @@ async function append(
 ) {
   if (!isLayerType(type)) {
     throw new KasugaiError('invalidArguments', {
-      en: `"${type}" is not a layer type. Use geojson, csv or xyz.`,
-      ja: `「${type}」はレイヤーの種類ではありません。geojson、csv、xyz から選んでください。`,
+      en: `"${type}" is not a layer type. Use one of ${TYPES}.`,
+      ja: `「${type}」はレイヤーの種類ではありません。${TYPES} から選んでください。`,
     });
   }
 
@@ -85,17 +60,11 @@ async function append(
   await replacements.get(store);
 
   const line = {
-    text: formatLine(type, title, target, options),
+    text: formatLine(type, title, type === 'sql' ? oneLine(target) : target, options),
     id: store.ids.next('inspector-layer'),
   };
-  const { layers, diagnostics } = readProject([line], store.state.baseUrl);
-  const [layer] = layers;
-  if (!layer) throw new KasugaiError('invalidArguments', diagnostics[0]!.message);
-
-  const status = context.layers.status(layer);
-  if (layer.source.kind === 'unsupported' && status.status === 'failed') {
-    throw new KasugaiError('unsupported', status.problem);
-  }
+  const layer = layerOf(withLine(line)(store.state), line);
+  if (layer.source.kind === 'unsupported') throw new KasugaiError('unsupported', unsupported(type));
 
   await admit({ layers: [layer] }, context, () => {
     context.update((state) => withVisibility(layer, layer.on)(withLine(line)(state)));
@@ -118,8 +87,8 @@ async function replace(text: string, context: ToolContext) {
     });
   }
 
-  const inUse = new Set([...current.layers, ...current.basemaps].map(urlOf));
-  const isNew = (item: Layer | Basemap) => !inUse.has(urlOf(item));
+  const inUse = new Set([...current.layers, ...current.basemaps].flatMap(urlsOf));
+  const isNew = (item: Layer | Basemap) => urlsOf(item).some((url) => !inUse.has(url));
   const newcomers = {
     layers: next.layers.filter(isNew),
     basemaps: next.basemaps.filter(isNew),
@@ -161,10 +130,13 @@ export const addLayer = defineTool({
   description: 'Add a layer to the project from a URL, which is read first. Only when asked to.',
   input: {
     title: described(text, '"Group/Name" puts it in a group'),
-    target: described(text, 'URL, or a path from the project file'),
-    type: v.optional(described(v.string(), 'geojson, csv or xyz; default: by the extension')),
+    target: described(text, 'URL, or a path from the project file; for sql, the SELECT'),
+    type: v.optional(described(v.string(), `${TYPES}; default: by the extension`)),
     options: v.optional(
-      described(v.string(), 'Such as "attr=City | color=#0b6bcb | label=name"'),
+      described(
+        v.string(),
+        'Such as "attr=City | color=#0b6bcb | label=name | style=a.qml | where=floors > 2"',
+      ),
       '',
     ),
   },
@@ -225,7 +197,7 @@ export const exportInspector = defineTool({
   api: { params: [] },
   run({ download }, context) {
     const { state } = context.store;
-    const text = printLines(state.lines);
+    const text = textOf(state);
 
     if (download) context.download(context.fileName, new Blob([text], { type: 'text/plain' }));
 

@@ -7,7 +7,7 @@ import { geocode } from '../services/gsi-geocoder.ts';
 import { described, latitude, layerName, longitude, text, wholeNumber } from './arguments.ts';
 import { cameraOf, look } from './camera.ts';
 import { defineTool } from './define-tool.ts';
-import { sourceOf } from './layer-summary.ts';
+import { caveatsOf, sourceOf } from './layer-summary.ts';
 import { show } from './showing.ts';
 
 const MAX_SEARCH_HITS = 20;
@@ -52,20 +52,23 @@ export const vectorSearch = defineTool({
   core: true,
   description: "Find features by words in their attributes, in all layers' data.",
   input: { query: text },
-  async run({ query }, { store, layers }) {
+  async run({ query }, context) {
+    const { store, layers } = context;
     const searchable = layersOf(store.state).filter(({ source }) => source.kind === 'vector');
 
     // A search runs at every key press, so it neither retries a failed layer nor waits for a slow one.
     await layers.settledOrSlow(searchable);
     const unread = searchable.flatMap((layer) => {
       const status = layers.status(layer);
-      const error = status.status === 'failed' ? status.problem.en : 'It is still loading.';
+      const problem =
+        status.status === 'ready' ? status.stale?.problem : 'problem' in status && status.problem;
+      const error = problem ? problem.en : 'It is still loading.';
 
-      return status.status === 'ready' ? [] : { layer: layer.title, error };
+      return layers.whole(layer) ? [] : { layer: layer.title, error };
     });
 
     const loaded = searchable.flatMap((layer) => {
-      const styled = layers.styled(layer);
+      const styled = layers.whole(layer);
 
       return styled ? { layer, key: styled.key, label: styled.style.label } : [];
     });
@@ -80,7 +83,18 @@ export const vectorSearch = defineTool({
       return { ...hit, layerId: layer.id, layer: layer.title, source: sourceOf(layer) };
     });
 
-    return { results, total, ...(unread.length > 0 && { unread }) };
+    const caveats = loaded.flatMap(({ layer }) => {
+      const own = caveatsOf(layer, context);
+
+      return Object.keys(own).length > 0 ? { layer: layer.title, ...own } : [];
+    });
+
+    return {
+      results,
+      total,
+      ...(caveats.length > 0 && { caveats }),
+      ...(unread.length > 0 && { unread }),
+    };
   },
   api: { params: ['query'], returns: ({ results }) => results },
   caption({ unread }, { query }) {
@@ -119,7 +133,8 @@ export const findNearest = defineTool({
       described(v.array(ConditionSchema), 'Conditions on attributes; all must hold'),
     ),
   },
-  async run({ name, latitude, longitude, limit, where = [] }, { store, layers, display, signal }) {
+  async run({ name, latitude, longitude, limit, where = [] }, context) {
+    const { store, layers, display, signal } = context;
     const layer = findLayer(store.state, name);
     const valueless = where.find(({ op, value }) => value === undefined && !/empty/i.test(op));
     if (valueless || (latitude === undefined) !== (longitude === undefined)) {
@@ -143,6 +158,7 @@ export const findNearest = defineTool({
       source: sourceOf(layer),
       from: isGiven ? from : { ...from, note: 'The centre of the screen, not where the user is.' },
       where,
+      ...caveatsOf(layer, context),
       matching,
       results: rows.map((row) => ({
         index: row.index,

@@ -8,7 +8,7 @@ import type { ToolContext } from './tool.ts';
 /** Waits until the data is read or the tiles are drawn. Throws the reason if they cannot be. */
 export async function shown(item: Layer | Basemap, { layers, display, signal }: ToolContext) {
   if (item.source.kind === 'vector') {
-    await layers.read(item as Layer, signal, () => Promise.resolve());
+    await layers.load(item as Layer, signal);
   } else if (item.source.kind === 'tiles') {
     await untilAborted(display.view.idle(), signal);
   }

@@ -1,5 +1,7 @@
 import type * as v from 'valibot';
 import type { Level, SiteConfig } from '../config.ts';
+import type { Progress } from '../data/contract.ts';
+import type { ToolResult } from '../elements/bus.ts';
 import type { Phrase } from '../language.ts';
 import type { Display } from '../layers/display.ts';
 import type { Layers } from '../layers/layers.ts';
@@ -8,8 +10,10 @@ import type { Pose } from '../project/camera.ts';
 import type { Step } from '../project/history.ts';
 import type { Change } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
+import type { AddressBatch } from '../services/address-batch.ts';
 import type { Catalog } from './catalog.ts';
 import type { Handles } from './handles.ts';
+import type { Tasks } from './tasks.ts';
 
 /** The user's own clicks and the host page's script are trusted. The model is not. */
 export type Caller = 'user' | 'host' | 'model';
@@ -17,11 +21,12 @@ export type Caller = 'user' | 'host' | 'model';
 /** Each with a line about it, for the reference. */
 export const GROUPS = {
   camera: 'move or read the camera',
-  layers: 'show, hide and inspect layers',
+  layers: 'show, hide, filter and inspect layers',
+  style: 'colour, label and order layers',
   project: 'add layers by URL, edit or export the project',
   basemaps: 'choose the background map',
   search: 'find places and features',
-  data: 'fetch files, read or draw GeoJSON',
+  data: 'open, fetch and export files; read or draw GeoJSON',
   system: 'undo, step limit, long results',
   host: "the page's own tools",
 };
@@ -30,7 +35,7 @@ export type Group = keyof typeof GROUPS;
 
 /** The parts of the map that tools work on. */
 export interface Workspace {
-  store: Pick<Store, 'state' | 'ids'>;
+  store: Pick<Store, 'state' | 'original' | 'ids'>;
   layers: Layers;
   display: Display;
   config: SiteConfig;
@@ -38,6 +43,8 @@ export interface Workspace {
   catalog: Catalog;
   /** The geocoder to ask. */
   geocoder: Address;
+  addresses: AddressBatch;
+  tasks: Tasks;
   /** The name that the project's file is saved under. */
   fileName: string;
   download(name: string, content: Blob): void;
@@ -55,6 +62,8 @@ export interface ToolContext extends Workspace {
   fly(pose: Pose, seconds?: number): Promise<void>;
   /** Clears URLs to be fetched, asking the user about new origins. Call it before any fetch. */
   contact(urls: readonly string[]): Promise<Address[]>;
+  /** Shows the call as work that the user may cancel, until it ends or `until` aborts. */
+  task(title: Phrase, layerId?: string, until?: AbortSignal): (progress?: Progress) => void;
   /** Reverses the latest step that the caller may reverse. */
   undo(turn?: string): Step | undefined;
 }
@@ -65,6 +74,8 @@ export interface ApiForm<Result> {
   params: string[];
   /** By default, the method gives whether the call succeeded. */
   returns?(result: Result): unknown;
+  /** What the method gives, whether the call succeeded or not. */
+  outcome?(result: ToolResult): unknown;
   /** A failure gives null, in place of a rejection. */
   nullOnFailure?: true;
   /** Values that the API has for arguments left out, where they differ from the tool's. */
@@ -80,6 +91,8 @@ export interface ToolDefinition<Args, Result> {
   level?: Level;
   /** Declared to the model from the first request on. */
   core?: true;
+  /** Its arguments cannot be written as JSON, so the model is not told of it. */
+  trustedOnly?: true;
   api?: ApiForm<Result>;
   run(args: Args, context: ToolContext): Promise<Result> | Result;
   /** What was done, for the chat. */

@@ -1,36 +1,45 @@
 /** Checks the URLs of layers that are not read whole before they join the project. */
+import { untilAborted } from '../abort.ts';
 import type { Position } from '../data/contract.ts';
 import { radians } from '../ellipsoid.ts';
-import { request, type Address } from '../network.ts';
+import { request, type NetworkPolicy } from '../network.ts';
 import { fitting } from '../project/camera.ts';
 import type { Basemap, Layer, TileSource } from '../project/model.ts';
-import { tileUrl } from '../project/paths.ts';
+import { openArchive, tileReader } from '../services/tiles.ts';
 
 /** Tile sets have gaps, and lines often leave out their zoom range, so several levels are tried. */
 const TRIED_ZOOMS = [2, 5, 8, 10, 12, 14, 15, 16, 18];
 const MERCATOR_LIMIT = 85;
 
-function tilesToTry({ url, bbox, minZoom, maxZoom }: TileSource, center: Position): string[] {
+function tilesToTry({ bbox, minZoom, maxZoom }: TileSource, center: Position) {
   const { latitude, longitude } = bbox ? fitting(bbox, { width: 1, height: 1 }) : center;
   const north = radians(Math.max(-MERCATOR_LIMIT, Math.min(MERCATOR_LIMIT, latitude)));
   const x = (longitude / 360 + 0.5) % 1;
   const y = 0.5 - Math.asinh(Math.tan(north)) / (2 * Math.PI);
   const zooms = new Set([minZoom, ...TRIED_ZOOMS.filter((z) => z > minZoom && z <= maxZoom)]);
 
-  return [...zooms].map((z) => tileUrl(url, z, Math.floor(x * 2 ** z), Math.floor(y * 2 ** z)));
+  return [...zooms].map((z) => [z, Math.floor(x * 2 ** z), Math.floor(y * 2 ** z)] as const);
 }
 
 /** Throws the reason if the layer's file, or all of the tiles tried around `center`, cannot be had. */
 export async function checkUrl(
   { source }: Layer | Basemap,
-  address: Address,
+  policy: NetworkPolicy,
   center: Position,
   signal: AbortSignal,
-) {
-  const urls = source.kind === 'tiles' ? tilesToTry(source, center) : [address.url];
+): Promise<void> {
+  if (source.kind === 'unsupported' && source.url) {
+    await (await request(policy.address(source.url), { signal })).body?.cancel();
+  }
+  if (source.kind !== 'tiles') return;
+
+  const address = policy.address(source.url, source.viaProxy);
+  if (source.isArchive) return void (await untilAborted(openArchive(address), signal));
+
+  const read = tileReader({ ...source, ...address });
 
   await Promise.any(
-    urls.map(async (url) => (await request({ ...address, url }, { signal })).body?.cancel()),
+    tilesToTry(source, center).map(async (tile) => (await read(...tile, signal)).close()),
   ).catch(({ errors }: AggregateError) => {
     throw errors.at(-1);
   });

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { formatLine, parseLine, printLines, withFlag } from '../../src/project/kasc.ts';
+import { parseLine, printLines } from '../../src/project/kasc.ts';
+import { formatLine, withFlag } from '../../src/project/line-edits.ts';
 import { findLayer } from '../../src/project/lookup.ts';
 import { projectOf, withLine } from '../../src/project/state.ts';
 import { Store } from '../../src/project/store.ts';
@@ -94,7 +95,7 @@ test('paths resolve against the project, and GitHub pages become raw files', () 
   );
 
   assert.deepEqual(
-    layers.map(({ source }) => source.from),
+    layers.map(({ source }) => source.data.origin.from),
     ['https://city.example/maps/DATA/a.csv', 'https://raw.githubusercontent.com/o/r/main/b.json'],
   );
 });
@@ -154,7 +155,7 @@ test('each bad line is reported by number, and the good ones still count', () =>
     'geojson: A ｜ a',
     'cam: A | 137 | 35',
     'xyz: T | /tiles.png',
-    'geojson: Good | a | opacity=5 | where=x > 1',
+    'geojson: Good | a | opacity=5 | heat=on',
     'background: blurple',
   ].join('\n');
   const expected = [
@@ -165,7 +166,7 @@ test('each bad line is reported by number, and the good ones still count', () =>
     /^6 error .*latitude first/,
     /^7 error .*\{z\}/,
     /^8 warning opacity=5 is ignored/,
-    /^8 warning .*does not apply where=/,
+    /^8 warning .*does not apply heat=/,
     /^9 error "blurple"/,
   ];
 

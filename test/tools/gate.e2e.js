@@ -171,7 +171,7 @@ test('a redirect on a permitted origin is no way out for the model', async (t) =
 
 for (const provider of PROVIDERS) {
   test(`${provider} accepts every tool; the card is in the chat, and a denial goes back to the model`, async (t) => {
-    const groups = ['camera', 'layers', 'project', 'basemaps', 'search', 'data', 'system'];
+    const groups = ['camera', 'layers', 'style', 'project', 'basemaps', 'search', 'data', 'system'];
     const steps = [
       { name: 'loadTools', args: { groups } },
       { name: 'applyInspector', args: { text: 'title: A' } },
@@ -189,7 +189,10 @@ for (const provider of PROVIDERS) {
     const answer = page.locator('kasugai-chat').evaluate((chat) => chat.send('Replace it'));
     await button(page.locator('kasugai-chat'), 'Deny').click();
 
-    assert.equal((await answer).text, `${BUILT_IN_TOOLS.length} denied`);
+    assert.equal(
+      (await answer).text,
+      `${BUILT_IN_TOOLS.filter(({ name }) => name !== 'addFile').length} denied`,
+    );
     assert.deepEqual(model.violations, []);
   });
 }

@@ -26,6 +26,8 @@ test('visible layers load, hidden ones wait, and each reports itself', async (t)
     fields: ['名称', 'カナ', '緯度', '経度', '洪水', '定員'],
     warnings: [],
     source: 'City office',
+    filter: '',
+    bboxAuto: false,
   });
   assert.equal(layers[1].status, 'idle');
   assert.ok(!map.site.requests.some(({ path }) => path.includes('wells')));
@@ -231,7 +233,7 @@ test('a refused layer or text changes nothing', async (t) => {
   for (const [name, args, cause] of [
     ['addLayer', { title: 'A', target: 'missing.geojson' }, /HTTP 404/],
     ['addLayer', { title: 'A', target: '/page.geojson' }, /HTML|web page/i],
-    ['addLayer', { title: 'A', target: 'a.gpkg' }, /cannot draw "gpkg"/],
+    ['addLayer', { title: 'A', target: 'a.czml' }, /cannot draw "czml"/],
     ['addLayer', { title: 'A', target: 'parks.geojson', type: 'title' }, /not a layer type/],
     ['addLayer', { title: 'A\nbase: none', target: 'parks.geojson' }, /line break/],
     ['addGeoJsonLayer', { title: 'A', url: '/busy' }, /HTTP 503/],

@@ -1,5 +1,5 @@
 import type { FieldDescription } from '../contract.ts';
-import { perDataset, type Dataset } from '../dataset.ts';
+import { featuresOf, perDataset, type Dataset } from '../dataset.ts';
 import { isEmpty, numberOf } from '../values.ts';
 
 const COMMON_VALUES = 8;
@@ -41,13 +41,13 @@ function rangeOf(tallies: Tally[]): Pick<FieldDescription, 'min' | 'max'> {
   return tallies.length > 0 ? { min, max } : {};
 }
 
-function describeField({ attributes, shapes }: Dataset, name: string): FieldDescription {
-  const column = attributes.column(name);
+function describeField(dataset: Dataset, name: string): FieldDescription {
+  const column = dataset.attributes.column(name);
   const plain = new Map<unknown, Tally>();
   const nested = new Map<unknown, Tally>();
   let empty = 0;
 
-  for (let feature = 0; feature < shapes.featureTotal; feature++) {
+  for (const feature of featuresOf(dataset)) {
     const value = column(feature);
     if (isEmpty(value)) {
       empty++;

@@ -36,6 +36,7 @@ export class KasugaiMap extends LitElement {
 
   @property() src?: string;
   @property() config?: string;
+  @property() server?: string;
   @property() loading: 'lazy' | 'eager' = 'lazy';
   @property() mode: Mode = 'visitor';
 
@@ -175,7 +176,7 @@ export class KasugaiMap extends LitElement {
 
   /** Opens the project, unless it is open or opening. */
   private start() {
-    const from = JSON.stringify([this.src || '', this.config || '']);
+    const from = JSON.stringify([this.src || '', this.config || '', this.server]);
     if (this.opening?.from === from) return this.opening;
 
     this.opened?.session.suspend();
@@ -195,7 +196,7 @@ export class KasugaiMap extends LitElement {
     import('../../globe/globe-view.ts').catch(() => {});
 
     const [{ open, readSite }] = await Promise.all([import('./open.ts'), this.updateComplete]);
-    const site = await readSite(this, this.src, this.config);
+    const site = await readSite(this, this);
     if (!isLatest()) return this.start().map;
 
     this.opened = open(this, site, this.hostTools.all);

@@ -5,10 +5,12 @@ import { Display } from '../../layers/display.ts';
 import { Layers } from '../../layers/layers.ts';
 import { SLOW_LOAD_MS } from '../../limits.ts';
 import { NetworkPolicy } from '../../network.ts';
-import { urlOf } from '../../project/model.ts';
+import { urlsOf, type Layer } from '../../project/model.ts';
+import { resolvePath } from '../../project/paths.ts';
 import { GSI_PALE } from '../../project/read-project.ts';
 import { projectOf } from '../../project/state.ts';
 import { Store } from '../../project/store.ts';
+import { AddressBatch } from '../../services/address-batch.ts';
 import { GSI_GEOCODER } from '../../services/gsi-geocoder.ts';
 import { toolApi, type Api } from '../../tools/api.ts';
 import { instructions, situation } from '../../tools/briefing.ts';
@@ -18,6 +20,7 @@ import { Handles } from '../../tools/handles.ts';
 import type { HostTool } from '../../tools/host-tool.ts';
 import { detached } from '../../tools/outcome.ts';
 import { Permissions } from '../../tools/permissions.ts';
+import { Tasks } from '../../tools/tasks.ts';
 import type { Caller, Workspace } from '../../tools/tool.ts';
 import { startWorker } from '../../workers/start.ts';
 import {
@@ -56,14 +59,18 @@ function download(name: string, content: Blob) {
 
 /** Everything that the site's own files name. Later edits add nothing to this. */
 function siteUrls({ project, config, configUrl }: Site, store: Store): string[] {
-  const { layers, basemaps } = projectOf(store.state);
+  const { layers, basemaps, themes } = projectOf(store.state);
+  const themeStyles = themes.flatMap(({ styles }) => [...styles.values()]);
   const configured = [...(config.origins ?? []), ...Object.values(config.services ?? {})];
 
   return [
     GSI_GEOCODER,
     project.url,
     configUrl,
-    ...[GSI_PALE, ...basemaps, ...layers].flatMap((item) => urlOf(item) ?? []),
+    ...[GSI_PALE, ...basemaps, ...layers].flatMap(urlsOf),
+    ...themeStyles.flatMap((path) =>
+      URL.canParse(path, project.url) ? resolvePath(path, project.url) : [],
+    ),
     ...configured.flatMap((url) =>
       URL.canParse(url, configUrl) ? new URL(url, configUrl).href : [],
     ),
@@ -92,7 +99,7 @@ export class Session {
     const { element, container } = host;
     const { config } = site;
     const store = new Store(site.project.text, site.project.url);
-    const policy = new NetworkPolicy(siteUrls(site, store));
+    const policy = new NetworkPolicy(siteUrls(site, store), site.proxy);
     const layers = new Layers(store, policy, () => startWorker<DataEngine>('data'));
     const measure = () => {
       const { clientWidth: width, clientHeight: height } = container;
@@ -101,6 +108,10 @@ export class Session {
       return width && height ? { width, height, covered } : ASSUMED_VIEWPORT;
     };
     const display = new Display(store, layers, measure);
+    const geocoder = {
+      url: new URL(config.services?.geocoder ?? GSI_GEOCODER, site.configUrl).href,
+      credentials: 'omit',
+    } as const;
 
     this.store = store;
     this.layers = layers;
@@ -115,10 +126,9 @@ export class Session {
       fileName: site.fileName,
       handles: new Handles(),
       catalog: new Catalog(config, host.hostTools),
-      geocoder: {
-        url: new URL(config.services?.geocoder ?? GSI_GEOCODER, site.configUrl).href,
-        credentials: 'omit',
-      },
+      geocoder,
+      addresses: new AddressBatch(geocoder),
+      tasks: new Tasks(),
       setMaxSteps: (steps) => (this.maxSteps = steps),
     };
     this.gate = new Gate({
@@ -146,7 +156,11 @@ export class Session {
   resume(): void {
     if (!this.life.signal.aborted) return;
 
+    const sizes = new ResizeObserver(() => this.display.followCamera());
+
     this.life = new AbortController();
+    this.life.signal.addEventListener('abort', () => sizes.disconnect());
+    sizes.observe(this.host.container);
     this.layers.resume();
     this.engine.start();
     this.opening = this.display.openOnData();
@@ -157,6 +171,11 @@ export class Session {
     this.life.abort(detached());
     this.layers.suspend();
     this.engine.stop();
+  }
+
+  /** The layer as the site served it. */
+  siteLayer(id: string): Layer | undefined {
+    return projectOf(this.store.original).layers.find((layer) => layer.id === id);
   }
 
   async call({ name, args, turn, signal }: ToolRequest, caller: Caller): Promise<ToolOutcome> {

@@ -6,6 +6,7 @@ import { request } from '../../network.ts';
 import { splitLines } from '../../project/kasc.ts';
 import { resolvePath } from '../../project/paths.ts';
 import { readText } from '../../read-text.ts';
+import { proxyOf } from '../../services/server.ts';
 
 interface SiteFile {
   text: string;
@@ -20,10 +21,14 @@ export interface Site {
   fileName: string;
   config: SiteConfig;
   configUrl: string;
+  /** The server's proxy, if there is one. */
+  proxy?: string;
   /** With either problem the map opens all the same, without the file. */
   projectProblem?: Problem;
   configProblem?: Problem;
 }
+
+type SiteAttributes = Partial<Record<'src' | 'config' | 'server', string>>;
 
 async function readFile(
   element: Element,
@@ -50,7 +55,10 @@ async function readFile(
   return { text, url: response.url.startsWith('http') ? response.url : element.baseURI };
 }
 
-export async function readSite(element: Element, src?: string, config?: string): Promise<Site> {
+export async function readSite(
+  element: Element,
+  { src, config, server }: SiteAttributes,
+): Promise<Site> {
   if (document.readyState === 'loading') {
     await new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve));
   }
@@ -67,6 +75,8 @@ export async function readSite(element: Element, src?: string, config?: string):
   };
 
   await Promise.all([
+    typeof server === 'string' &&
+      proxyOf(server, element.baseURI).then((proxy) => (site.proxy = proxy)),
     readFile(element, src, 'text/kasc')
       .then((file) => {
         splitLines(file.text);

@@ -1,0 +1,49 @@
+/** What a layer's line asks for, as the data worker is told it. */
+import type { Bbox, DataSource, FileSource } from '../data/contract.ts';
+import type { NetworkPolicy } from '../network.ts';
+import type { VectorData, VectorFile } from '../project/model.ts';
+
+const numbers = new WeakMap<object, string>();
+const identities = new WeakMap<object, string>();
+let count = 0;
+
+function numberOf(value: object): string {
+  if (!numbers.has(value)) numbers.set(value, `#${count++}`);
+
+  return numbers.get(value)!;
+}
+
+/** Equal for values that give the same features. */
+export function identityOf(value: VectorData | VectorData['origin']): string {
+  const opaque = (_: string, part: unknown) =>
+    part instanceof Blob || part instanceof Map ? numberOf(part) : part;
+
+  if (!identities.has(value)) identities.set(value, JSON.stringify(value, opaque));
+
+  return identities.get(value)!;
+}
+
+/** With no `view`, the source is the whole layer. */
+export function dataSourceOf(data: VectorData, policy: NetworkPolicy, view?: Bbox): DataSource {
+  const { origin, follows, viaProxy, qml, ...steps } = data;
+  const reach = (from: string | Blob) =>
+    typeof from === 'string' ? policy.address(from, viaProxy) : from;
+  const fileOf = ({ from, ...options }: VectorFile): FileSource => ({
+    ...options,
+    from: reach(from),
+    blobId: from instanceof Blob ? numberOf(from) : undefined,
+  });
+
+  const recipe = {
+    ...steps,
+    qml: qml ? reach(qml) : undefined,
+    queryView: follows === 'query' ? view : undefined,
+  };
+  if (origin.format !== 'sql') {
+    return { ...fileOf(origin), ...recipe, view: follows === 'index' ? view : undefined };
+  }
+
+  const files = Object.entries(origin.files).map(([id, file]) => [id, fileOf(file)] as const);
+
+  return { ...origin, files: Object.fromEntries(files), ...recipe };
+}

@@ -1,0 +1,90 @@
+/** Reads or checks whatever is about to join the project, and only then commits. */
+import { KasugaiError } from '../errors.ts';
+import type { Phrase } from '../language.ts';
+import { HttpError } from '../network.ts';
+import { centerOf, type Pose } from '../project/camera.ts';
+import { urlsOf, type Basemap, type Layer, type Line } from '../project/model.ts';
+import { readProject } from '../project/read-project.ts';
+import { projectOf, type ProjectState } from '../project/state.ts';
+import type { ToolContext } from './tool.ts';
+import { checkUrl } from './url-check.ts';
+
+export interface Newcomers {
+  layers: Layer[];
+  basemaps?: Basemap[];
+  /** The one of them that will be shown. */
+  selected?: string;
+  /** Where tiles are tried. Default: the present view. */
+  view?: Pose;
+}
+
+const isVector = ({ source }: Layer | Basemap) => source.kind === 'vector';
+
+/** The layer that a line declares in a state. If the line is unusable, the reason is thrown. */
+export function layerOf(state: ProjectState, line: Line): Layer {
+  const layer = projectOf(state).stack.find(({ id }) => id === line.id);
+  if (layer) return layer;
+
+  const [fault] = readProject([{ ...line, held: undefined }], state.baseUrl).diagnostics;
+
+  throw new KasugaiError('invalidArguments', fault!.message);
+}
+
+export const reading = (title: string): Phrase => ({
+  en: `Reading ${title}`,
+  ja: `「${title}」を読み込み中`,
+});
+
+/** Loads vector layers whose URLs have been cleared, showing how far that has come. */
+export async function preload(layers: Layer[], context: ToolContext, commit: () => unknown) {
+  const [first] = layers;
+  const done = new AbortController();
+  const report =
+    first &&
+    context.task(reading(layers.map(({ title }) => title).join(', ')), first.id, done.signal);
+  const onProgress = () => {
+    const status = layers
+      .map((layer) => context.layers.status(layer))
+      .find((one) => one.status === 'loading');
+
+    report?.(status && 'progress' in status ? status.progress : undefined);
+  };
+
+  context.layers.addEventListener('progress', onProgress, { signal: done.signal });
+  await context.layers
+    .admit(layers, context.signal, () => {
+      done.abort();
+
+      return commit();
+    })
+    .finally(() => done.abort());
+}
+
+export async function admit(
+  { layers, basemaps = [], selected, view }: Newcomers,
+  context: ToolContext,
+  commit: () => void,
+) {
+  const { display, signal } = context;
+  const center = centerOf(view ?? display.view.pose);
+  const items = [...layers, ...basemaps];
+  const others = items.filter((item) => !isVector(item) && urlsOf(item).length > 0);
+
+  await context.contact(items.flatMap(urlsOf));
+  await Promise.all(
+    others.map(async (item) => {
+      const check = () => checkUrl(item, context.layers.policy, center, signal);
+
+      if ('type' in item) return check();
+      // A project can be edited offline, so only a server's refusal counts against its basemap.
+      if (item.id === selected) {
+        await check().catch((error) =>
+          error instanceof HttpError ? Promise.reject(error) : undefined,
+        );
+      }
+    }),
+  );
+  await preload(layers.filter(isVector), context, commit);
+  // Tiles have a status only once they have been drawn.
+  if (others.length > 0) await display.view.idle();
+}

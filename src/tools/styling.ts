@@ -1,0 +1,187 @@
+/** Tools that change how a layer looks. Each change is saved in the layer's line. */
+import * as v from 'valibot';
+import { KasugaiError } from '../errors.ts';
+import { findName } from '../names.ts';
+import { MAX_CLASSES, METHODS, MIN_CLASSES, PALETTES } from '../palettes.ts';
+import { parseLine } from '../project/kasc.ts';
+import type { OptionEdits } from '../project/line-edits.ts';
+import { findLayer, vectorSourceOf } from '../project/lookup.ts';
+import type { Layer } from '../project/model.ts';
+import { toColor } from '../project/option-reader.ts';
+import { layersOf, withMove } from '../project/state.ts';
+import { between, described, layerName, wholeNumber } from './arguments.ts';
+import { defineTool, invalidArguments } from './define-tool.ts';
+import { editData, editLook, setting } from './layer-edit.ts';
+import { summarizeWithLegend, summarize } from './layer-summary.ts';
+import type { ToolContext } from './tool.ts';
+
+const STYLE_OPTIONS = `color_by size_by method classes palette color fill marker-color use_qml label
+  cluster legend_off`.split(/\s+/);
+
+const field = (about: string) =>
+  v.optional(described(v.pipe(v.string(), v.trim()), `${about}; "" for none`));
+
+const StyleArguments = {
+  colorBy: field('Field to colour by'),
+  sizeBy: field('Field of numbers to size points and lines by'),
+  method: v.optional(
+    described(v.picklist(METHODS), 'Default: quantile for numbers, else categories'),
+  ),
+  classes: v.optional(wholeNumber(MIN_CLASSES, MAX_CLASSES)),
+  palette: v.optional(v.picklist(PALETTES)),
+  color: v.optional(described(v.string(), 'One CSS colour for all features')),
+  label: field('Field to label with'),
+  cluster: v.optional(described(v.boolean(), 'Merge crowded points into counts')),
+  reset: v.optional(described(v.boolean(), "First return to the site's own style")),
+};
+
+type Style = v.InferOutput<v.ObjectSchema<typeof StyleArguments, undefined>>;
+
+function siteOptions({ id }: Layer, { store }: ToolContext): OptionEdits {
+  const line = store.original.lines.find((one) => one.id === id);
+  const options = parseLine(line?.text ?? '')?.options;
+
+  return Object.fromEntries(STYLE_OPTIONS.map((key) => [key, options?.get(key) ?? '']));
+}
+
+function optionsFor(style: Style, layer: Layer, fields: string[]): OptionEdits {
+  const { colorBy, sizeBy, method, classes, palette, label, cluster } = style;
+  const named = (name?: string) => name && findName({ en: 'field', ja: '属性' }, name, fields);
+  const color = style.color && toColor(style.color);
+  const before = vectorSourceOf(layer).data.thematic;
+  const isNewField = color || (colorBy !== undefined && named(colorBy) !== before?.colorBy);
+
+  if (style.color && !color)
+    throw invalidArguments('styleLayer', [`"${style.color}" is not a colour`]);
+  if (color && colorBy) throw invalidArguments('styleLayer', ['give color or colorBy, not both']);
+  if (
+    (method ?? classes ?? palette) &&
+    !(colorBy ?? before?.colorBy) &&
+    !(sizeBy ?? before?.sizeBy)
+  ) {
+    throw invalidArguments('styleLayer', ['method, classes and palette need colorBy or sizeBy']);
+  }
+
+  const given = {
+    color_by: named(colorBy),
+    size_by: named(sizeBy),
+    method,
+    classes: classes?.toString(),
+    palette,
+    color,
+    label: named(label),
+    cluster: cluster === undefined ? undefined : cluster ? 'on' : '',
+  };
+
+  return {
+    // What suited one field may not suit the next.
+    ...(isNewField && { method: '', classes: '', palette: '' }),
+    ...((isNewField || method || classes) && { legend_off: '' }),
+    ...(color && { color_by: '', fill: '', 'marker-color': '', use_qml: 'off' }),
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+}
+
+export const styleLayer = defineTool({
+  name: 'styleLayer',
+  group: 'style',
+  description:
+    'Colour or size features by a field, label them or cluster them. What is left out stays as it is.',
+  input: { name: layerName, ...StyleArguments },
+  async run({ name, ...style }, context) {
+    const { store, layers, signal } = context;
+    const layer = findLayer(store.state, name);
+
+    await layers.load(layer, signal);
+    const options = {
+      ...(style.reset && siteOptions(layer, context)),
+      ...optionsFor(style, layer, layers.info(layer)?.fields ?? []),
+    };
+    const styled = await editData(layer, setting(options), context);
+
+    return { layer: await summarizeWithLegend(styled, context) };
+  },
+  caption: ({ layer }) => ({
+    en: `Restyled ${layer.title}`,
+    ja: `「${layer.title}」のスタイルを変更しました`,
+  }),
+});
+
+export const setLayerLegendVisible = defineTool({
+  name: 'setLayerLegendVisible',
+  group: 'style',
+  description: "Show or hide one class of a layer's legend. listLayers gives the labels.",
+  input: { name: layerName, label: v.string(), visible: v.boolean() },
+  api: { params: ['name', 'label', 'visible'] },
+  async run({ name, label, visible }, context) {
+    const { store, layers, signal } = context;
+    const layer = findLayer(store.state, name);
+
+    await layers.load(layer, signal);
+    const labels = (await layers.currentLegend(layer)).flatMap((entry) =>
+      entry.switchable ? (entry.label ?? []) : [],
+    );
+    if (labels.length === 0) {
+      throw new KasugaiError('unsupported', {
+        en: `"${layer.title}" has no classes to switch. styleLayer makes some, and setLayerFilter hides features by a condition.`,
+        ja: `「${layer.title}」には、切り替えられる凡例の分類がありません。`,
+      });
+    }
+
+    const wanted = findName({ en: 'legend class', ja: '凡例' }, label, labels);
+    const hidden = new Set(vectorSourceOf(findLayer(store.state, layer.id)).style.hidden);
+    if (visible) hidden.delete(wanted);
+    else hidden.add(wanted);
+
+    const list = JSON.stringify([...hidden]).replaceAll('|', '\\u007c');
+    const switched = editLook(layer, setting({ legend_off: hidden.size > 0 ? list : '' }), context);
+
+    return { layer: await summarizeWithLegend(switched, context) };
+  },
+  caption: ({ layer: { title } }, { label, visible }) => ({
+    en: `${visible ? 'Showed' : 'Hid'} ${label} in ${title}`,
+    ja: `「${title}」の「${label}」を${visible ? '表示しました' : '非表示にしました'}`,
+  }),
+});
+
+export const setLayerOpacity = defineTool({
+  name: 'setLayerOpacity',
+  group: 'style',
+  description: "Set a layer's opacity.",
+  input: { name: layerName, opacity: between(0, 1) },
+  run({ name, opacity }, context) {
+    const layer = findLayer(context.store.state, name);
+    // An unsupported layer has nothing to make transparent, and this says so.
+    if (layer.source.kind !== 'tiles') vectorSourceOf(layer);
+
+    const edit = setting({ opacity: String(Math.round(opacity * 1000) / 1000) });
+
+    return { layer: summarize(editLook(layer, edit, context), context) };
+  },
+  caption: ({ layer }, { opacity }) => ({
+    en: `Set the opacity of ${layer.title} to ${Math.round(opacity * 100)}%`,
+    ja: `「${layer.title}」の不透明度を ${Math.round(opacity * 100)}% にしました`,
+  }),
+});
+
+export const moveLayer = defineTool({
+  name: 'moveLayer',
+  group: 'style',
+  description: 'Put a layer just above or just below another. Features are always over tiles.',
+  input: { name: layerName, above: v.optional(layerName), below: v.optional(layerName) },
+  run({ name, above, below }, context) {
+    const { state } = context.store;
+    if (!above === !below) throw invalidArguments('moveLayer', ['give either above or below']);
+
+    const layer = findLayer(state, name);
+    context.update(withMove(layer, above ? 'above' : 'below', findLayer(state, (above ?? below)!)));
+
+    return {
+      title: layer.title,
+      order: layersOf(context.store.state).map(({ fullTitle }) => fullTitle),
+    };
+  },
+  caption: ({ title }) => ({ en: `Moved ${title}`, ja: `「${title}」の重なり順を変更しました` }),
+});
+
+export const stylingTools = [styleLayer, setLayerLegendVisible, setLayerOpacity, moveLayer];
