@@ -35,5 +35,6 @@ function bundle(name, input, plugins = []) {
 export default [
   bundle('kasugai', 'src/kasugai.ts', [cesium(), configSchema()]),
   bundle('data-worker', 'src/workers/data.ts', [sqlite()]),
+  bundle('query-worker', 'src/workers/query.ts'),
   bundle('agent-worker', 'src/workers/agent.ts'),
 ];

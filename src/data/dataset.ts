@@ -16,6 +16,8 @@ export interface Dataset {
   readonly focus?: DatasetInfo['focus'];
   /** What SQL calls the geometry, if the file has a name for it. */
   readonly geometryName?: string;
+  /** Read from cells, where a blank is no value and the geometry may be only implied. */
+  readonly isSheet?: boolean;
   /** The names that `table=` may take, if the file holds several. */
   readonly tables?: string[];
   /** Why a feature is not on the map, and the line, row or feature number that it has in the file. */

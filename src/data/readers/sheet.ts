@@ -81,6 +81,7 @@ export async function readSheet(sheet: Sheet, options: ReadOptions): Promise<Dat
 
   return {
     ...placed,
+    isSheet: true,
     attributes: new SheetAttributes(places, rows, { isPlaced, hasDecimalCommas }),
   };
 }

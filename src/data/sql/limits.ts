@@ -1,0 +1,13 @@
+/** `docs/sql.md` states each of these. */
+
+export const TIME_LIMIT_MS = 10_000;
+export const MAX_SQL_CHARACTERS = 1_000_000;
+export const MAX_NESTING = 100;
+/** Aliases and BETWEEN repeat what they stand for, so a short query can make many terms. */
+export const MAX_TERMS = 200_000;
+export const MAX_ROWS = 2_000_000;
+/** The texts and numbers of a result; likewise, the geometries that a query computes. */
+export const MAX_RESULT_BYTES = 256 * 1024 * 1024;
+export const MAX_VALUE_BYTES = 64 * 1024 * 1024;
+/** SQLite's tables, sorting and joining together. */
+export const MAX_MEMORY_BYTES = 512 * 1024 * 1024;

@@ -1,0 +1,47 @@
+/** Dates and times. They have no zone, and are counted in milliseconds as if they were in UTC. */
+
+export const MS_PER_DAY = 86_400_000;
+const MS_PER_MINUTE = 60_000;
+const DATE_LENGTH = 'yyyy-mm-dd'.length;
+const MOMENT =
+  /^\s*(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?)?(?:Z|[+-]\d\d(?::?\d\d)?)?\s*$/;
+
+/** Null for a day or a time that does not exist. Months count from 1. */
+export function momentOf(
+  year: number,
+  month: number,
+  day: number,
+  hour = 0,
+  minute = 0,
+  second = 0,
+) {
+  const date = new Date(0);
+  date.setUTCFullYear(year, month - 1, day);
+  date.setUTCHours(hour, minute, 0, Math.round(second * 1000));
+
+  return date.getUTCMonth() === month - 1 &&
+    date.getUTCHours() === hour &&
+    date.getUTCDate() === day
+    ? date.getTime()
+    : null;
+}
+
+/** As in DuckDB, an offset from UTC is left out. */
+export function momentIn(text: string): number | null {
+  const [, year, month, day, hour = 0, minute = 0, second = 0] = MOMENT.exec(text) ?? [];
+
+  return year ? momentOf(+year, +month!, +day!, +hour, +minute, +second) : null;
+}
+
+/** The texts of one type sort as their moments do. */
+export function printMoment(moment: number, type: 'date' | 'timestamp'): string | null {
+  const iso = new Date(moment).toJSON() as string | null;
+  if (iso === null) return null;
+
+  return type === 'date' ? iso.slice(0, DATE_LENGTH) : iso.replace('T', ' ').replace(/\.?0*Z$/, '');
+}
+
+/** What the user's clock shows. */
+export function now(): number {
+  return Date.now() - new Date().getTimezoneOffset() * MS_PER_MINUTE;
+}

@@ -1,0 +1,3 @@
+import { library } from '../functions/routine.ts';
+
+export const SPATIAL = library();

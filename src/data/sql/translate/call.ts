@@ -1,0 +1,101 @@
+/** Finds what a function's name means. */
+import { KasugaiError } from '../../../errors.ts';
+import { notFound } from '../../../names.ts';
+import { DUCKDB } from '../functions/duckdb.ts';
+import { QGIS } from '../functions/qgis.ts';
+import { callRoutine, checkCount } from '../functions/routine.ts';
+import { invalid, lacking } from '../problems.ts';
+import type { Call, Expression, Ordering } from '../syntax/tree.ts';
+import { toKey, toMoment, toTruth } from './convert.ts';
+import type { Scope } from './scope.ts';
+import { listed, NULL, type Term } from './term.ts';
+
+type Translate = (scope: Scope, expression: Expression) => Term;
+
+/** What the lazily loaded library may hold. */
+const SPATIAL_NAME =
+  /^(st_|[:$]|@geometry$|(geometry_type|x|y|area|perimeter|centroid|num_points)$)/;
+
+export function orderingSql(
+  scope: Scope,
+  term: Term,
+  { isDescending, hasNullsFirst }: Omit<Ordering, 'key'>,
+): string {
+  const key = term.spells === 'moments' ? toMoment(scope.program, term, 'timestamp') : term;
+
+  return `${keySql(key)} ${isDescending ? 'DESC' : 'ASC'} NULLS ${hasNullsFirst ? 'FIRST' : 'LAST'}`;
+}
+
+/** SQLite would take a whole number for the place of a column. */
+export function keySql({ sql }: Term): string {
+  return /^[(\d+\-)]+$/.test(sql) ? 'NULL' : sql;
+}
+
+function unknown(name: string, known: string[]): KasugaiError {
+  const { en, ja } = notFound({ en: 'function', ja: '関数' }, name, known).problem;
+  const refusal = lacking(`${name}()`).problem;
+
+  return new KasugaiError('unsupported', en.includes('Did you mean') ? { en, ja } : refusal);
+}
+
+function orderBy(scope: Scope, orderings: Ordering[] | undefined, translate: Translate): string {
+  const keys = orderings?.map((ordering) =>
+    orderingSql(scope, translate(scope, ordering.key), ordering),
+  );
+
+  return keys?.length ? `ORDER BY ${keys.join(', ')}` : '';
+}
+
+function windowOf(scope: Scope, { over }: Call, translate: Translate): string {
+  if (!over) return '';
+
+  const keys = over.partitionBy.map((key) => toKey(scope.program, translate(scope, key)));
+
+  return `OVER (${keys.length > 0 ? `PARTITION BY ${listed(keys)}` : ''} ${orderBy(scope, over.orderBy, translate)} ${over.frame})`;
+}
+
+export function translateCall(scope: Scope, call: Call, translate: Translate): Term {
+  const { program, grouping } = scope;
+  const { spatial } = program.setting;
+  const name = call.name.toLowerCase();
+  const library = program.isQgis ? QGIS : DUCKDB;
+  const meaning = library.get(name) ?? spatial?.get(name);
+
+  if (!meaning) {
+    if (spatial || !SPATIAL_NAME.test(name))
+      throw unknown(call.name, [...library.keys(), ...(spatial?.keys() ?? [])]);
+    program.needsSpatial = true;
+
+    return NULL;
+  }
+
+  const isAggregate = 'gather' in meaning;
+  if (!isAggregate && (call.over || call.filter || call.isDistinct || call.orderBy?.length))
+    throw lacking(`${call.name}(…) OVER / FILTER / DISTINCT / ORDER BY`);
+
+  const inner = isAggregate && !call.over ? { ...scope, grouping: undefined } : scope;
+  const args = call.args.map((arg) => translate(inner, arg));
+  if ('run' in meaning) return callRoutine(program, call.name, meaning, args);
+
+  checkCount(call.name, meaning.count, args);
+  if ('expand' in meaning) return meaning.expand(args, program, scope);
+
+  if (!grouping) {
+    throw invalid(
+      `${call.name}() works on many rows, so it cannot stand in WHERE, a filter or another aggregate. Use HAVING, QUALIFY or a subquery in an sql: line.`,
+      `${call.name}() は複数の行を対象にするため、WHERE やフィルター、集計関数の中には書けません。sql: 行で HAVING、QUALIFY、サブクエリを使ってください。`,
+    );
+  }
+  if (!call.over) grouping.hasAggregate = true;
+
+  const filter = call.filter && toTruth(program, translate(inner, call.filter)).sql;
+  const order = orderBy(inner, call.orderBy, translate);
+  const window = windowOf(scope, call, translate);
+
+  return meaning.gather(args, program, (sqliteName, terms, own = {}) => {
+    const conditions = [filter, own.filter].filter(Boolean).join(' AND ');
+    const list = listed(call.isDistinct ? terms.map((term) => toKey(program, term)) : terms);
+
+    return `${sqliteName}(${call.isDistinct ? 'DISTINCT' : ''} ${list} ${own.order ?? order}) ${conditions && `FILTER (WHERE ${conditions})`} ${window}`;
+  });
+}

@@ -1,0 +1,79 @@
+import { momentIn } from '../moments.ts';
+import { compare, type Scalar } from '../scalars.ts';
+import { convert, isMoment, toKey, toNumber } from './convert.ts';
+import type { Program } from './program.ts';
+import { BOOLEAN, INTEGER, isLiteral, listed, native, type Term, type Type } from './term.ts';
+
+const isDateText = (term: Term) =>
+  term.spells === 'moments' || (isLiteral(term) && momentIn(String(term.read(0))) !== null);
+
+/** The type in which values are compared; `any` if that depends on the values. */
+function typeToCompare(terms: Term[], isQgis: boolean): Type {
+  const known = terms.filter(({ type }) => type !== 'null');
+  const has = (wanted: Type) => known.some(({ type }) => type === wanted);
+
+  if (has('geometry')) return 'geometry';
+  if (known.some(isMoment))
+    return known.every(({ type }) => type === 'date') ? 'date' : 'timestamp';
+  if (isQgis)
+    return (has('text') && (has('number') || has('boolean'))) || has('any')
+      ? 'any'
+      : (known[0]?.type ?? 'null');
+  if (has('number')) return 'number';
+  if (has('boolean')) return 'boolean';
+  if (has('any')) return 'any';
+
+  // DuckDB takes a column of 2024/4/1 for dates.
+  return known.some(({ spells }) => spells === 'moments') && known.every(isDateText)
+    ? 'timestamp'
+    : 'text';
+}
+
+/** The terms in a form that SQLite compares rightly; undefined if only the values can tell. */
+export function comparable(program: Program, terms: Term[]): Term[] | undefined {
+  const type = typeToCompare(terms, program.isQgis);
+  if (type === 'any') return undefined;
+
+  return terms.map((term) =>
+    type === 'boolean' && term.type === 'number'
+      ? toNumber(program, term)
+      : toKey(program, convert(program, term, type)),
+  );
+}
+
+/** `operator` is one of SQLite's, or IS. */
+export function comparison(program: Program, operator: string, left: Term, right: Term): Term {
+  const terms = comparable(program, [left, right]);
+  if (terms) return native(BOOLEAN, terms.map(({ sql }) => sql).join(` ${operator} `));
+
+  const run = ([a = null, b = null]: Scalar[]) =>
+    a === null || b === null ? Number(a !== b) : compare(a, b);
+  const order = program.apply(
+    { name: `order ${operator}`, returns: INTEGER, takesNull: operator === 'IS', run },
+    [left, right],
+  );
+
+  return native(BOOLEAN, `${order.sql} ${operator} 0`);
+}
+
+/** Halves the list, as SQLite limits the depth of an expression. */
+export function joined(operator: string, terms: Term[]): Term {
+  if (terms.length === 1) return terms[0]!;
+
+  const half = terms.length >> 1;
+  const [left, right] = [terms.slice(0, half), terms.slice(half)].map(
+    (part) => joined(operator, part).sql,
+  );
+
+  return native(BOOLEAN, `${left} ${operator} ${right}`);
+}
+
+export function membership(program: Program, operands: Term[]): Term {
+  const [operand, ...members] = comparable(program, operands) ?? [];
+  if (operand) return native(BOOLEAN, `${operand.sql} IN (${listed(members)})`);
+
+  return joined(
+    'OR',
+    operands.slice(1).map((member) => comparison(program, '=', operands[0]!, member)),
+  );
+}

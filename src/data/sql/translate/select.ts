@@ -1,0 +1,116 @@
+/** Translates one SELECT, with the ORDER BY that follows it. */
+import type { Expression, Query, Select } from '../syntax/tree.ts';
+import { keySql, orderingSql } from './call.ts';
+import { toKey } from './convert.ts';
+import { condition, translate } from './expression.ts';
+import type { From } from './from.ts';
+import { aliasesOf, atPlace, selectedOf, ungrouped, type Selected } from './items.ts';
+import { selectList, uniquelyNamed } from './relation.ts';
+import { isSameName, type Grouping, type Relation, type Scope } from './scope.ts';
+import { BOOLEAN, INTEGER, kindOf, native, type Term } from './term.ts';
+
+const ASCENDING = { isDescending: false, hasNullsFirst: false };
+
+const newGrouping = (keys: Term[]): Grouping => ({
+  keys: new Set(keys.map(({ sql }) => sql)),
+  loose: [],
+  hasAggregate: false,
+});
+
+function keysOf(scope: Scope, { groupBy = [] }: Select, selected: Selected[]): Term[] {
+  if (groupBy !== 'all')
+    return groupBy.map((key) => atPlace(selected, key)?.term(scope) ?? translate(scope, key));
+
+  return selected.flatMap((item) => {
+    const grouping = newGrouping([]);
+    const term = item.term({ ...scope, grouping });
+
+    return grouping.hasAggregate || grouping.loose.length === 0 ? [] : term;
+  });
+}
+
+/** In ORDER BY, a name is first that of an item. */
+function orderingsOf(scope: Scope, orderBy: Query['orderBy'], selected: Selected[]) {
+  if (orderBy === 'all') return selected.map((item) => ({ ...ASCENDING, term: item.term(scope) }));
+
+  const named = (key: Expression) =>
+    key.kind === 'column' && key.path.length === 1
+      ? selected.find(({ name }) => isSameName(name, key.path[0]!))
+      : undefined;
+
+  return orderBy.map(({ key, ...direction }) => ({
+    ...direction,
+    term: (atPlace(selected, key) ?? named(key))?.term(scope) ?? translate(scope, key),
+  }));
+}
+
+/** `isResult`: nothing reads the columns but the client, which holds the datasets. */
+export function translateSelect(
+  around: Scope,
+  select: Select,
+  from: From,
+  orderBy: Query['orderBy'],
+  isResult: boolean,
+): Relation {
+  const { program } = around;
+  const plain: Scope = { ...around, fields: from.fields, aliases: aliasesOf(select.items) };
+  const selected = selectedOf(plain, select.items);
+  const keys = keysOf(plain, select, selected);
+  const grouping = newGrouping(keys);
+  const scope = { ...plain, grouping };
+
+  const mayRefer = isResult && !select.isDistinct && !select.groupBy;
+  const origins = selected.map(({ field }) => (mayRefer ? field?.origin : undefined));
+  const terms = selected.map((item, place) => {
+    const origin = origins[place];
+    if (!origin) return select.isDistinct ? toKey(program, item.term(scope)) : item.term(scope);
+    grouping.loose.push(item.name);
+
+    return native(INTEGER, origin.row);
+  });
+  const clauses = [
+    from.sql,
+    select.where && `WHERE ${condition(plain, select.where)}`,
+    keys.length > 0 && `GROUP BY ${keys.map((key) => keySql(toKey(program, key))).join(', ')}`,
+    select.having && `HAVING ${condition(scope, select.having)}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  const qualify = select.qualify && native(BOOLEAN, condition(scope, select.qualify));
+  const orderings = orderingsOf(scope, orderBy, selected);
+
+  const [loose] = grouping.loose;
+  if (loose !== undefined && (keys.length > 0 || grouping.hasAggregate) && program.isComplete)
+    throw ungrouped(loose);
+
+  const outputs = uniquelyNamed(
+    terms.map((term, place) => {
+      const origin = origins[place];
+
+      return {
+        ...kindOf(term),
+        name: selected[place]!.name,
+        origin: origin && { id: origin.id, field: origin.field },
+      };
+    }),
+  );
+  const head = select.isDistinct ? 'SELECT DISTINCT' : 'SELECT';
+  const order = (keyOf: (term: Term, place: number) => Term) => {
+    const sorted = orderings.map((ordering, place) =>
+      orderingSql(scope, keyOf(ordering.term, place), ordering),
+    );
+
+    return sorted.length > 0 ? `ORDER BY ${sorted.join(', ')}` : '';
+  };
+  if (!qualify)
+    return { outputs, sql: `${head} ${selectList(terms)} ${clauses} ${order((term) => term)}` };
+
+  const inner = [...terms, ...orderings.map(({ term }) => term), qualify];
+  const columns = inner.map((term, place) => ({ ...kindOf(term), sql: `c${place}` }));
+
+  return {
+    outputs,
+    sql: `${head} ${selectList(columns.slice(0, terms.length))} FROM (SELECT ${selectList(inner)} ${clauses})
+      WHERE ${columns.at(-1)!.sql} ${order((_, place) => columns[terms.length + place]!)}`,
+  };
+}
