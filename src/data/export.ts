@@ -1,6 +1,6 @@
 import type { Geometry } from 'geojson';
 import type { Column } from './attributes.ts';
-import type { Dataset } from './dataset.ts';
+import { featuresOf, type Dataset } from './dataset.ts';
 import { geometryOf } from './geometry/to-geojson.ts';
 import { freeName } from './readers/merge-tables.ts';
 import { guarded } from './readers/spreadsheet-text.ts';
@@ -85,8 +85,7 @@ function fieldsOf(dataset: Dataset, features: Uint32Array): Field[] {
 
 /** The layer's features, on the map or not, as a CSV file for Excel. No cell can run as a formula. */
 export function toCsv(dataset: Dataset): Blob {
-  const all = new Uint32Array(dataset.shapes.featureTotal).map((_, feature) => feature);
-  const features = all.filter((feature) => dataset.kept?.[feature] !== 0);
+  const features = featuresOf(dataset);
   const fields = fieldsOf(dataset, features);
   const lineOf = (cells: unknown[]) => `${cells.map(cellOf).join(',')}\r\n`;
   const rowAt = (feature: number) => lineOf(fields.map(([, values]) => values(feature)));

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { JsonBatches } from '../../src/data/readers/json-batches.ts';
+import { assertNear, read } from './reading.js';
 import { collection, feature, line, open, point, polygon, problem, ring } from './support.js';
 
 const GEOMETRIES = [
@@ -116,7 +117,7 @@ test('names the features that it cannot place, and keeps their attributes', asyn
 
   assert.deepEqual(warnings, [
     'Feature 1: not on the map, for lack of a geometry.',
-    'Features 2, 3, 5: not on the map, because the geometry is not valid GeoJSON.',
+    'Features 2, 3, 5: not on the map, because the geometry is not valid.',
     'Feature 4: coordinates written as text were read as numbers.',
   ]);
   assert.deepEqual(info.bbox, [139.5, 35.5, 139.5, 35.5]);
@@ -129,11 +130,12 @@ test('a warning stays short however many features it covers', async () => {
   assert.match(warnings.join(), /^Features 1, 2, 3, 4, 5, 6, 7, 8 and 492 more: [^\d]+$/);
 });
 
-test('takes a legacy crs that means WGS 84, and names any other', async () => {
-  const withCrs = (name, features) => ({
-    ...collection(features),
-    crs: { type: 'name', properties: { name } },
-  });
+const named = (name) => ({ type: 'name', properties: { name } });
+const ZONE_IX = named('urn:ogc:def:crs:EPSG::6677');
+const ZONE_IX_ORIGIN = [139 + 50 / 60, 36];
+
+test('a legacy crs that means WGS 84 changes nothing, and an unknown one is named', async () => {
+  const withCrs = (name) => ({ ...collection([feature(point(1, 2))]), crs: named(name) });
 
   for (const name of [
     'urn:ogc:def:crs:OGC:1.3:CRS84',
@@ -142,16 +144,103 @@ test('takes a legacy crs that means WGS 84, and names any other', async () => {
     'urn:ogc:def:crs:EPSG::4612',
     'EPSG:6668',
   ]) {
-    assert.equal((await open(withCrs(name, [feature(point(1, 2))]))).info.featureCount, 1);
+    assert.deepEqual((await open(withCrs(name))).info.bbox, [1, 2, 1, 2]);
   }
 
+  await assert.rejects(open(withCrs('EPSG:27700')), problem('unsupported', /EPSG:27700/));
+});
+
+test('a legacy crs counts before the features, after them and on each, as crs= does', async () => {
+  for (const count of [2, 5000]) {
+    // The first would pass for degrees, and the others would not.
+    const features = Array.from({ length: count }, (_, index) => feature(point(index * 2, 0)));
+
+    for (const [content, options] of [
+      [{ crs: ZONE_IX, ...collection(features) }],
+      [{ ...collection(features), crs: ZONE_IX }],
+      [collection(features.map((one) => ({ ...one, crs: ZONE_IX })))],
+      [features.map((one) => feature({ ...one.geometry, crs: ZONE_IX }))],
+      [{ ...collection(features), crs: named('EPSG:27700') }, { crs: 'EPSG:6677' }],
+    ]) {
+      const { geometries } = await read('geojson', content, options);
+
+      assert.equal(geometries.length, count);
+      assertNear(geometries[0].coordinates, ZONE_IX_ORIGIN);
+    }
+  }
+});
+
+test('features in different systems are refused', async () => {
   await assert.rejects(
-    open(withCrs('EPSG:4301', [feature(point(139, 35))])),
-    problem('unsupported', /EPSG:4301/),
+    open([feature(point(1, 2)), { ...feature(point(1, 2)), crs: ZONE_IX }]),
+    problem('unsupported', /different coordinate systems.*EPSG:6677/),
   );
+});
+
+test('64-bit integers keep their digits, in a small file and a large one', async () => {
+  const last = String.raw`{"type":"Feature","id":9007199254740993,"geometry":{"type":"Point","coordinates":[1.00000000000000022,2]},
+    "properties":{"a":-9223372036854775807,"b":[18446744073709551615],"c":9007199254740991,"d":1e21,"e":"\\","f":"x 9007199254740993"}}`;
+
+  for (const others of [many(1), many(3000)]) {
+    const rest = JSON.stringify(others).slice(1, -1);
+    const { features } = await read('geojson', `[${rest},${last},${rest}]`);
+
+    assert.deepEqual(features[others.length], {
+      id: '9007199254740993',
+      ...feature(point(1 + Number.EPSILON, 2), {
+        a: '-9223372036854775807',
+        b: ['18446744073709551615'],
+        c: 9007199254740991,
+        d: 1e21,
+        e: '\\',
+        f: 'x 9007199254740993',
+      }),
+    });
+  }
+});
+
+test('a list of plain objects is a table', async () => {
+  const rows = [{ name: 'A', lat: 35.5, lng: '139.75' }, { name: 'B' }];
+  const placed = await read('geojson', rows);
+  const shaped = await read('geojson', [{ name: 'A', geometry: point(1, 2) }]);
+
+  assert.deepEqual([placed.rows, placed.geometries], [rows, [point(139.75, 35.5), null]]);
+  assert.deepEqual(shaped.features, [feature(point(1, 2), { name: 'A' })]);
+  assert.deepEqual((await read('geojson', [{ n: 1 }], { isTable: true })).rows, [{ n: 1 }]);
+});
+
+test('says so when attributes lie outside "properties"', async () => {
+  const { warnings } = await open({ type: 'Feature', Properties: { a: 1 }, geometry: point(1, 2) });
+
+  assert.match(warnings.join(), /^Feature 1: there is no "properties"/);
+});
+
+test('lines and text sequences read as a collection does, under either format', async () => {
+  const written = many(3000);
+  const lines = written.map((one) => JSON.stringify(one));
+
+  for (const text of [
+    lines.join('\n'),
+    `\uFEFF${lines.join('\r\n\r\n')}\r\n`,
+    lines.join('\r'),
+    written.map((one) => `\x1e${JSON.stringify(one, null, 1)}\n`).join(''),
+    [written.slice(0, 5), written.slice(5)]
+      .map((some) => JSON.stringify(collection(some)))
+      .join('\n'),
+  ]) {
+    assert.deepEqual((await read('geojsonl', text)).features, written);
+    assert.deepEqual((await read('geojson', text)).features, written);
+  }
+});
+
+test('GeoJSON lines are reported by line', async () => {
+  const [placed, empty] = [point(1, 2), null].map((one) => JSON.stringify(feature(one)));
+  const { unplaced } = await read('geojsonl', `${`${placed}\r\n`.repeat(5000)}\r\n${empty}`);
+
+  assert.deepEqual(unplaced, [[5002, 'not on the map, for lack of a geometry']]);
   await assert.rejects(
-    open(withCrs('urn:ogc:def:crs:EPSG::3857', [feature(point(15e6, 4e6)), ...many(3000)])),
-    problem('unsupported', /EPSG:3857/),
+    read('geojsonl', `${placed}\n\n{"type":\n${placed}`),
+    problem('invalidData', /not valid JSON on line 3/),
   );
 });
 

@@ -2,10 +2,14 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { formatOfPath } from '../../src/formats.ts';
 import { needsSamples, SAMPLES } from '../support/samples.js';
-import { open, problem } from './support.js';
+import { assertNear } from './reading.js';
+import { open } from './support.js';
 
 const BBOX_TOLERANCE = 1e-6;
+/** The indexed formats are checked beside their readers' other tests. */
+const FORMATS = /^(geojson|csv|tsv|csv-wkt|shapefile-zip|kml|kmz)$/;
 
 /** Where the result differs from the manifest on purpose. */
 const DIFFERENCES = {
@@ -15,32 +19,22 @@ const DIFFERENCES = {
     bbox: [39.917109, 35.662511, 139.968748, 35.774895],
   },
 };
-const PROJECTED = 'geojson/contours-legacy-crs-3857.geojson';
 
 test('real files give their count, extent and probe value', needsSamples, async (t) => {
   const manifest = JSON.parse(readFileSync(join(SAMPLES, 'manifest.json'), 'utf8'));
-  const entries = (manifest.files ?? manifest).filter(({ format }) =>
-    /^(geojson|csv|tsv)$/.test(format),
-  );
+  const entries = manifest.filter(({ format }) => FORMATS.test(format));
 
   assert.ok(entries.length > 0);
   for (const entry of entries) {
     await t.test(entry.file, async () => {
-      const { file, format, features, bbox, probe } = { ...entry, ...DIFFERENCES[entry.file] };
-      const opening = open(readFileSync(join(SAMPLES, file)), {
-        format: format === 'geojson' ? format : 'csv',
-      });
-      if (file === PROJECTED) return assert.rejects(opening, problem('unsupported', /EPSG:3857/));
-
-      const opened = await opening;
-      const values = (await opened.features()).map(({ properties }) => properties[probe.property]);
+      const { file, features, bbox, probe } = { ...entry, ...DIFFERENCES[entry.file] };
+      const opened = await open(readFileSync(join(SAMPLES, file)), { format: formatOfPath(file) });
+      const rows = (await opened.features()).map(({ properties }) => properties);
 
       assert.equal(opened.info.featureCount, features);
-      assert.ok(values.includes(probe.value));
-      if (!bbox) assert.equal(opened.info.bbox, null);
-      bbox?.forEach((edge, side) =>
-        assert.ok(Math.abs(opened.info.bbox[side] - edge) <= BBOX_TOLERANCE),
-      );
+      if (probe) assert.ok(rows.some((row) => row[probe.property] === probe.value));
+      if (bbox) assertNear(opened.info.bbox, bbox, BBOX_TOLERANCE);
+      else assert.equal(opened.info.bbox, null);
     });
   }
 });

@@ -1,3 +1,5 @@
+import { parsedOrNothing } from './json.ts';
+
 /** Small enough that what a batch allocates dies young, which costs the collector nothing. */
 const BATCH_CHARACTERS = 128 * 1024;
 /** How far into a file its list of features is looked for. */
@@ -5,14 +7,6 @@ const HEAD_CHARACTERS = 64 * 1024;
 const LIST_OPENING = /^\s*\[|"features"\s*:\s*\[/;
 /** An item's text up to the end of its first key, and of its type if that comes first. */
 const ITEM_OPENING = /^\s*(\{\s*"[^"]*"(\s*:\s*"Feature")?)/;
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * Parses the features of a GeoJSON text while the rest is still arriving.
@@ -22,6 +16,8 @@ function parsed(json: string): unknown {
  * items. After a wrong guess it waits for twice the text, so no file costs more than linear time.
  */
 export class JsonBatches {
+  /** The document as far as its list, which is left empty. Set before any item is returned. */
+  opening: unknown;
   /** The text up to the bracket that opens the list; empty until that is found. */
   private head = '';
   private pending = '';
@@ -48,7 +44,8 @@ export class JsonBatches {
     if (!opening) return false;
 
     const head = this.pending.slice(0, opening.index + opening[0].length);
-    if (!parsed(`${head}]}`) && !parsed(`${head}]`)) return false;
+    this.opening = parsedOrNothing(`${head}]}`) ?? parsedOrNothing(`${head}]`);
+    if (!this.opening) return false;
 
     this.head = head;
     this.pending = this.pending.slice(head.length);
@@ -58,7 +55,7 @@ export class JsonBatches {
 
   private cut(): unknown[] {
     const comma = this.lastSeparator();
-    const items = comma > 0 ? parsed(`[${this.pending.slice(0, comma)}]`) : undefined;
+    const items = comma > 0 ? parsedOrNothing(`[${this.pending.slice(0, comma)}]`) : undefined;
     if (!Array.isArray(items)) return [];
 
     this.pending = this.pending.slice(comma + 1);

@@ -34,12 +34,18 @@ export function freeName(base: string, isTaken: (name: string) => boolean): stri
   return name;
 }
 
+/** The name of the attribute that holds each feature's table. */
+export function tableFieldBeside(fields: readonly string[]): string {
+  // SQL does not tell names apart by case.
+  const lowered = new Set(fields.map((field) => field.toLowerCase()));
+
+  return freeName(TABLE_FIELD, (name) => lowered.has(name));
+}
+
 function joinAttributes(tables: NamedDataset[], starts: number[]): Attributes {
   const parts = tables.map(({ dataset }) => dataset.attributes);
   const fields = new Set(parts.flatMap((part) => part.fields));
-  // SQL does not tell names apart by case.
-  const lowered = new Set([...fields].map((field) => field.toLowerCase()));
-  const tableField = freeName(TABLE_FIELD, (name) => lowered.has(name));
+  const tableField = tableFieldBeside([...fields]);
   const tableOf = new Uint32Array(starts.at(-1)!);
 
   for (const table of tables.keys()) tableOf.fill(table, starts[table], starts[table + 1]);

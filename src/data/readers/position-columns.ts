@@ -1,10 +1,11 @@
-import { KasugaiError } from '../../errors.ts';
+import type { KasugaiError } from '../../errors.ts';
 import type { Phrase } from '../../language.ts';
 import { notFound } from '../../names.ts';
 import { fold } from '../../text.ts';
 import type { ReadOptions } from '../contract.ts';
 import { excerpt } from '../values.ts';
 import { looksLikeGeometry } from './geometry-cells.ts';
+import { NotMapData } from './read-tables.ts';
 
 const MAX_LISTED_COLUMNS = 12;
 
@@ -146,15 +147,19 @@ export function missingColumn(names: readonly string[], chosen: Choice): Kasugai
   const missing = [chosen.geom, chosen.lat, chosen.lon].find(
     (name) => name && named(names, name).length === 0,
   );
+  if (!missing) return undefined;
 
-  return missing ? notFound({ en: 'column', ja: '列' }, missing, shown(names)) : undefined;
+  return new NotMapData(
+    'notFound',
+    notFound({ en: 'column', ja: '列' }, missing, shown(names)).problem,
+  );
 }
 
 const shown = (names: readonly string[]) =>
   names.map((name) => excerpt(name.trim())).filter(Boolean);
 
 /** A table of which no column holds a position. */
-export class NoPositions extends KasugaiError {
+export class NoPositions extends NotMapData {
   constructor(names: readonly string[]) {
     const columns = shown(names);
     const list = columns.slice(0, MAX_LISTED_COLUMNS).join(', ');

@@ -23,12 +23,14 @@ export interface Sheet {
   /** The place of the header among the rows. */
   header: number;
   findings: Findings;
+  /** Cells cannot slip into the next column, as they can where a separator parts them. */
+  isGrid?: boolean;
 }
 
 const isFilled = (cell: string) => cell.trim() !== '';
 
 /** The rows that hold data. */
-function bodyOf({ rows, lines, header, findings }: Sheet) {
+function bodyOf({ rows, lines, header, findings, isGrid }: Sheet) {
   const names = rows[header]!;
   const body = { rows: [] as string[][], lines: [] as number[] };
 
@@ -41,7 +43,8 @@ function bodyOf({ rows, lines, header, findings }: Sheet) {
     } else if (names.every((name, place) => name === cells[place])) {
       findings.note(REASONS.header, line);
     } else {
-      if (cells.slice(names.length).some(isFilled)) findings.note(REASONS.long, line);
+      if (!isGrid && cells.length > names.length && cells.slice(names.length).some(isFilled))
+        findings.note(REASONS.long, line);
       body.rows.push(cells);
       body.lines.push(line);
     }

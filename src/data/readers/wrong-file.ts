@@ -2,7 +2,7 @@ import { KasugaiError } from '../../errors.ts';
 import type { Format } from '../../formats.ts';
 import type { Phrase } from '../../language.ts';
 
-const HEAD_BYTES = 2048;
+export const HEAD_BYTES = 2048;
 /** Byte order marks, and the zero bytes of UTF-16, read as Latin-1. */
 const ENCODING_MARKS = /^(ï»¿|ÿþ|þÿ)|\0/g;
 const XML_PROLOGUE = String.raw`^\s*(?:<\?[^>]*>\s*|<!--(?:[^-]|-(?!->))*-->\s*)*`;
@@ -22,6 +22,13 @@ const MISTAKES: [RegExp, Phrase][] = [
     {
       en: `This is a web page (HTML), not data. ${DIRECT_LINK.en}`,
       ja: `データではなく Web ページ（HTML）です。${DIRECT_LINK.ja}`,
+    },
+  ],
+  [
+    new RegExp(`${XML_PROLOGUE}<(\\w+:)?(Error|(Service)?ExceptionReport)[\\s>]`),
+    {
+      en: `This is a server's error message (XML), not data. ${DIRECT_LINK.en}`,
+      ja: `データではなくサーバーのエラー応答（XML）です。${DIRECT_LINK.ja}`,
     },
   ],
   [
