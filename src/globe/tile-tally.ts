@@ -19,6 +19,7 @@ export class Tally {
 
       return bitmap;
     } catch (error) {
+      if (error instanceof RangeError) throw error;
       if (error instanceof SilenceError) this.silence = error;
       if (error instanceof HttpError && error.status === 404) this.missing = error.problem;
       else this.failure = problemOf(error);

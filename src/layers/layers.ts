@@ -10,7 +10,7 @@ import type {
 import type { Problem } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import type { NetworkPolicy } from '../network.ts';
-import { unsupported, vectorSourceOf } from '../project/lookup.ts';
+import { vectorSourceOf } from '../project/lookup.ts';
 import type { Basemap, Layer, VectorData } from '../project/model.ts';
 import { isVisible, layersOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
@@ -94,7 +94,7 @@ export class Layers extends EventTarget {
       case 'tiles':
         return this.tiles.status(item.id, source);
       case 'unsupported':
-        return { status: 'failed', problem: unsupported((item as Layer).type) };
+        return { status: 'failed', problem: { code: 'unsupported', ...source.reason } };
       default:
         return { status: 'ready' };
     }

@@ -1,5 +1,5 @@
 /** Reads the lines that declare a layer or a basemap. An unusable line throws. */
-import { KasugaiError } from '../errors.ts';
+import { KasugaiError, problemOf } from '../errors.ts';
 import { extensionOf } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import { option, type Declaration } from './kasc.ts';
@@ -46,13 +46,24 @@ function layerSource(
   const { type } = line;
   const target = targetOf(line);
   const read = new OptionReader(line.options, context.warn);
-  if (isVectorType(type)) return vectorSource({ type, target, read, defaults }, context);
+  const url = () => resolvePath(target, context.baseUrl);
 
-  const url = type === 'ogrsql' ? undefined : resolvePath(target, context.baseUrl);
+  try {
+    if (isVectorType(type)) return vectorSource({ type, target, read, defaults }, context);
+    if (TILE_TYPES.has(type)) return tileSource(type, url(), read, OVERLAY_OPACITY);
+  } catch (error) {
+    const { code, ...reason } = problemOf(error);
+    if (code !== 'unsupported') throw error;
 
-  return url && TILE_TYPES.has(type)
-    ? tileSource(type, url, read, OVERLAY_OPACITY)
-    : { kind: 'unsupported', url };
+    return { kind: 'unsupported', reason };
+  }
+
+  const reason = {
+    en: `This version cannot draw "${type}" layers. The line is kept in the project.`,
+    ja: `このバージョンでは「${type}」のレイヤーを表示できません。設定の行はそのまま残ります。`,
+  };
+
+  return { kind: 'unsupported', reason, url: type === 'ogrsql' ? undefined : url() };
 }
 
 export function readLayer(line: Declaration, defaults: DefaultStyles, context: LineContext): Layer {

@@ -1,5 +1,5 @@
 /** Finds things by the names that people and models give them. */
-import { KasugaiError, type Problem } from '../errors.ts';
+import { KasugaiError } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import { notFound } from '../names.ts';
 import { fold } from '../text.ts';
@@ -66,18 +66,10 @@ export function themeLayers(state: ProjectState, { titles }: Theme): Layer[] {
   return titles.includes('*') ? layers : titles.flatMap((title) => matching(layers, title));
 }
 
-export function unsupported(type: string): Problem {
-  return {
-    code: 'unsupported',
-    en: `This version cannot draw "${type}" layers. The line is kept in the project.`,
-    ja: `このバージョンでは「${type}」のレイヤーを表示できません。設定の行はそのまま残ります。`,
-  };
-}
-
 /** The layer's vector source; an error if it has no features to read. */
-export function vectorSourceOf({ source, title, type }: Layer): VectorSource {
+export function vectorSourceOf({ source, title }: Layer): VectorSource {
   if (source.kind === 'vector') return source;
-  if (source.kind === 'unsupported') throw new KasugaiError('unsupported', unsupported(type));
+  if (source.kind === 'unsupported') throw new KasugaiError('unsupported', source.reason);
 
   throw new KasugaiError('unsupported', {
     en: `"${title}" is made of picture tiles and has no features to read.`,

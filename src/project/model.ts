@@ -98,6 +98,7 @@ export interface VectorSource {
 
 export interface UnsupportedSource {
   kind: 'unsupported';
+  reason: Phrase;
   url?: string;
 }
 

@@ -80,10 +80,10 @@ function wmtsTemplate(url: string, service: Endpoint): string {
   const style = service.setting('style') ?? 'default';
   const matrix = `${service.setting('matrixprefix') ?? ''}{z}`;
   if (GEOGRAPHIC_GRID.test(set)) {
-    throw invalid(
-      `The tile matrix set "${set}" is not Web Mercator. Choose the service's set for ${WEB_MERCATOR}.`,
-      `タイル行列セット「${set}」は Web メルカトルではありません。${WEB_MERCATOR} のセットを指定してください。`,
-    );
+    throw new KasugaiError('unsupported', {
+      en: `The tile matrix set "${set}" is not Web Mercator. Choose the service's set for ${WEB_MERCATOR}.`,
+      ja: `タイル行列セット「${set}」は Web メルカトルではありません。${WEB_MERCATOR} のセットを指定してください。`,
+    });
   }
 
   if (!/\{(TileMatrix|z)\}/i.test(url)) {

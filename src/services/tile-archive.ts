@@ -3,15 +3,14 @@ import { EtagMismatch, PMTiles, TileType, type Source } from 'pmtiles';
 import type { Bbox } from '../data/contract.ts';
 import { KasugaiError } from '../errors.ts';
 import { MAX_DATA_BYTES } from '../limits.ts';
-import { HttpError, request, type Address } from '../network.ts';
+import { request, type Address } from '../network.ts';
 
 const PARTIAL_CONTENT = 206;
-const NOT_FOUND = 404;
 const RASTER = [TileType.Png, TileType.Jpeg, TileType.Webp, TileType.Avif];
 
 export interface Archive {
   bbox: Bbox;
-  /** A tile that the archive lacks is a 404, as it would be from a server. */
+  /** A tile that the archive lacks is a `RangeError`. */
   tile(z: number, x: number, y: number, signal: AbortSignal): Promise<Blob>;
 }
 
@@ -76,8 +75,7 @@ export async function open(address: Address, cache?: RequestCache): Promise<Arch
 
     async tile(z, x, y, signal) {
       const tile = await archive.getZxy(z, x, y, signal).catch(rethrow);
-      if (!tile)
-        throw new HttpError(NOT_FOUND, `${address.url.replace(/[?#].*/s, '')}/${z}/${x}/${y}`);
+      if (!tile) throw new RangeError('Outside the archive');
 
       return new Blob([tile.data]);
     },

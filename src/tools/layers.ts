@@ -3,6 +3,7 @@ import { KasugaiError } from '../errors.ts';
 import { notFound } from '../names.ts';
 import { fitting } from '../project/camera.ts';
 import { findBasemap, findLayer, findNamed, themeLayers } from '../project/lookup.ts';
+import type { Layer } from '../project/model.ts';
 import { resolvePath } from '../project/paths.ts';
 import {
   isVisible,
@@ -13,12 +14,14 @@ import {
   withVisibility,
 } from '../project/state.ts';
 import { foldPath, matching } from '../project/titles.ts';
+import { openArchive } from '../services/tiles.ts';
 import { layerName, text } from './arguments.ts';
 import { cameraOf } from './camera.ts';
 import { defineTool } from './define-tool.ts';
 import { setting } from './layer-edit.ts';
 import { summarize, summarizeWithLegend } from './layer-summary.ts';
 import { show, shown } from './showing.ts';
+import type { ToolContext } from './tool.ts';
 
 const MAX_LISTED_ROWS = 20;
 
@@ -131,6 +134,12 @@ export const setTheme = defineTool({
   caption: ({ theme }) => switched(theme, true),
 });
 
+async function archiveExtent({ source }: Layer, { layers }: ToolContext) {
+  if (source.kind !== 'tiles' || !source.isArchive) return undefined;
+
+  return (await openArchive(layers.policy.address(source.url, source.viaProxy))).bbox;
+}
+
 export const focusLayer = defineTool({
   name: 'focusLayer',
   group: 'layers',
@@ -145,7 +154,7 @@ export const focusLayer = defineTool({
     if (layer.source.kind === 'tiles') context.update(withVisibility(layer, true));
     else await show(layer, context);
 
-    const bbox = context.layers.extent(layer);
+    const bbox = context.layers.extent(layer) ?? (await archiveExtent(layer, context));
     if (!bbox) {
       throw new KasugaiError('unavailable', {
         en: `"${layer.title}" is shown, but has no extent to fly to.`,

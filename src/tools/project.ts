@@ -5,7 +5,6 @@ import { extensionOf } from '../formats.ts';
 import { parseLine, splitLines } from '../project/kasc.ts';
 import { formatLine } from '../project/line-edits.ts';
 import { isLayerType } from '../project/line-types.ts';
-import { unsupported } from '../project/lookup.ts';
 import { urlsOf, type Basemap, type Layer } from '../project/model.ts';
 import {
   basemapOf,
@@ -64,7 +63,8 @@ async function append(
     id: store.ids.next('inspector-layer'),
   };
   const layer = layerOf(withLine(line)(store.state), line);
-  if (layer.source.kind === 'unsupported') throw new KasugaiError('unsupported', unsupported(type));
+  if (layer.source.kind === 'unsupported')
+    throw new KasugaiError('unsupported', layer.source.reason);
 
   await admit({ layers: [layer] }, context, () => {
     context.update((state) => withVisibility(layer, layer.on)(withLine(line)(state)));

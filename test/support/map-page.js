@@ -14,11 +14,17 @@ export const feature = (type, coordinates, properties = {}) => ({
 });
 export { ring } from '../data/support.js';
 
-/** A route that answers every request with a tile of one colour. */
-export function tilesOf([red, green, blue]) {
+/** A tile of one colour. */
+export function pngOf([red, green, blue]) {
   const png = new PNG({ width: 256, height: 256 });
   png.data.fill(Buffer.from([red, green, blue, 255]));
-  const bytes = PNG.sync.write(png);
+
+  return PNG.sync.write(png);
+}
+
+/** A route that answers every request with such a tile. */
+export function tilesOf(color) {
+  const bytes = pngOf(color);
 
   return (_, response) => response.setHeader('content-type', 'image/png').end(bytes);
 }

@@ -1,0 +1,246 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { NO_WEBGL, useMaps } from '../support/map-page.js';
+import { startSite } from '../support/site.js';
+import { A_POINT, TOWN } from './town.js';
+
+const openMap = useMaps(NO_WEBGL);
+const lineOf = async (map, title) =>
+  (await map.call('exportInspector', { download: false })).text
+    .split('\n')
+    .find((line) => line.includes(title));
+const downloadsOf = (map, file) =>
+  map.site.requests.filter(({ path }) => path.endsWith(file)).length;
+
+test('a filter binds every answer, is saved in the line, and is undone without a download', async (t) => {
+  const map = await openMap(t, TOWN);
+  const filter = `定員 >= 300 AND 名称 || '|x=' <> '|off'`;
+
+  const { layer } = await map.call('setLayerFilter', {
+    name: 'Shelters',
+    filter: `${filter} -- why\n`,
+  });
+  assert.deepEqual([layer.featureCount, layer.filter], [2, filter]);
+  assert.ok((await lineOf(map, 'Shelters')).endsWith(`| where=${filter}`));
+
+  const nearest = await map.call('findNearest', {
+    name: 'Shelters',
+    latitude: 35,
+    longitude: 138.002,
+  });
+  assert.deepEqual(
+    nearest.results.map(({ index }) => index),
+    [0, 2],
+  );
+  assert.equal(nearest.filter, filter);
+  assert.equal((await map.call('vectorSearch', { query: 'East hall' })).total, 0);
+  assert.equal(
+    (await map.call('getLayerGeoJson', { name: 'Shelters' })).geojson.features.length,
+    2,
+  );
+
+  for (const bad of ['定貝 > 1', '定員 >', '1; DROP TABLE x']) {
+    assert.equal(
+      (await map.call('setLayerFilter', { name: 'Shelters', filter: bad })).ok,
+      false,
+      bad,
+    );
+  }
+  assert.equal((await map.call('listLayers')).layers[0].filter, filter);
+
+  await map.call('undo');
+  assert.equal((await map.call('listLayers')).layers[0].featureCount, 3);
+  assert.equal(downloadsOf(map, 'shelters.csv'), 1);
+});
+
+test('api.setLayerFilter gives the reasons that KASUGAI Canvas does', async (t) => {
+  const map = await openMap(t, { ...TOWN, kasc: `${TOWN.kasc}xyz: Tiles | /t/{z}/{x}/{y}.png` });
+  const outcomes = await map.page
+    .locator('kasugai-map')
+    .evaluate(({ api }) =>
+      Promise.all([
+        api.setLayerFilter('Shelters', '定員 > 1'),
+        api.setLayerFilter('Nothing', '1'),
+        api.setLayerFilter('Tiles', '1'),
+        api.setLayerFilter('Wells', 'depth > 1'),
+      ]),
+    );
+
+  assert.deepEqual(outcomes, [
+    { ok: true },
+    { ok: false, reason: 'notFound' },
+    { ok: false, reason: 'unsupported' },
+    { ok: false, reason: 'failed' },
+  ]);
+});
+
+test('edits that are made at once all hold, and the later filter wins', async (t) => {
+  const map = await openMap(t, TOWN);
+
+  const results = await map.page
+    .locator('kasugai-map')
+    .evaluate((element) =>
+      Promise.all([
+        element.callTool('setLayerFilter', { name: 'Shelters', filter: '定員 > 1000' }),
+        element.callTool('styleLayer', { name: 'Shelters', colorBy: '名称' }),
+        element.callTool('setLayerOpacity', { name: 'Shelters', opacity: 0.5 }),
+        element.callTool('setLayerFilter', { name: 'Shelters', filter: '定員 > 100' }),
+      ]),
+    );
+
+  assert.deepEqual(
+    results.map(({ ok }) => ok),
+    [true, true, true, true],
+  );
+  assert.match(await lineOf(map, 'Shelters'), /opacity=0.5 \| color_by=名称 \| where=定員 > 100$/);
+});
+
+test('a query that names a new origin asks first, when the model wrote it', async (t) => {
+  const other = await startSite({ '/b.csv': 'lat,lon\n1,1' });
+  t.after(() => other.close());
+  const map = await openMap(t, {
+    ...TOWN,
+    kasc: "base: none\nsql: Q | SELECT 名称, 緯度 AS lat, 経度 AS lon FROM 'shelters.csv'",
+  });
+
+  const pending = map.callAsModel('setLayerFilter', {
+    name: 'Q',
+    filter: `SELECT * FROM '${other.origin}/b.csv'`,
+  });
+  await map.page.getByRole('button', { name: 'Deny' }).click();
+
+  assert.equal((await pending).result.error.code, 'denied');
+  assert.deepEqual(other.requests, []);
+  assert.equal((await map.call('listLayers')).layers[0].featureCount, 3);
+  assert.match(
+    (await map.call('setLayerFilter', { name: 'Q', filter: '' })).error.message,
+    /cannot be empty/,
+  );
+});
+
+test('a style is saved in the text, so that another map opens with it', async (t) => {
+  const map = await openMap(t, TOWN);
+  const original = await lineOf(map, 'Shelters');
+  const style = (args) => map.call('styleLayer', { name: 'Shelters', ...args });
+
+  const { layer } = await style({ colorBy: '名称', label: 'かな', palette: 'tol' });
+  assert.deepEqual(layer.legend.map(({ label }) => label).sort(), [
+    'East hall',
+    'North school',
+    'South gym',
+  ]);
+
+  const switched = await map.call('setLayerLegendVisible', {
+    name: 'Shelters',
+    label: 'east hall',
+    visible: false,
+  });
+  assert.deepEqual(
+    switched.layer.legend.filter(({ visible }) => !visible).map(({ label }) => label),
+    ['East hall'],
+  );
+
+  const saved = await lineOf(map, 'Shelters');
+  for (const [args, cause] of [
+    [{ colorBy: '名前' }, /No field "名前"/],
+    [{ sizeBy: '名称' }, /number/],
+    [{ color: 'blurple' }, /not a colour/],
+    [{ color: 'red', colorBy: '定員' }, /not both/],
+  ]) {
+    assert.match((await style(args)).error.message, cause);
+  }
+  assert.equal(await lineOf(map, 'Shelters'), saved);
+
+  const again = await openMap(t, { ...TOWN, kasc: `base: none\n${saved}` });
+  assert.deepEqual((await again.call('listLayers')).layers[0].legend, switched.layer.legend);
+
+  assert.equal((await style({ reset: true })).layer.legend, undefined);
+  assert.equal(await lineOf(map, 'Shelters'), original);
+});
+
+test('a layer moves in the text, a temporary one stays out of it, and Undo restores the order', async (t) => {
+  const map = await openMap(t, TOWN);
+  const titles = async () => (await map.call('listLayers')).layers.map(({ title }) => title);
+
+  await map.call('addDataLayer', { title: 'Mine', geojson: A_POINT });
+  await map.call('moveLayer', { name: 'Mine', above: 'Wells' });
+  await map.call('moveLayer', { name: 'Shelters', below: 'Worst' });
+  assert.deepEqual(await titles(), ['Mine', 'Wells', 'Usual', 'Worst', 'Shelters']);
+
+  const { text } = await map.call('exportInspector', { download: false });
+  assert.deepEqual(text.split('\n').sort(), TOWN.kasc.split('\n').sort());
+  assert.ok(text.indexOf('Shelters') > text.indexOf('worst.geojson'));
+
+  await map.call('undo');
+  assert.deepEqual(await titles(), ['Shelters', 'Mine', 'Wells', 'Usual', 'Worst']);
+});
+
+test('an export holds the filtered rows, and opens again as a file', async (t) => {
+  const map = await openMap(t, TOWN);
+  await map.call('setLayerFilter', { name: 'Shelters', filter: `洪水 = '○'` });
+
+  for (const format of ['csv', 'geojson']) {
+    const [download, result] = await Promise.all([
+      map.page.waitForEvent('download'),
+      map.call('exportLayer', { name: 'Safety/Shelters', format }),
+    ]);
+    assert.deepEqual([download.suggestedFilename(), result.rows], [`Shelters.${format}`, 2]);
+
+    const { layers } = await map.page
+      .locator('kasugai-map')
+      .evaluate(
+        (element, [bytes, name]) =>
+          element.callTool('addFile', { file: new File([new Uint8Array(bytes)], name) }),
+        [[...readFileSync(await download.path())], `Copy.${format}`],
+      );
+    assert.deepEqual(
+      [layers[0].title, layers[0].featureCount, layers[0].bbox],
+      ['Copy', 2, [138, 34.98, 138, 35.01]],
+    );
+  }
+});
+
+test('rows with only an address are placed on request, and doubtful ones say why they are not', async (t) => {
+  const hit = (title, longitude) => ({
+    geometry: { coordinates: [longitude, 35] },
+    properties: { title },
+  });
+  const answers = {
+    '焼津市本町2-16-32': [hit('静岡県焼津市本町二丁目１６番３２号', 138.32)],
+    焼津市田尻9999: [hit('静岡県焼津市田尻', 138.3)],
+    '栄町1-2': [
+      hit('静岡県焼津市栄町一丁目２番', 138.31),
+      hit('愛知県春日井市栄町一丁目２番', 137),
+    ],
+  };
+  const map = await openMap(t, {
+    kasc: 'base: none\ncsv: Halls | a.csv',
+    config: { services: { geocoder: '/geocoder' } },
+    routes: {
+      '/city/a.csv': `名称,住所\nA,焼津市本町2-16-32\nB,焼津市田尻9999\nC,栄町1-2\nD,焼津市本町2-16-32`,
+      '/geocoder': (request, response) =>
+        response.end(
+          JSON.stringify(answers[new URL(request.url, 'http://x').searchParams.get('q')]),
+        ),
+    },
+  });
+  assert.equal((await map.call('listLayers')).layers[0].unplacedCount, 4);
+  assert.equal(downloadsOf(map, 'geocoder'), 0);
+
+  const { placed, layer } = await map.call('geocodeLayer', { name: 'Halls' });
+  assert.deepEqual([placed, layer.unplacedCount, layer.bbox], [2, 2, [138.32, 35, 138.32, 35]]);
+  assert.equal(downloadsOf(map, 'geocoder'), 3);
+
+  const { unplaced } = await map.call('describeLayer', { name: 'Halls' });
+  assert.deepEqual(
+    unplaced.map(({ line }) => line),
+    [3, 4],
+  );
+  assert.match(unplaced[0].reason, /matched only 静岡県焼津市田尻/);
+  assert.match(unplaced[1].reason, /could be .*焼津市.* or .*春日井市/);
+  assert.doesNotMatch(layer.warnings.join(), /\b4 rows/);
+
+  await map.call('undo');
+  assert.equal((await map.call('listLayers')).layers[0].featureCount, 0);
+});
