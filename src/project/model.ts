@@ -129,8 +129,8 @@ export interface Theme {
   name: string;
   /** Titles of the layers that it shows; `*` is all. */
   titles: string[];
-  /** The QML paths that it gives to some of them, as written, by title. */
-  styles: Map<string, string>;
+  /** The QML that it gives to some of them. */
+  styles: { title: string; path: string; url: string }[];
 }
 
 export interface Project {
@@ -160,4 +160,11 @@ export function urlsOf({ source }: Layer | Basemap): string[] {
   const files = origin.format === 'sql' ? Object.values(origin.files) : [origin];
 
   return [...files.map(({ from }) => from), qml].filter((from) => typeof from === 'string');
+}
+
+/** Every URL that a project can come to fetch. */
+export function allUrlsOf({ layers, basemaps, themes }: Project): string[] {
+  const styles = themes.flatMap((theme) => theme.styles);
+
+  return [...[...layers, ...basemaps].flatMap(urlsOf), ...styles.map(({ url }) => url)];
 }

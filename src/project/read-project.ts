@@ -8,6 +8,7 @@ import { basemapMode, readBasemap, readLayer, type LineContext } from './layer-l
 import { INERT_TYPES, intendedOption, isLayerType } from './line-types.ts';
 import type { Basemap, CameraPreset, Diagnostic, Line, Project } from './model.ts';
 import { OptionReader, toColor, toNumber } from './option-reader.ts';
+import { resolvePath } from './paths.ts';
 import { KIND_ALIASES, readDefaultStyle } from './symbology.ts';
 import { matching, titled } from './titles.ts';
 
@@ -80,7 +81,7 @@ function addBasemap(project: Project, line: Declaration, context: LineContext) {
   if (line.on) project.defaultBasemap ||= context.id;
 }
 
-function addTheme(project: Project, line: Declaration, { warn }: LineContext) {
+function addTheme(project: Project, line: Declaration, { warn, baseUrl }: LineContext) {
   const titles = line.values.map((value) => value.replace(/;\s*\w+=.*/, '').trim());
   const known = project.layers.map(({ title }) => title);
 
@@ -89,12 +90,12 @@ function addTheme(project: Project, line: Declaration, { warn }: LineContext) {
       warn(notFound({ en: 'layer', ja: 'レイヤー' }, title, known).problem);
     }
   }
-  const styles = line.values.flatMap((value, place): [string, string][] => {
+  const styles = line.values.flatMap((value, place) => {
     const path = /;\s*style=([^;]+)/i.exec(value)?.[1]?.trim();
 
-    return path ? [[titles[place]!, path]] : [];
+    return path ? { title: titles[place]!, path, url: resolvePath(path, baseUrl) } : [];
   });
-  project.themes.push({ name: line.title, titles, styles: new Map(styles) });
+  project.themes.push({ name: line.title, titles, styles });
 }
 
 function warnOfTypos({ options }: Declaration, { warn }: LineContext) {

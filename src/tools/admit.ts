@@ -16,6 +16,8 @@ export interface Newcomers {
   selected?: string;
   /** Where tiles are tried. Default: the present view. */
   view?: Pose;
+  /** Those that need clearing. Default: all of theirs. */
+  urls?: string[];
 }
 
 const isVector = ({ source }: Layer | Basemap) => source.kind === 'vector';
@@ -61,7 +63,7 @@ export async function preload(layers: Layer[], context: ToolContext, commit: () 
 }
 
 export async function admit(
-  { layers, basemaps = [], selected, view }: Newcomers,
+  { layers, basemaps = [], selected, view, urls }: Newcomers,
   context: ToolContext,
   commit: () => void,
 ) {
@@ -70,7 +72,7 @@ export async function admit(
   const items = [...layers, ...basemaps];
   const others = items.filter((item) => !isVector(item) && urlsOf(item).length > 0);
 
-  await context.contact(items.flatMap(urlsOf));
+  await context.contact(urls ?? items.flatMap(urlsOf));
   await Promise.all(
     others.map(async (item) => {
       const check = () => checkUrl(item, context.layers.policy, center, signal);

@@ -4,7 +4,6 @@ import { notFound } from '../names.ts';
 import { fitting } from '../project/camera.ts';
 import { findBasemap, findLayer, findNamed, themeLayers } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
-import { resolvePath } from '../project/paths.ts';
 import {
   isVisible,
   layersOf,
@@ -117,7 +116,7 @@ export const setTheme = defineTool({
       );
     }
 
-    const styles = [...theme.styles].flatMap(([title, path]) =>
+    const styles = theme.styles.flatMap(({ title, path }) =>
       matching(layers, title).map(({ id }) => ({ id, path })),
     );
     const changes = [
@@ -125,7 +124,7 @@ export const setTheme = defineTool({
       ...styles.map(({ id, path }) => withEdit(id, setting({ style: path }))),
     ];
 
-    await context.contact(styles.map(({ path }) => resolvePath(path, state.baseUrl)));
+    await context.contact(theme.styles.map(({ url }) => url));
     context.update((current) => changes.reduce((partial, change) => change(partial), current));
     await Promise.all(layers.map(({ id }) => shown(findLayer(context.store.state, id), context)));
 

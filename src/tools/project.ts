@@ -5,7 +5,7 @@ import { extensionOf } from '../formats.ts';
 import { parseLine, splitLines } from '../project/kasc.ts';
 import { formatLine } from '../project/line-edits.ts';
 import { isLayerType } from '../project/line-types.ts';
-import { urlsOf, type Basemap, type Layer } from '../project/model.ts';
+import { allUrlsOf, urlsOf, type Basemap, type Layer } from '../project/model.ts';
 import {
   basemapOf,
   projectOf,
@@ -87,13 +87,14 @@ async function replace(text: string, context: ToolContext) {
     });
   }
 
-  const inUse = new Set([...current.layers, ...current.basemaps].flatMap(urlsOf));
+  const inUse = new Set(allUrlsOf(current));
   const isNew = (item: Layer | Basemap) => urlsOf(item).some((url) => !inUse.has(url));
   const newcomers = {
     layers: next.layers.filter(isNew),
     basemaps: next.basemaps.filter(isNew),
     selected: next.defaultBasemap,
     view: next.presets[0]?.pose,
+    urls: allUrlsOf(next).filter((url) => !inUse.has(url)),
   };
 
   await admit(newcomers, context, () => {

@@ -8,9 +8,13 @@ const PROGRESS_INTERVAL_MS = 100;
 
 let sql: Promise<Sql> | undefined;
 
-function startSql(): Promise<Sql> {
-  // To be: createSql(() => startWorker('query')), with both imported here, on first use.
-  return Promise.reject(new Error('The SQL engine is not wired yet.'));
+async function startSql(): Promise<Sql> {
+  const [{ createSql }, { startWorker }] = await Promise.all([
+    import('../data/sql/client.ts'),
+    import('./start.ts'),
+  ]);
+
+  return createSql(() => startWorker('query'));
 }
 
 const engine = createEngine(() => (sql ??= startSql()));

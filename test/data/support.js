@@ -48,7 +48,7 @@ export function sourceOf(content, options = {}) {
 
 /** An engine that holds the content as the dataset `a`. */
 export async function open(content, options) {
-  const engine = createEngine();
+  const engine = createEngine(async () => (await import('./sql-support.js')).testSql());
   const info = await engine.load('a', sourceOf(content, options));
 
   return {

@@ -5,8 +5,7 @@ import { Display } from '../../layers/display.ts';
 import { Layers } from '../../layers/layers.ts';
 import { SLOW_LOAD_MS } from '../../limits.ts';
 import { NetworkPolicy } from '../../network.ts';
-import { urlsOf, type Layer } from '../../project/model.ts';
-import { resolvePath } from '../../project/paths.ts';
+import { allUrlsOf, urlsOf, type Layer } from '../../project/model.ts';
 import { GSI_PALE } from '../../project/read-project.ts';
 import { projectOf } from '../../project/state.ts';
 import { Store } from '../../project/store.ts';
@@ -59,18 +58,14 @@ function download(name: string, content: Blob) {
 
 /** Everything that the site's own files name. Later edits add nothing to this. */
 function siteUrls({ project, config, configUrl }: Site, store: Store): string[] {
-  const { layers, basemaps, themes } = projectOf(store.state);
-  const themeStyles = themes.flatMap(({ styles }) => [...styles.values()]);
   const configured = [...(config.origins ?? []), ...Object.values(config.services ?? {})];
 
   return [
     GSI_GEOCODER,
     project.url,
     configUrl,
-    ...[GSI_PALE, ...basemaps, ...layers].flatMap(urlsOf),
-    ...themeStyles.flatMap((path) =>
-      URL.canParse(path, project.url) ? resolvePath(path, project.url) : [],
-    ),
+    ...urlsOf(GSI_PALE),
+    ...allUrlsOf(projectOf(store.state)),
     ...configured.flatMap((url) =>
       URL.canParse(url, configUrl) ? new URL(url, configUrl).href : [],
     ),
