@@ -8,6 +8,8 @@ export interface Figure {
   readonly geometry: Geometry;
   /** Inside out if the geometry is empty. */
   readonly box: Box;
+  /** It comes from a file, and so is in longitude and latitude whatever the file's own system. */
+  readonly isOfFile: boolean;
 }
 
 export function positionsOf(geometry: Geometry): Position[] {
@@ -30,16 +32,17 @@ function extend(box: Box, x: number, y: number): void {
   box.maxY = Math.max(box.maxY, y);
 }
 
-export function figureOf(geometry: Geometry): Figure {
+export function figureOf(geometry: Geometry, isOfFile = false): Figure {
   const box = emptyBox();
 
   for (const [x, y] of positionsOf(geometry)) extend(box, x!, y!);
 
-  return { geometry, box };
+  return { geometry, box, isOfFile };
 }
 
 class FeatureFigure implements Figure {
   readonly box = emptyBox();
+  readonly isOfFile = true;
   private built?: Geometry;
 
   constructor(
@@ -61,5 +64,5 @@ class FeatureFigure implements Figure {
 export function figureOfFeature(arrays: ShapeArrays, feature: number): Figure {
   const verbatim = arrays.verbatim.get(feature);
 
-  return verbatim ? figureOf(verbatim) : new FeatureFigure(arrays, feature);
+  return verbatim ? figureOf(verbatim, true) : new FeatureFigure(arrays, feature);
 }

@@ -15,9 +15,10 @@ export interface HeldColumn {
 const INTEGER_DIGITS = /^-?(0|[1-9]\d{0,18})$/;
 
 function spellingOf(every: (test: (text: string) => boolean) => boolean): Kind['spells'] {
-  if (every((text) => momentIn(text) !== null)) return 'moments';
+  if (every((text) => momentIn(text) !== null))
+    return every((text) => !text.includes(':')) ? 'date' : 'timestamp';
 
-  return every((text) => numberIn(text) === null) ? 'words' : 'numbers';
+  return every((text) => numberIn(text) === null) ? 'words' : undefined;
 }
 
 /** Files do not all declare types, so a column has the type of its values. */

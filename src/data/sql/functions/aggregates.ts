@@ -1,5 +1,5 @@
 /** Aggregates and window functions. */
-import { toNumber, toText, toTruth, unify } from '../translate/convert.ts';
+import { asSpelled, toNumber, toText, toTruth, unify } from '../translate/convert.ts';
 import type { Program } from '../translate/program.ts';
 import {
   BOOLEAN,
@@ -74,6 +74,13 @@ const ofTruths = (name: string, returns: Kind) =>
 const picking = (name: string, count = 1) =>
   aggregate(count, count, (args, _, over) => native(args[0]!, over(name, args)));
 
+const extreme = (name: string) =>
+  aggregate(1, 1, ([arg], program, over) => {
+    const term = asSpelled(program, arg!);
+
+    return native(term, over(name, [term]));
+  });
+
 const ranking = (name: string, returns: Kind, count = 0) =>
   aggregate(count, count, (args, _, over) => native(returns, over(name, args)));
 
@@ -89,12 +96,12 @@ const atEnd = (path: string, skipsNull: boolean) =>
   });
 
 const atExtreme = (direction: string) =>
-  aggregate(2, 2, ([value, key], _, over) => {
+  aggregate(2, 2, ([value, key], program, over) => {
     const filter = `${value!.sql} IS NOT NULL AND ${key!.sql} IS NOT NULL`;
 
     return native(
       value!,
-      `(${over('json_group_array', [value!], { filter, order: `ORDER BY ${key!.sql} ${direction}` })}) ->> 0`,
+      `(${over('json_group_array', [value!], { filter, order: `ORDER BY ${asSpelled(program, key!).sql} ${direction}` })}) ->> 0`,
     );
   });
 
@@ -123,8 +130,8 @@ export const AGGREGATES: Record<string, Aggregate> = {
   stddev_pop: spread(0, 0.5),
   'variance var_samp': spread(1, 1),
   var_pop: spread(0, 1),
-  min: picking('min'),
-  max: picking('max'),
+  min: extreme('min'),
+  max: extreme('max'),
   first: atEnd('$[0]', false),
   last: atEnd('$[#-1]', false),
   any_value: atEnd('$[0]', true),

@@ -1,7 +1,7 @@
 /** The functions that mean the same in DuckDB and in QGIS. */
 import { compare, round } from '../scalars.ts';
 import { comparison } from '../translate/comparisons.ts';
-import { toNumber, toText, toTruth, unify } from '../translate/convert.ts';
+import { asSpelled, toNumber, toText, toTruth, unify } from '../translate/convert.ts';
 import { DOUBLE, INTEGER, isLiteral, listed, native, TEXT, type Term } from '../translate/term.ts';
 import { COMMON_DATES } from './dates.ts';
 import { callRoutine, macro, routine, type Macro, type Meaning } from './routine.ts';
@@ -66,7 +66,10 @@ const rounding = macro(1, 2, ([given, ...rest], program) => {
 /** NULL arguments are passed over. */
 export function extreme(sign: 1 | -1): Macro {
   return macro(1, Infinity, (args, program) => {
-    const { kind, terms } = unify(program, args);
+    const { kind, terms } = unify(
+      program,
+      args.map((arg) => asSpelled(program, arg)),
+    );
 
     return program.apply(
       {

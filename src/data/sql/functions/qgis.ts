@@ -2,7 +2,7 @@
 import { clamp } from '../../geometry/box.ts';
 import { lacking } from '../problems.ts';
 import { numberIn, round, type Scalar } from '../scalars.ts';
-import { findField, noColumn } from '../translate/scope.ts';
+import { termNamed } from '../translate/scope.ts';
 import { isLiteral } from '../translate/term.ts';
 import { COMMON, extreme, lengthOf, mathematical, placeOf, slice } from './common.ts';
 import { PARTS } from './dates.ts';
@@ -82,13 +82,7 @@ function formatNumber(number: number, wanted = 0): string {
   return numberFormats.get(places)!.format(number);
 }
 
-const fieldNamed = (name: string) =>
-  macro(0, 0, (_, __, { fields }) => {
-    const field = findField(fields, name);
-    if (!field) throw noColumn(name, fields);
-
-    return field.term();
-  });
+const fieldNamed = (name: string) => macro(0, 0, (_, __, scope) => termNamed(scope, name));
 
 /** A colour as QGIS writes one. */
 const color = (red: number, green: number, blue: number, alpha = 255) =>
@@ -97,10 +91,10 @@ const color = (red: number, green: number, blue: number, alpha = 255) =>
 export const QGIS = library(COMMON, {
   '$id @id $rownum @row_number': fieldNamed('$id'),
   '$geometry @geometry': fieldNamed('geometry'),
-  attribute: macro(1, 1, ([name], program, scope) => {
+  attribute: macro(1, 1, ([name], _, scope) => {
     if (!isLiteral(name!)) throw lacking('attribute(…)', '"name"');
 
-    return fieldNamed(String(name.read(0))).expand([], program, scope);
+    return termNamed(scope, String(name.read(0)));
   }),
   max: extreme(1),
   min: extreme(-1),

@@ -2,7 +2,7 @@ import { callRoutine } from '../functions/routine.ts';
 import { ADD_DAYS, DAYS_BETWEEN } from '../functions/dates.ts';
 import { lacking } from '../problems.ts';
 import { numberIn, type Scalar } from '../scalars.ts';
-import { isMoment, toNumber, toText } from './convert.ts';
+import { asSpelled, isMoment, toNumber, toText } from './convert.ts';
 import type { Program } from './program.ts';
 import { ANY, DOUBLE, INTEGER, isLiteral, native, TEXT, type Term } from './term.ts';
 
@@ -68,7 +68,10 @@ function remainder(program: Program, a: Term, b: Term, scale: number): Term {
 export function arithmetic(program: Program, operator: string, left: Term, right: Term): Term {
   if (operator === '||')
     return native(TEXT, `${toText(program, left).sql} || ${toText(program, right).sql}`);
-  if (isMoment(left) || isMoment(right)) return onDates(program, operator, left, right);
+
+  const dates = [asSpelled(program, left), asSpelled(program, right)] as const;
+  if (dates.some(isMoment) && !(program.isQgis && left.type === 'text'))
+    return onDates(program, operator, ...dates);
   if (
     program.isQgis &&
     operator === '+' &&

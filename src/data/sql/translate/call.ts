@@ -6,22 +6,21 @@ import { QGIS } from '../functions/qgis.ts';
 import { callRoutine, checkCount } from '../functions/routine.ts';
 import { invalid, lacking } from '../problems.ts';
 import type { Call, Expression, Ordering } from '../syntax/tree.ts';
-import { toKey, toMoment, toTruth } from './convert.ts';
+import { asSpelled, toKey, toTruth } from './convert.ts';
 import type { Scope } from './scope.ts';
 import { listed, NULL, type Term } from './term.ts';
 
 type Translate = (scope: Scope, expression: Expression) => Term;
 
 /** What the lazily loaded library may hold. */
-const SPATIAL_NAME =
-  /^(st_|[:$]|@geometry$|(geometry_type|x|y|area|perimeter|centroid|num_points)$)/;
+const SPATIAL_NAME = /^(st_|[:$]|(geometry_type|x|y)$)/;
 
 export function orderingSql(
   scope: Scope,
   term: Term,
   { isDescending, hasNullsFirst }: Omit<Ordering, 'key'>,
 ): string {
-  const key = term.spells === 'moments' ? toMoment(scope.program, term, 'timestamp') : term;
+  const key = asSpelled(scope.program, term);
 
   return `${keySql(key)} ${isDescending ? 'DESC' : 'ASC'} NULLS ${hasNullsFirst ? 'FIRST' : 'LAST'}`;
 }

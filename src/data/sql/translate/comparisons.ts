@@ -4,8 +4,9 @@ import { convert, isMoment, toKey, toNumber } from './convert.ts';
 import type { Program } from './program.ts';
 import { BOOLEAN, INTEGER, isLiteral, listed, native, type Term, type Type } from './term.ts';
 
+const spellsMoments = ({ spells }: Term) => spells === 'date' || spells === 'timestamp';
 const isDateText = (term: Term) =>
-  term.spells === 'moments' || (isLiteral(term) && momentIn(String(term.read(0))) !== null);
+  spellsMoments(term) || (isLiteral(term) && momentIn(String(term.read(0))) !== null);
 
 /** The type in which values are compared; `any` if that depends on the values. */
 function typeToCompare(terms: Term[], isQgis: boolean): Type {
@@ -23,10 +24,7 @@ function typeToCompare(terms: Term[], isQgis: boolean): Type {
   if (has('boolean')) return 'boolean';
   if (has('any')) return 'any';
 
-  // DuckDB takes a column of 2024/4/1 for dates.
-  return known.some(({ spells }) => spells === 'moments') && known.every(isDateText)
-    ? 'timestamp'
-    : 'text';
+  return known.some(spellsMoments) && known.every(isDateText) ? 'timestamp' : 'text';
 }
 
 /** The terms in a form that SQLite compares rightly; undefined if only the values can tell. */

@@ -67,8 +67,7 @@ function parsed(
 export function toNumber(program: Program, term: Term): Term {
   if (term.type === 'number') return term;
   if (term.type === 'null' || term.type === 'boolean') return { ...term, ...INTEGER };
-  if (!isLoose(term) || (term.spells === 'words' && !program.isQgis))
-    throw mismatch(term, 'number');
+  if (!isLoose(term) || (term.spells && !program.isQgis)) throw mismatch(term, 'number');
 
   return parsed(program, term, DOUBLE, numberIn);
 }
@@ -90,6 +89,11 @@ export function toMoment(program: Program, term: Term, type: 'date' | 'timestamp
   return parsed(program, term, { type }, (value) =>
     printMoment(momentIn(String(value)) ?? NaN, type),
   );
+}
+
+/** DuckDB takes a column of 2024/4/1 for dates, which do not sort as its texts do. */
+export function asSpelled(program: Program, term: Term): Term {
+  return term.spells && term.spells !== 'words' ? toMoment(program, term, term.spells) : term;
 }
 
 function print(value: Scalar, { type, scale }: Kind, isQgis: boolean): string {
@@ -133,9 +137,7 @@ function commonType(terms: Term[], isQgis: boolean): Type {
   if (!types.has('text')) return 'number';
 
   const spellsNumbers = (term: Term) =>
-    term.type !== 'text' ||
-    term.spells === 'numbers' ||
-    (isLiteral(term) && numberIn(term.read(0)) !== null);
+    term.type !== 'text' || (isLiteral(term) && numberIn(term.read(0)) !== null);
   if (types.has('number')) return terms.every(spellsNumbers) ? 'number' : 'text';
 
   return 'boolean';

@@ -30,7 +30,7 @@ export function useField(scope: Scope, field: Field): Term {
 }
 
 /** The value of an item of the SELECT, which sees only the items before it. */
-export function useAlias(scope: Scope, name: string): Term | undefined {
+function useAlias(scope: Scope, name: string): Term | undefined {
   const place = scope.aliases.findLastIndex((item) => isSameName(item.name, name));
   if (place < 0) return undefined;
 
@@ -45,12 +45,15 @@ function findColumn(scope: Scope, path: string[]): Term | undefined {
   const qualified = second === undefined ? undefined : findField(scope.fields, second, first);
   const field = qualified ?? findField(scope.fields, first);
   const members = path.slice(qualified ? 2 : 1);
-  if (field) return memberOf(scope.program, useField(scope, field), members);
+  const { grouping } = scope;
+  const isKey = () => grouping!.keys.has(field!.term().sql);
+  const mayBeAlias = second === undefined && (!field || (grouping?.prefersAliases && !isKey()));
+  const alias = mayBeAlias ? useAlias(scope, first) : undefined;
+  if (alias) return alias;
 
-  return (
-    (second === undefined ? useAlias(scope, first) : undefined) ??
-    (scope.outer && findColumn(scope.outer, path))
-  );
+  return field
+    ? memberOf(scope.program, useField(scope, field), members)
+    : scope.outer && findColumn(scope.outer, path);
 }
 
 function column(scope: Scope, { path }: Of<'column'>): Term {

@@ -56,6 +56,8 @@ export interface Grouping {
   /** The columns that are used outside any key or aggregate. */
   loose: string[];
   hasAggregate: boolean;
+  /** As in HAVING: a column that is not a key yields to an item of the same name. */
+  prefersAliases?: boolean;
 }
 
 export const isSameName = (a: string | undefined, b: string) =>
@@ -106,4 +108,11 @@ export function noTable(name: string, fields: Field[]): KasugaiError {
     name,
     fields.flatMap(({ table }) => table ?? []),
   );
+}
+
+export function termNamed({ fields }: Scope, name: string): Term {
+  const field = findField(fields, name);
+  if (!field) throw noColumn(name, fields);
+
+  return field.term();
 }

@@ -72,7 +72,8 @@ export function translateSelect(
     from.sql,
     select.where && `WHERE ${condition(plain, select.where)}`,
     keys.length > 0 && `GROUP BY ${keys.map((key) => keySql(toKey(program, key))).join(', ')}`,
-    select.having && `HAVING ${condition(scope, select.having)}`,
+    select.having &&
+      `HAVING ${condition({ ...scope, grouping: { ...grouping, prefersAliases: true } }, select.having)}`,
   ]
     .filter(Boolean)
     .join(' ');

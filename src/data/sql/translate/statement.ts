@@ -1,5 +1,5 @@
 /** Translates a job into one SELECT for SQLite. */
-import type { Job } from '../job.ts';
+import type { Job, Outline } from '../job.ts';
 import { parseExpression, parseQuery } from '../syntax/query.ts';
 import { mismatch } from './convert.ts';
 import { condition, translate } from './expression.ts';
@@ -14,7 +14,10 @@ function relationOf(program: Program, job: Job): Relation {
     program,
     fields: [],
     aliases: [],
-    tables: { named: new Map(), files: job.kind === 'select' ? job.files : new Map() },
+    tables: {
+      named: new Map(),
+      files: job.kind === 'select' ? job.files : new Map<string, Outline>(),
+    },
     subquery: (query, outer) =>
       translateQuery({ ...outer, fields: [], aliases: [], grouping: undefined, outer }, query),
   };

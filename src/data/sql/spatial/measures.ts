@@ -1,0 +1,145 @@
+/** Coordinates, lengths and areas: in the plane, and on the earth. */
+import geographiclib from 'geographiclib-geodesic';
+import type { Geometry, Position } from 'geojson';
+import { radians } from '../../../ellipsoid.ts';
+import { POLE } from '../../geometry/antimeridian.ts';
+import { positionsOf, type Figure } from '../engine/figure.ts';
+import { callRoutine, macro, routine, type Routine } from '../functions/routine.ts';
+import { invalid } from '../problems.ts';
+import { termNamed } from '../translate/scope.ts';
+import { withJts } from './jts.ts';
+import { linesOf, membersOf, moved, partsOf, polygonsOf } from './parts.ts';
+
+type Gap = (a: Position, b: Position) => number;
+
+const { WGS84 } = geographiclib.Geodesic;
+/** DuckDB's sphere. */
+const SPHERE_RADIUS = 6_371_000;
+const QGIS_TYPES = { Point: 'Point', LineString: 'Line', Polygon: 'Polygon' };
+
+const planeGap: Gap = ([x0, y0], [x1, y1]) => Math.hypot(x1! - x0!, y1! - y0!);
+const earthGap: Gap = ([x0, y0], [x1, y1]) => WGS84.Inverse(y0!, x0!, y1!, x1!).s12!;
+
+const sphereGap: Gap = ([x0, y0], [x1, y1]) => {
+  const haversine = (degrees: number) => Math.sin(radians(degrees) / 2) ** 2;
+  const sum =
+    haversine(y1! - y0!) + Math.cos(radians(y0!)) * Math.cos(radians(y1!)) * haversine(x1! - x0!);
+
+  return 2 * SPHERE_RADIUS * Math.asin(Math.sqrt(Math.min(sum, 1)));
+};
+
+const total = (numbers: number[]) => numbers.reduce((sum, number) => sum + number, 0);
+const along = (lines: Position[][], gap: Gap) =>
+  total(lines.flatMap((line) => line.slice(1).map((to, from) => gap(line[from]!, to))));
+const earthLength = (geometry: Geometry) => along(linesOf(geometry), earthGap);
+const earthPerimeter = (geometry: Geometry) => along(polygonsOf(geometry).flat(), earthGap);
+
+function earthArea(geometry: Geometry): number {
+  const ringArea = (ring: Position[]) => {
+    const polygon = WGS84.Polygon(false);
+    for (const [x, y] of ring) polygon.AddPoint(y!, x!);
+
+    return Math.abs(polygon.Compute(false, true).area!);
+  };
+
+  return total(
+    polygonsOf(geometry).flatMap((rings) =>
+      rings.map((ring, place) => (place === 0 ? 1 : -1) * ringArea(ring)),
+    ),
+  );
+}
+
+function positionOf(geometry: Geometry): Position {
+  if (geometry.type === 'Point') return geometry.coordinates;
+
+  throw invalid(
+    `A function for points was given a ${geometry.type}. Use ST_Centroid(geom).`,
+    `点を扱う関数に ${geometry.type} が渡されました。ST_Centroid(geom) を使ってください。`,
+  );
+}
+
+/** DuckDB's functions for the earth take the latitude as x. */
+function latitudeFirst({ geometry, box }: Figure): Geometry {
+  if (box.minX >= -POLE && box.maxX <= POLE) return moved(geometry, (x, y) => [y, x]);
+
+  throw invalid(
+    "DuckDB's …_Sphere and …_Spheroid functions take the latitude first. Wrap the geometry in ST_FlipCoordinates(…). ST_DistanceSphere takes the longitude first.",
+    'DuckDB の …_Sphere、…_Spheroid 関数には緯度・経度の順で渡します。図形を ST_FlipCoordinates(…) で囲んでください。ST_DistanceSphere なら経度・緯度の順で使えます。',
+  );
+}
+
+const asGiven = ({ geometry }: Figure) => geometry;
+const measure = (of: (geometry: Geometry) => number | undefined, read = asGiven) =>
+  routine('geometry -> number', (figure: Figure) => of(read(figure)));
+const between = (gap: Gap, read: typeof asGiven) => (a: Figure, b: Figure) =>
+  gap(positionOf(read(a)), positionOf(read(b)));
+const distance = (gap: Gap, read = asGiven) =>
+  routine('geometry geometry -> number', between(gap, read));
+const edge = (side: keyof Figure['box']) =>
+  routine('geometry -> number', ({ box }: Figure) =>
+    Number.isFinite(box[side]) ? box[side] : null,
+  );
+const counting = (count: (geometry: Geometry) => number) =>
+  routine('geometry -> integer', ({ geometry }: Figure) => count(geometry));
+
+/** QGIS's values of the feature itself. */
+function ofFeature(routines: Record<string, Routine>) {
+  const entries = Object.entries(routines).map(([name, meaning]) => {
+    return [
+      name,
+      macro(0, 0, (_, program, scope) =>
+        callRoutine(program, name, meaning, [termNamed(scope, 'geometry')]),
+      ),
+    ] as const;
+  });
+
+  return Object.fromEntries(entries);
+}
+
+const X = measure((geometry) => positionOf(geometry)[0]);
+const Y = measure((geometry) => positionOf(geometry)[1]);
+
+export const MEASURES = {
+  'st_x x': X,
+  'st_y y': Y,
+  st_z: measure((geometry) => positionOf(geometry)[2]),
+  st_xmin: edge('minX'),
+  st_ymin: edge('minY'),
+  st_xmax: edge('maxX'),
+  st_ymax: edge('maxY'),
+  'st_npoints st_numpoints': counting((geometry) => positionsOf(geometry).length),
+  'st_ngeometries st_numgeometries': counting((geometry) => membersOf(geometry).length),
+  st_geometrytype: routine('geometry -> text', ({ geometry }: Figure) =>
+    geometry.type.toUpperCase(),
+  ),
+
+  st_area: routine('geometry -> number', (figure: Figure) =>
+    withJts<number>([figure], (shape) => shape.getArea()),
+  ),
+  st_length: measure((geometry) => along(linesOf(geometry), planeGap)),
+  st_perimeter: measure((geometry) => along(polygonsOf(geometry).flat(), planeGap)),
+
+  st_area_spheroid: measure(earthArea, latitudeFirst),
+  st_length_spheroid: measure(earthLength, latitudeFirst),
+  st_perimeter_spheroid: measure(earthPerimeter, latitudeFirst),
+  st_distance_spheroid: distance(earthGap, latitudeFirst),
+  st_distance_sphere: distance(sphereGap, latitudeFirst),
+  st_distancesphere: distance(sphereGap),
+  st_dwithin_spheroid: routine(
+    'geometry geometry number -> boolean',
+    (a: Figure, b: Figure, meters: number) => between(earthGap, latitudeFirst)(a, b) <= meters,
+  ),
+
+  geometry_type: routine('geometry -> text', ({ geometry }: Figure) => {
+    const [first] = partsOf(geometry);
+
+    return first && QGIS_TYPES[first.type];
+  }),
+  ...ofFeature({
+    $x: X,
+    $y: Y,
+    $area: measure(earthArea),
+    $length: measure(earthLength),
+    $perimeter: measure(earthPerimeter),
+  }),
+};
