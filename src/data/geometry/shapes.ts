@@ -1,9 +1,10 @@
 import Flatbush from 'flatbush';
 import type { Geometry } from 'geojson';
 import type { Bbox, GeometryKind } from '../contract.ts';
-import { bboxOf, HALF_TURN, TURN } from './antimeridian.ts';
+import { bboxOf, HALF_TURN, POLE, TURN } from './antimeridian.ts';
 import { encloses, type Box } from './box.ts';
 import { mercatorY } from './mercator.ts';
+import { writtenLatitudes } from './written-latitudes.ts';
 
 export const POINT = 0;
 export const LINE = 1;
@@ -114,8 +115,11 @@ export class Shapes {
     if (plain.maxX - plain.minX <= HALF_TURN) return bboxOf(plain);
 
     const pacific = this.boxOfParts(firstPart, endPart, TURN);
+    if (pacific.maxX - pacific.minX < HALF_TURN) return bboxOf(pacific);
 
-    return bboxOf(pacific.maxX - pacific.minX < HALF_TURN ? pacific : plain);
+    const isPolar = plain.minY === -POLE || plain.maxY === POLE;
+
+    return bboxOf(isPolar ? { ...plain, ...writtenLatitudes(this, firstPart, endPart) } : plain);
   }
 
   /** The parts whose bounds meet a box, in every copy of the world that the box reaches. */
