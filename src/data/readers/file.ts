@@ -40,9 +40,9 @@ export class DataFile {
     return request(this.from as Address, { cache: 'no-cache', signal: this.signal, ...init });
   }
 
-  /** All of the file, as it arrives. */
-  async *chunks(limit = MAX_DATA_BYTES): AsyncIterable<Uint8Array> {
-    const { stream, total } = await this.open();
+  /** All of the file, as it arrives. `whole` is an answer that is already bringing it. */
+  async *chunks(limit = MAX_DATA_BYTES, whole?: Response): AsyncIterable<Uint8Array> {
+    const { stream, total } = await this.open(whole);
     const reader = stream.getReader();
     let done = 0;
 
@@ -68,11 +68,11 @@ export class DataFile {
     return new Uint8Array(await new Blob(chunks).arrayBuffer());
   }
 
-  private async open() {
+  private async open(whole?: Response) {
     const { from } = this;
     if (from instanceof Blob) return { stream: from.stream(), total: from.size };
 
-    const response = await this.request();
+    const response = whole ?? (await this.request());
     const version = versionOf(response);
 
     if (version) {

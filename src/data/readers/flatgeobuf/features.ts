@@ -1,0 +1,64 @@
+import type { Dataset } from '../../dataset.ts';
+import { NumberList } from '../../geometry/number-list.ts';
+import type { ToLonLat } from '../../geometry/vertices.ts';
+import { checkCount } from '../binary/limits.ts';
+import { Outlines } from '../binary/outlines.ts';
+import type { DataFile } from '../file.ts';
+import { Flat, FLATGEOBUF } from './flat.ts';
+import { FlatGeometry } from './geometry.ts';
+import type { Header } from './header.ts';
+import { FlatProperties } from './properties.ts';
+
+const FEATURE = { geometry: 0, properties: 1 };
+
+/** Collects the features of a file, or of some runs in it. */
+export class FlatFeatures {
+  /** The place of each in the file. */
+  readonly ordinals = new NumberList();
+  private readonly outlines: Outlines;
+  private readonly properties: FlatProperties;
+
+  constructor(
+    file: DataFile,
+    private readonly header: Header,
+    toLonLat?: ToLonLat,
+  ) {
+    this.outlines = new Outlines(file, toLonLat);
+    this.properties = new FlatProperties(header.columns);
+  }
+
+  /** `bytes` are whole features, of which the first is at `ordinal`. `total` is for progress. */
+  async add(bytes: Uint8Array, ordinal: number, total?: number): Promise<void> {
+    const { outlines, properties, ordinals } = this;
+    const flat = new Flat(bytes);
+    const geometry = new FlatGeometry(flat, this.header.geometryType);
+    let at = 0;
+
+    function takeTurn(): void {
+      while (at < bytes.length && !outlines.isTurnOver) {
+        const end = flat.endOf(at);
+        if (end > bytes.length) throw FLATGEOBUF.cutShort();
+
+        const feature = flat.root(at);
+        const table = flat.child(feature, FEATURE.geometry);
+
+        properties.add(flat, flat.child(feature, FEATURE.properties));
+        outlines.add(table ? geometry.moveTo(table, end - at) : undefined, ordinal);
+        ordinals.push(ordinal++);
+        at = end;
+      }
+    }
+
+    for (;;) {
+      FLATGEOBUF.decoding(takeTurn);
+      checkCount(outlines.count, 'rows');
+      if (at >= bytes.length) return;
+
+      await outlines.pause(total);
+    }
+  }
+
+  finish(): Dataset {
+    return { ...this.outlines.finish(), attributes: this.properties.finish() };
+  }
+}
