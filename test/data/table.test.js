@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { fieldValues } from '../../src/data/query/field-values.ts';
 import { tablePage, tablePlace } from '../../src/data/query/table.ts';
 import { DataFile } from '../../src/data/readers/file.ts';
 import { readDataset } from '../../src/data/readers/reader.ts';
@@ -25,6 +26,7 @@ test('a page holds its rows in the order of the file, with nested and long value
 
   assert.deepEqual(tablePage(dataset, {}, 1, 2), {
     total: 4,
+    featureTotal: 4,
     fields: ['a', 'b'],
     rows: [
       { index: 1, values: ['', '[1]'] },
@@ -112,4 +114,23 @@ test('further pages of a query do not read the sorted column again', async () =>
   reads = 0;
   assert.deepEqual(page(10).rows[0].values, [39]);
   assert.equal(reads, 1);
+});
+
+test('a search finds numbers and texts in one row, and never across two cells', async () => {
+  const dataset = await withRows([
+    { name: 'Hall', seats: 120, depth: -0.5 },
+    { name: 'Gym 12', seats: 7, depth: null },
+    { name: 'Pool', seats: 1, depth: 2 },
+  ]);
+  const found = (search) => indexes(dataset, { search });
+
+  assert.deepEqual(['12', '１２ hall', '-0.5', 'hall1'].map(found), [[0, 1], [0], [0], []]);
+});
+
+test("a field's values are distinct, in natural order, and include what a filter leaves out", async () => {
+  const read = await withRows([10, 9, null, 10].map((n) => ({ n, text: n && `No. ${n}` })));
+  const dataset = { ...read, kept: Uint8Array.of(1, 0, 0, 0) };
+
+  assert.deepEqual(fieldValues(dataset, 'n'), { values: ['9', '10'], isNumeric: true });
+  assert.deepEqual(fieldValues(dataset, 'text'), { values: ['No. 9', 'No. 10'], isNumeric: false });
 });

@@ -1,9 +1,9 @@
 /** A dataset as the rows of a table: sorted, narrowed, and handed out a page at a time. */
 import type { Phrase } from '../../language.ts';
-import { fold } from '../../text.ts';
 import { perDataset, type Dataset } from '../dataset.ts';
 import { textOf } from '../values.ts';
 import { naturalOrder } from './natural-order.ts';
+import { rowSearch } from './row-search.ts';
 
 export interface TableQuery {
   /** Default, and for a field that the dataset lacks: the order of the file. */
@@ -25,13 +25,13 @@ export interface TableRow {
 export interface TablePage {
   /** Rows that the query gives, on all pages. */
   total: number;
+  /** Features in the dataset, whatever the query or the filter. */
+  featureTotal: number;
   fields: string[];
   rows: TableRow[];
 }
 
 const MAX_CELL_CHARACTERS = 1_000;
-/** Keeps a word from matching across two cells. */
-const BETWEEN_CELLS = '\0';
 const NO_GEOMETRY: Phrase = { en: 'It has no position.', ja: '位置の情報がありません。' };
 
 /** Keeps a dataset's latest result, which is all that a table that is being scrolled asks for. */
@@ -53,27 +53,17 @@ const sorted = latest(({ attributes, shapes }, sort: TableQuery['sort']) =>
     : new Uint32Array(shapes.featureTotal).map((_, feature) => feature),
 );
 
-const rowTexts = perDataset(({ attributes, shapes }) => {
-  const columns = attributes.fields.map((field) => attributes.column(field));
-  const known = new Array<string | undefined>(shapes.featureTotal);
-
-  return (feature: number) =>
-    (known[feature] ??= fold(columns.map((column) => textOf(column(feature))).join(BETWEEN_CELLS)));
-});
-
 const featuresOf = latest((dataset, { sort, search = '', unplacedOnly }: TableQuery) => {
   const { kept, shapes } = dataset;
-  const words = search.split(/\s+/).map(fold).filter(Boolean);
+  const matches = rowSearch(dataset, search);
   const order = sorted(dataset, sort);
-  if (!kept && !unplacedOnly && words.length === 0) return order;
-
-  const textAt = rowTexts(dataset);
+  if (!kept && !unplacedOnly && !matches) return order;
 
   return order.filter(
     (feature) =>
       kept?.[feature] !== 0 &&
       !(unplacedOnly && shapes.isPlaced(feature)) &&
-      words.every((word) => textAt(feature).includes(word)),
+      (!matches || matches(feature)),
   );
 });
 
@@ -102,7 +92,7 @@ export function tablePage(
     }),
   }));
 
-  return { total: features.length, fields: [...attributes.fields], rows };
+  return { total: features.length, featureTotal: shapes.featureTotal, fields: [...attributes.fields], rows };
 }
 
 /** Which row of the query a feature is, from 0; -1 if the query leaves it out. */

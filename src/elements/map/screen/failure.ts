@@ -19,7 +19,7 @@ export function renderFailure(ui: Ui, item: Layer | Basemap) {
     ${ui.text.retry}
   </button>`;
 
-  return html`<div class="failure">
+  return html`<div class="failure" data-kind=${item.source.kind}>
     <p>${status.problem[ui.language]}</p>
     ${item.source.kind === 'unsupported' ? nothing : button}
   </div>`;

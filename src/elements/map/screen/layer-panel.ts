@@ -6,7 +6,10 @@ import { themeLayers } from '../../../project/lookup.ts';
 import type { Layer } from '../../../project/model.ts';
 import { isVisible, layersOf, projectOf } from '../../../project/state.ts';
 import { icon } from '../../icon.ts';
+import { renderFilePicker } from './file-drop.ts';
+import { LayerDrag } from './layer-drag.ts';
 import { renderLayerRow } from './layer-row.ts';
+import { LazyPart } from './lazy-part.ts';
 import type { Ui } from './ui.ts';
 
 /** With more layers than this, groups start folded. */
@@ -14,16 +17,25 @@ const LONG_LIST = 15;
 
 const groupKey = ({ id, group, exclusive }: Layer) =>
   group ? `${group}${exclusive ? '//' : '/'}` : id;
-const renderRows = (ui: Ui, layers: Layer[]) =>
-  repeat(
-    layers,
-    ({ id }) => id,
-    (layer) => renderLayerRow(ui, layer),
-  );
+
+/** The layer whose tools are open, and the form that they open at. */
+export interface Unfolded {
+  layerId: string;
+  form?: 'filter' | 'style';
+}
 
 /** Themes, the layers by group, the saved views, and for an author the file's bad lines. */
 export class LayerPanel {
-  private readonly unfolded = new Map<string, boolean>();
+  private readonly openGroups = new Map<string, boolean>();
+  private readonly drag = new LayerDrag();
+  private readonly tools = new LazyPart(
+    async () => new (await import('./layer-tools/layer-tools.ts')).LayerTools(),
+  );
+  private unfolded?: Unfolded;
+
+  unfold(tools: Unfolded): void {
+    this.unfolded = tools;
+  }
 
   render(ui: Ui) {
     const layers = layersOf(ui.session.store.state);
@@ -38,22 +50,42 @@ export class LayerPanel {
         ([key, members]) =>
           members[0]!.group
             ? this.renderGroup(ui, key, members, layers.length <= LONG_LIST)
-            : renderRows(ui, members),
+            : this.renderRows(ui, members),
       )}
     </ul>`;
 
     return html`${this.renderThemes(ui)}
     ${layers.length > 0 ? list : html`<p class="empty">${ui.text.noLayers}</p>`}
-    ${this.renderViews(ui)} ${this.renderDiagnostics(ui)}`;
+    ${this.renderViews(ui)} ${renderFilePicker(ui)} ${this.renderDiagnostics(ui)}`;
+  }
+
+  private renderRows(ui: Ui, layers: Layer[]) {
+    const { unfolded, drag, tools } = this;
+    const renderRow = (layer: Layer) => {
+      const isOpen = unfolded?.layerId === layer.id && layer.source.kind !== 'unsupported';
+
+      return renderLayerRow(ui, layer, {
+        drag,
+        tools: isOpen ? (tools.part?.render(ui, layer, unfolded) ?? tools.renderWait(ui, 'tools')) : undefined,
+        toggleTools: () => {
+          this.unfolded = isOpen ? undefined : { layerId: layer.id };
+          ui.refresh();
+        },
+      });
+    };
+
+    return repeat(layers, ({ id }) => id, renderRow);
   }
 
   private renderGroup(ui: Ui, key: string, members: Layer[], startsOpen: boolean) {
     const { group, exclusive } = members[0]!;
     const shown = members.filter((layer) => isVisible(ui.session.store.state, layer)).length;
     const isOn = exclusive ? shown > 0 : shown === members.length;
-    const isOpen = this.unfolded.get(key) ?? startsOpen;
+    const holdsTools = members.some(({ id }) => id === this.unfolded?.layerId);
+    const isOpen = holdsTools || (this.openGroups.get(key) ?? startsOpen);
     const fold = () => {
-      this.unfolded.set(key, !isOpen);
+      this.openGroups.set(key, !isOpen);
+      if (holdsTools) this.unfolded = undefined;
       ui.refresh();
     };
 
@@ -79,7 +111,7 @@ export class LayerPanel {
         </button>
       </div>
       <ul aria-label=${group} ?hidden=${!isOpen}>
-        ${renderRows(ui, members)}
+        ${this.renderRows(ui, members)}
       </ul>
     </li>`;
   }

@@ -1,12 +1,23 @@
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { Grid2x2, LoaderCircle, ScanSearch, Trash2 } from 'lucide';
+import { Ellipsis, Funnel, Grid2x2, LoaderCircle, ScanSearch, Trash2 } from 'lucide';
 import type { Layer } from '../../../project/model.ts';
 import { isVisible } from '../../../project/state.ts';
 import { icon } from '../../icon.ts';
-import { renderFailure } from './failure.ts';
+import { iconButton, linkButton } from './buttons.ts';
+import { renderFailure, retry } from './failure.ts';
+import type { LayerDrag } from './layer-drag.ts';
+import { infoOf, renderProgress, stalenessOf } from './layer-status.ts';
+import { narrowingsOf } from './narrowings.ts';
 import { swatch } from './swatch.ts';
 import type { Ui } from './ui.ts';
+
+export interface RowParts {
+  drag: LayerDrag;
+  /** Undefined while the row's tools are folded away. */
+  tools?: unknown;
+  toggleTools: () => void;
+}
 
 function renderMark({ session: { layers }, text }: Ui, layer: Layer) {
   if (layers.status(layer).status === 'loading') {
@@ -22,6 +33,36 @@ function renderMark({ session: { layers }, text }: Ui, layer: Layer) {
   >`;
 }
 
+function renderTitle(ui: Ui, layer: Layer) {
+  const { text } = ui;
+  const count = infoOf(ui, layer)?.featureCount;
+  const badge = (label: string) => html`<span class="badge">${label}</span>`;
+  const funnel = html`<span role="img" aria-label=${text.filtered} title=${text.filtered}
+    >${icon(Funnel)}</span
+  >`;
+
+  return html`<span class="titled">
+    <span class="name">
+      ${layer.title} ${layer.aiGenerated ? badge(text.aiGenerated) : nothing}
+      ${layer.source.kind === 'unsupported' ? badge(text.unsupported) : nothing}
+    </span>
+    <span class="count">
+      ${narrowingsOf(ui, layer).length > 0 ? funnel : nothing}
+      ${count === undefined ? nothing : text.featureCount(count)}
+    </span>
+  </span>`;
+}
+
+function renderStaleness(ui: Ui, layer: Layer) {
+  const stale = stalenessOf(ui, layer);
+  if (!stale) return nothing;
+
+  return html`<div class="stale">
+    <p><span class="badge">${ui.text.stale}</span> ${stale.age} ${stale.reason}</p>
+    ${linkButton(`retry-${layer.id}`, ui.text.retry, () => retry(ui, layer))}
+  </div>`;
+}
+
 function renderWarnings({ session, text, language }: Ui, layer: Layer) {
   const warnings = session.layers.warnings(layer);
   if (warnings.length === 0) return nothing;
@@ -34,24 +75,32 @@ function renderWarnings({ session, text, language }: Ui, layer: Layer) {
   </details>`;
 }
 
-export function renderLayerRow(ui: Ui, layer: Layer) {
+export function renderLayerRow(ui: Ui, layer: Layer, { drag, tools, toggleTools }: RowParts) {
   const { session, text } = ui;
-  const { id, title } = layer;
+  const { id, title, source } = layer;
   const status = session.layers.status(layer);
-  const count = status.status === 'ready' ? status.info?.featureCount : undefined;
-  const canFocus = layer.source.kind === 'vector' || session.layers.extent(layer);
+  const canFocus = source.kind === 'vector' || session.layers.extent(layer);
+  const onDrag = drag.listener(ui, layer);
   const button = (name: string, label: string, tool: string, shape: typeof Trash2) =>
-    html`<button
-      data-ui-bridge="${name}-${id}"
-      aria-label=${label}
-      title=${label}
-      @click=${() => ui.act(tool, { name: id })}
-    >
-      ${icon(shape)}
-    </button>`;
+    iconButton(`${name}-${id}`, label, shape, () => ui.act(tool, { name: id }));
+  const opener = html`<button
+    data-ui-bridge="tools-${id}"
+    aria-label=${text.layerTools(title)}
+    title=${text.layerTools(title)}
+    aria-expanded=${!!tools}
+    @click=${toggleTools}
+  >
+    ${icon(Ellipsis)}
+  </button>`;
 
-  return html`<li>
-    <div class="row">
+  return html`<li
+    class="layer"
+    data-drop=${drag.sideOf(layer) ?? nothing}
+    @dragover=${onDrag}
+    @dragleave=${onDrag}
+    @drop=${onDrag}
+  >
+    <div class="row" draggable=${ui.can('moveLayer')} @dragstart=${onDrag} @dragend=${onDrag}>
       <label>
         <input
           type=${layer.exclusive ? 'radio' : 'checkbox'}
@@ -64,16 +113,13 @@ export function renderLayerRow(ui: Ui, layer: Layer) {
               visible: (event.target as HTMLInputElement).checked,
             })}
         />
-        ${renderMark(ui, layer)}
-        <span class="name">
-          ${title}
-          ${layer.aiGenerated ? html`<span class="badge">${text.aiGenerated}</span>` : nothing}
-        </span>
-        ${count === undefined ? nothing : html`<span class="count">${text.featureCount(count)}</span>`}
+        ${renderMark(ui, layer)} ${renderTitle(ui, layer)}
       </label>
       ${layer.type === 'data' ? button('remove', text.removeLayer(title), 'removeDataLayer', Trash2) : nothing}
       ${canFocus ? button('focus', text.focusLayer(title), 'focusLayer', ScanSearch) : nothing}
+      ${source.kind === 'unsupported' ? nothing : opener}
     </div>
-    ${renderFailure(ui, layer)} ${renderWarnings(ui, layer)}
+    ${renderProgress(ui, status.status === 'loading' ? status.progress : undefined)}
+    ${renderFailure(ui, layer)} ${renderStaleness(ui, layer)} ${renderWarnings(ui, layer)} ${tools}
   </li>`;
 }

@@ -1,19 +1,68 @@
 import { html } from 'lit';
+import { live } from 'lit/directives/live.js';
 import type { LegendEntry } from '../../../data/contract.ts';
+import type { Layer } from '../../../project/model.ts';
 import { isVisible, layersOf } from '../../../project/state.ts';
 import { swatch } from './swatch.ts';
 import type { Ui } from './ui.ts';
 
-function renderLayer({ text }: Ui, title: string, entries: LegendEntry[]) {
-  if (!entries.some(({ label }) => label)) {
-    return html`<li class="key">${entries.map(swatch)}<span class="name">${title}</span></li>`;
+export function classLabel({ text, language }: Ui, { phrase, label }: LegendEntry): string {
+  return phrase?.[language] ?? label ?? text.otherClasses;
+}
+
+export function isClassHidden({ source }: Layer, { switchable, label }: LegendEntry): boolean {
+  return !!switchable && source.kind === 'vector' && !!source.style.hidden?.includes(label!);
+}
+
+/** `looks` holds one entry for each kind of geometry that the class has. */
+function renderClass(ui: Ui, layer: Layer, looks: LegendEntry[]) {
+  const entry = looks[0]!;
+  const { label } = entry;
+  const isHidden = isClassHidden(layer, entry);
+  const key = html`${looks.map((look) => swatch(look))}
+    <span class="name">${classLabel(ui, entry)}</span>`;
+  if (!entry.switchable) return html`<li class="key">${key}</li>`;
+
+  return html`<li class="key row">
+    <label>
+      <input
+        type="checkbox"
+        data-ui-bridge="class-${layer.id}-${label}"
+        .checked=${live(!isHidden)}
+        ?disabled=${!ui.can('setLayerLegendVisible')}
+        @change=${() => ui.act('setLayerLegendVisible', { name: layer.id, label, visible: isHidden })}
+      />
+      ${key}
+    </label>
+  </li>`;
+}
+
+export const hasClasses = (entries: LegendEntry[]) =>
+  entries.some(({ label, phrase }) => label ?? phrase);
+
+export function renderClasses(ui: Ui, layer: Layer, entries: LegendEntry[]) {
+  const classes = new Map<unknown, LegendEntry[]>();
+  for (const entry of entries) {
+    const key = entry.switchable ? entry.label : entry;
+
+    classes.set(key, [...(classes.get(key) ?? []), entry]);
+  }
+
+  return html`<ul aria-label=${layer.title}>
+    ${[...classes.values()].map((looks) => renderClass(ui, layer, looks))}
+  </ul>`;
+}
+
+function renderLayer(ui: Ui, layer: Layer, entries: LegendEntry[]) {
+  if (!hasClasses(entries)) {
+    return html`<li class="key">
+      ${entries.map((entry) => swatch(entry))}<span class="name">${layer.title}</span>
+    </li>`;
   }
 
   return html`<li>
-    <h3>${title}</h3>
-    <ul>
-      ${entries.map((entry) => html`<li class="key">${swatch(entry)} <span class="name">${entry.label ?? text.otherClasses}</span></li>`)}
-    </ul>
+    <h3>${layer.title}</h3>
+    ${renderClasses(ui, layer, entries)}
   </li>`;
 }
 
@@ -21,7 +70,7 @@ export function renderLegend(ui: Ui) {
   const { store, layers } = ui.session;
   const keys = layersOf(store.state)
     .filter((layer) => isVisible(store.state, layer))
-    .map((layer) => ({ title: layer.title, entries: layers.legend(layer) }))
+    .map((layer) => ({ layer, entries: layers.legend(layer) }))
     .filter(({ entries }) => entries.length > 0);
 
   if (keys.length === 0) {
@@ -29,6 +78,6 @@ export function renderLegend(ui: Ui) {
   }
 
   return html`<ul class="legend">
-    ${keys.map(({ title, entries }) => renderLayer(ui, title, entries))}
+    ${keys.map(({ layer, entries }) => renderLayer(ui, layer, entries))}
   </ul>`;
 }

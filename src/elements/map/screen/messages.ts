@@ -1,34 +1,48 @@
 import { html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import { Info, LoaderCircle, TriangleAlert, X } from 'lucide';
-import type { Phrase } from '../../../language.ts';
-import type { Basemap, Layer } from '../../../project/model.ts';
-import { basemapOf, isVisible, layersOf } from '../../../project/state.ts';
+import { Check, Funnel, History, Info, LoaderCircle, TriangleAlert, X } from 'lucide';
+import type { Language } from '../../../language.ts';
 import { icon } from '../../icon.ts';
-import { retry } from './failure.ts';
+import { linkButton } from './buttons.ts';
+import { renderProgress } from './layer-status.ts';
+import { layerMessages, siteMessages, workMessages, type Message } from './message-sources.ts';
+import type { Strings } from './strings.ts';
 import type { Ui } from './ui.ts';
 
-interface Message {
-  name: string;
-  kind: 'notice' | 'loading' | 'failure';
-  text: string;
-  /** Folded away under the text. */
-  reason?: string;
-  retry?: () => unknown;
+/** What came of something that the user did. It is worded at each render, as the language may change. */
+export interface Report {
+  kind: 'done' | 'failure';
+  text: (text: Strings, language: Language) => string;
 }
 
-const ICONS = { notice: Info, loading: LoaderCircle, failure: TriangleAlert };
+const ICONS = {
+  notice: Info,
+  done: Check,
+  loading: LoaderCircle,
+  failure: TriangleAlert,
+  stale: History,
+  narrowed: Funnel,
+};
 
-/** The site's notice, what is loading and what has failed. Each can be dismissed until it recurs. */
+/** The stack of messages on the map. Most can be dismissed, until they recur. */
 export class Messages {
-  /** Why the user's last action failed. */
-  refusal?: Phrase;
+  /** About the user's last action. */
+  reports: Report[] = [];
   private dismissed = new Set<string>();
 
   constructor(private readonly reload: () => unknown) {}
 
   render(ui: Ui) {
-    const all = this.collect(ui);
+    const all = [
+      ...siteMessages(ui, this.reload),
+      ...layerMessages(ui),
+      ...this.reports.map(({ kind, text }, place): Message => {
+        const name = place === 0 && kind === 'failure' ? 'refusal' : `report-${place}`;
+
+        return { name, kind, text: text(ui.text, ui.language) };
+      }),
+      ...workMessages(ui),
+    ];
 
     this.dismissed = new Set(
       all.map(({ text }) => text).filter((text) => this.dismissed.has(text)),
@@ -43,7 +57,8 @@ export class Messages {
     </div>`;
   }
 
-  private renderMessage(ui: Ui, { name, kind, text, reason, retry }: Message) {
+  private renderMessage(ui: Ui, message: Message) {
+    const { name, kind, text, reason, detail, progress, action, isPinned } = message;
     const dismiss = () => {
       this.dismissed.add(text);
       ui.refresh();
@@ -54,74 +69,22 @@ export class Messages {
           <p>${reason}</p>
         </details>`
       : html`<p>${text}</p>`;
+    const close = html`<button
+      aria-label=${ui.text.close}
+      data-ui-bridge="message-${name}-close"
+      @click=${dismiss}
+    >
+      ${icon(X)}
+    </button>`;
 
     return html`<div class="message floating ${kind}" part="message">
       <span class=${kind === 'loading' ? 'mark spinning' : 'mark'}>${icon(ICONS[kind])}</span>
-      ${body}
-      ${retry ? html`<button class="link" data-ui-bridge="message-${name}-retry" @click=${retry}>${ui.text.retry}</button>` : nothing}
-      <button aria-label=${ui.text.close} data-ui-bridge="message-${name}-close" @click=${dismiss}>
-        ${icon(X)}
-      </button>
+      <div class="wording">
+        ${body} ${detail ? html`<p class="detail" title=${detail}>${detail}</p>` : nothing}
+        ${renderProgress(ui, progress)}
+      </div>
+      ${action ? linkButton(`message-${name}-${action.name}`, ui.text[action.name], action.run) : nothing}
+      ${isPinned ? nothing : close}
     </div>`;
-  }
-
-  private collect(ui: Ui): Message[] {
-    const { text, language } = ui;
-    const { site, store, layers, engine } = ui.session;
-    const visible = layersOf(store.state).filter((layer) => isVisible(store.state, layer));
-    const loading = [...visible, basemapOf(store.state)].find(
-      (item) => layers.status(item).status === 'loading',
-    );
-    const messages: Message[] = [];
-    const fail = (name: string, text: string, reason?: string, retry?: () => unknown) =>
-      messages.push({ name, kind: 'failure', text, reason, retry });
-    const failItems = (
-      name: string,
-      items: (Layer | Basemap)[],
-      heading: (titles: string[]) => string,
-    ) => {
-      const failed = items.flatMap((item) => {
-        const status = layers.status(item);
-
-        return status.status === 'failed' ? { item, reason: status.problem[language] } : [];
-      });
-      const retriable = failed.filter(({ item }) => item.source.kind !== 'unsupported');
-      const reasons = [...new Set(failed.map(({ reason }) => reason))].join('\n');
-      const retryAll = () => retriable.map(({ item }) => retry(ui, item));
-
-      if (failed.length === 0) return;
-      fail(
-        name,
-        heading(failed.map(({ item }) => item.title)),
-        reasons,
-        retriable.length > 0 ? retryAll : undefined,
-      );
-    };
-
-    if (site.config.notice)
-      messages.push({ name: 'notice', kind: 'notice', text: site.config.notice });
-    if (site.projectProblem)
-      fail(
-        'project',
-        `${text.projectFailed} ${site.projectProblem[language]}`,
-        undefined,
-        this.reload,
-      );
-    if (site.configProblem)
-      fail('config', text.configFailed, site.configProblem[language], this.reload);
-    if (engine.status === 'unavailable')
-      fail('engine', text.noWebGl, undefined, () => engine.start());
-    failItems('layers', visible, text.layersFailed);
-    failItems('basemap', [basemapOf(store.state)], () => text.basemapFailed);
-    if (this.refusal) fail('refusal', this.refusal[language]);
-    if (loading || engine.status === 'starting') {
-      messages.push({
-        name: 'loading',
-        kind: 'loading',
-        text: loading ? text.loadingLayer(loading.title) : text.loading,
-      });
-    }
-
-    return messages;
   }
 }

@@ -1,20 +1,26 @@
 import { html, nothing, type ReactiveElement } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
-import { Layers, List, Map as MapIcon, X } from 'lucide';
+import { Layers, List, Map as MapIcon } from 'lucide';
 import type { Language } from '../../../language.ts';
 import { basemapOf, projectOf } from '../../../project/state.ts';
 import type { Mode, PermissionAnswer, PermissionRequest } from '../../bus.ts';
 import { icon } from '../../icon.ts';
+import { isComposing } from '../../ime.ts';
 import '../../permission-card/permission-card.ts';
 import type { Session } from '../session.ts';
 import { renderBasemapPicker } from './basemap-picker.ts';
+import { calls } from './calls.ts';
 import { renderCameraControls, turnCompass } from './camera-controls.ts';
 import { renderCredits } from './credits.ts';
+import { Dock } from './dock.ts';
+import { FileDrop } from './file-drop.ts';
+import { controlNamed, FocusKeeper } from './focus.ts';
 import { LayerPanel } from './layer-panel.ts';
 import { renderLegend } from './legend.ts';
 import { Messages } from './messages.ts';
 import { renderPopup } from './popup.ts';
 import { SearchBox } from './search-box.ts';
+import { renderSheet } from './sheet.ts';
 import { STRINGS } from './strings.ts';
 import type { Ui } from './ui.ts';
 
@@ -25,8 +31,6 @@ export interface ScreenHost {
 }
 
 const PANEL_ICONS = { layers: Layers, legend: List, basemaps: MapIcon };
-/** An interruption needs no message, and a layer's own failure already has one. */
-const SHOWN_ELSEWHERE = ['aborted', 'http', 'network', 'invalidData', 'tooLarge', 'unsupported'];
 
 type PanelName = keyof typeof PANEL_ICONS;
 
@@ -35,7 +39,9 @@ export class Screen {
   /** One sheet is open at a time: a panel, or else the selected feature's popup. */
   private panel?: PanelName;
   private card?: { request: PermissionRequest; answer: (answer: PermissionAnswer) => void };
-  private focused?: Element | null;
+  private readonly focus: FocusKeeper;
+  private readonly dock = new Dock(() => this.closeDock());
+  private readonly drop = new FileDrop(() => this.ui);
   private readonly layerPanel = new LayerPanel();
   private readonly search = new SearchBox(() => this.ui);
   private readonly messages = new Messages(() => this.host.reload().catch(() => {}));
@@ -44,11 +50,14 @@ export class Screen {
     private readonly host: ReactiveElement & ScreenHost,
     private readonly session: Session,
   ) {
-    const { store, layers, display, engine } = session;
+    const { store, layers, display, engine, workspace } = session;
     const refresh = () => host.requestUpdate();
 
-    for (const part of [store, layers, engine]) part.addEventListener('change', refresh);
-    layers.addEventListener('legend', refresh);
+    this.focus = new FocusKeeper(host.shadowRoot!);
+    for (const part of [store, layers, engine, workspace.tasks]) {
+      part.addEventListener('change', refresh);
+    }
+    for (const type of ['legend', 'progress']) layers.addEventListener(type, refresh);
     display.addEventListener('camera', () =>
       turnCompass(host.renderRoot, display.view.pose.heading),
     );
@@ -56,8 +65,8 @@ export class Screen {
       if (display.selection) this.panel = undefined;
       refresh();
       // The assistant opens popups too, and must not take the focus from the message box.
-      if (display.selection && host.shadowRoot?.activeElement?.matches(':focus-visible'))
-        void this.focusPopup();
+      if (display.selection && host.shadowRoot?.activeElement?.matches(':focus-visible:not(.grid)'))
+        this.focus.want('.sheet');
     });
   }
 
@@ -96,25 +105,24 @@ export class Screen {
       renderRoot.querySelector('canvas')?.setAttribute(name, value);
     }
     turnCompass(renderRoot, this.session.display.view.pose.heading);
-
-    // A button that has done its job, such as Retry, takes the focus with it when it goes.
-    if (this.focused?.isConnected === false && document.activeElement === document.body) {
-      const heir =
-        renderRoot.querySelector<HTMLElement>('.sheet') ?? renderRoot.querySelector('canvas');
-
-      heir?.focus({ preventScroll: true });
-    }
+    this.focus.afterRender();
   }
 
   onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Escape' && !this.card) this.closeSheet();
+    if (event.key !== 'Escape' || this.card || isComposing(event)) return;
+
+    const hasSheet = this.panel ?? this.session.display.selection;
+
+    if (hasSheet && !(event.target as Element).closest('.dock')) this.closeSheet();
+    else if (this.dock.content) this.closeDock();
   }
 
   render() {
     const { ui, card } = this;
     const { title } = projectOf(this.session.store.state);
 
-    this.focused = this.host.shadowRoot?.activeElement;
+    this.focus.beforeRender();
+    this.dock.check(ui);
 
     return keyed(
       this,
@@ -122,7 +130,8 @@ export class Screen {
         <div class="over">
           <div class="column">
             ${title ? html`<p class="title floating" part="title">${title}</p>` : nothing}
-            ${this.search.render()} ${this.renderToolbar(ui)} ${this.renderSheet(ui)}
+            <div class="top">${this.search.render()} ${this.dock.renderInspectorButton(ui)}</div>
+            ${this.renderToolbar(ui)} ${this.renderSheet(ui)}
           </div>
           ${this.messages.render(ui)}
           ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
@@ -137,45 +146,53 @@ export class Screen {
               ></kasugai-permission-card>`
             : nothing
         }
-      </div>`,
+      </div>
+      ${this.dock.render(ui)} ${this.drop.render(ui)}`,
     );
   }
 
   private get ui(): Ui {
     const { session, host, messages } = this;
     const { language, mode } = host;
+    const refresh = () => host.requestUpdate();
+    const focus = (selector: string) => {
+      this.focus.want(selector);
+      refresh();
+    };
 
     return {
+      ...calls(session, mode, messages, refresh),
       session,
+      root: host.shadowRoot!,
       language,
       mode,
       text: STRINGS[language],
-      refresh: () => host.requestUpdate(),
-
-      async act(name, args) {
-        messages.refusal = undefined;
-        const outcome = await session.call({ name, args }, 'user');
-        const { result } = outcome;
-
-        if (!result.ok && !SHOWN_ELSEWHERE.includes(result.error.code))
-          messages.refusal = outcome.caption;
-        host.requestUpdate();
-
-        return outcome;
+      refresh,
+      focus: (name) => focus(controlNamed(name)),
+      dock: (content) => {
+        this.dock.content = content;
+        this.panel = undefined;
+        focus('.dock');
+      },
+      unfold: (tools) => {
+        this.layerPanel.unfold(tools);
+        this.open('layers');
+        focus(controlNamed(`tools-${tools.layerId}`));
       },
     };
   }
 
-  private async focusPopup() {
-    await this.host.updateComplete;
-    this.host.renderRoot.querySelector<HTMLElement>('.sheet')?.focus({ preventScroll: true });
+  private closeDock() {
+    const isTable = this.dock.content?.part === 'table';
+
+    this.dock.content = undefined;
+    this.ui.focus(isTable ? 'open-layers' : 'open-inspector');
   }
 
   private closeSheet() {
     const opener = this.panel ? `open-${this.panel}` : 'globe';
-    if (!this.panel && !this.session.display.selection) return;
 
-    this.host.renderRoot.querySelector<HTMLElement>(`[data-ui-bridge="${opener}"]`)?.focus();
+    this.host.renderRoot.querySelector<HTMLElement>(controlNamed(opener))?.focus();
     this.open(undefined);
   }
 
@@ -204,42 +221,23 @@ export class Screen {
   private renderSheet(ui: Ui) {
     const { panel } = this;
     const { selection } = this.session.display;
-    const sheet = (part: string, heading: string, body: unknown) =>
-      keyed(
-        heading,
-        html`<div
-          class="sheet floating"
-          part=${part}
-          role="dialog"
-          tabindex="-1"
-          aria-labelledby="sheet-heading"
-        >
-          <div class="heading">
-            <h2 id="sheet-heading">${heading}</h2>
-            <button
-              aria-label=${ui.text.close}
-              data-ui-bridge="close-${part}"
-              @click=${() => this.closeSheet()}
-            >
-              ${icon(X)}
-            </button>
-          </div>
-          <div class="body" tabindex=${panel === 'legend' || !panel ? 0 : nothing}>${body}</div>
-        </div>`,
-      );
+    const close = () => this.closeSheet();
     const panels = {
       layers: () => this.layerPanel.render(ui),
       legend: () => renderLegend(ui),
       basemaps: () => renderBasemapPicker(ui),
     };
 
-    if (panel) return sheet('panel', ui.text[panel], panels[panel]());
+    if (panel) {
+      const [heading, isText] = [ui.text[panel], panel === 'legend'];
+
+      return renderSheet(ui, { part: 'panel', heading, body: panels[panel](), isText, close });
+    }
     if (!selection) return nothing;
 
-    return sheet(
-      'popup',
-      selection.feature.title || selection.layer.title,
-      renderPopup(ui, selection),
-    );
+    const heading = selection.feature.title || selection.layer.title;
+    const body = renderPopup(ui, selection);
+
+    return renderSheet(ui, { part: 'popup', heading, body, isText: true, close });
   }
 }

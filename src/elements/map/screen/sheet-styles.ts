@@ -51,14 +51,9 @@ export const sheetStyles = css`
     font-size: 14px;
   }
 
-  .body select {
+  .body > select {
     width: 100%;
-    height: 44px;
     margin-bottom: 4px;
-    padding: 0 8px;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--surface);
   }
 
   .row {
@@ -158,6 +153,21 @@ export const sheetStyles = css`
     align-items: center;
     gap: 8px;
     padding: 3px 0;
+  }
+
+  .key.row {
+    margin: 0;
+    padding: 0;
+  }
+
+  @media (pointer: fine) {
+    .key.row label {
+      min-height: 32px;
+    }
+  }
+
+  .key input:not(:checked) ~ .name {
+    color: var(--muted);
   }
 
   .legend > li + .key {

@@ -1,3 +1,7 @@
+import type { Test } from './filter/conditions.ts';
+
+type Conditions = Record<Test, (field: string, value: string) => string>;
+
 const en = {
   map: 'Map. Arrow keys pan, Shift with arrows turns and tilts, plus and minus zoom, Enter opens what is at the centre.',
   search: 'Search places and data',
@@ -46,6 +50,40 @@ const en = {
   configFailed: 'Could not read the site’s settings, so the assistant cannot work the map.',
   noWebGl:
     'The map cannot be drawn on this device (WebGL is off, or it could not be downloaded). Search and chat still work.',
+  partFailed: 'Could not download this part of the map. Check the connection.',
+  cancel: 'Cancel',
+  clear: 'Clear',
+  progress: 'Progress',
+  enlarge: 'Enlarge',
+  shrink: 'Shrink',
+  inspector: 'Inspector',
+  filter: 'Filter',
+  layerTools: (title: string) => `Table and settings of ${title}`,
+  exportAs: (format: string) => `Download as ${format}`,
+  unsupported: 'Unsupported',
+  stale: 'Not updated',
+  dataFrom: (time: string) => `The data is from ${time}.`,
+  layersStale: (titles: string[]) => `Could not update ${titles.join(', ')}. Showing earlier data.`,
+  pickFile: 'Open a file',
+  dropHere: 'Drop to show on the map. Files stay on this device.',
+  added: (titles: string[]) => `Added ${titles.join(', ')}.`,
+  fileFailed: (name: string) => `Could not open ${name}.`,
+  filtered: 'Filtered',
+  layerNarrowed: (title: string) => `${title} is filtered`,
+  classesHidden: (labels: string[]) => `Hidden: ${labels.join(', ')}`,
+  faded: 'Too faint to see',
+  and: ' and ',
+  conditions: {
+    is: (field, value) => `${field} is ${value}`,
+    isNot: (field, value) => `${field} is not ${value}`,
+    contains: (field, value) => `${field} contains ${value}`,
+    atLeast: (field, value) => `${field} is at least ${value}`,
+    atMost: (field, value) => `${field} is at most ${value}`,
+    over: (field, value) => `${field} is more than ${value}`,
+    under: (field, value) => `${field} is less than ${value}`,
+    empty: (field) => `${field} is empty`,
+    notEmpty: (field) => `${field} is not empty`,
+  } as Conditions,
 };
 
 const ja: typeof en = {
@@ -95,6 +133,40 @@ const ja: typeof en = {
   configFailed: 'サイト設定を読み込めないため、アシスタントは地図を操作できません。',
   noWebGl:
     'この端末では地図を描画できません（WebGL が無効か、読み込みに失敗しました）。検索とチャットは使えます。',
+  partFailed: 'この機能を読み込めません。通信状況を確認してください。',
+  cancel: '中止',
+  clear: '解除',
+  progress: '進み具合',
+  enlarge: '広げる',
+  shrink: '元の大きさに戻す',
+  inspector: 'インスペクター',
+  filter: '絞り込み',
+  layerTools: (title) => `「${title}」の一覧表と設定`,
+  exportAs: (format) => `${format} でダウンロード`,
+  unsupported: '未対応',
+  stale: '未更新',
+  dataFrom: (time) => `${time} 時点のデータです。`,
+  layersStale: (titles) => `「${titles.join('」「')}」を更新できないため、以前のデータを表示しています。`,
+  pickFile: 'ファイルを開く',
+  dropHere: 'ドロップして地図に表示（ファイルは送信されません）',
+  added: (titles) => `「${titles.join('」「')}」を追加しました。`,
+  fileFailed: (name) => `「${name}」を開けません。`,
+  filtered: '絞り込み中',
+  layerNarrowed: (title) => `「${title}」を絞り込み中`,
+  classesHidden: (labels) => `非表示：${labels.join('、')}`,
+  faded: 'ほぼ透明になっています',
+  and: '、かつ ',
+  conditions: {
+    is: (field, value) => `${field}が「${value}」`,
+    isNot: (field, value) => `${field}が「${value}」以外`,
+    contains: (field, value) => `${field}に「${value}」を含む`,
+    atLeast: (field, value) => `${field}が ${value} 以上`,
+    atMost: (field, value) => `${field}が ${value} 以下`,
+    over: (field, value) => `${field}が ${value} より大きい`,
+    under: (field, value) => `${field}が ${value} 未満`,
+    empty: (field) => `${field}が空欄`,
+    notEmpty: (field) => `${field}が空欄でない`,
+  },
 };
 
 export type Strings = typeof en;

@@ -1,5 +1,9 @@
 import { css } from 'lit';
 import { controls } from '../../theme.ts';
+import { dockStyles } from './dock-styles.ts';
+import { fieldStyles } from './field-styles.ts';
+import { layerStyles } from './layer-styles.ts';
+import { messageStyles } from './message-styles.ts';
 import { sheetStyles } from './sheet-styles.ts';
 
 const layout = css`
@@ -8,6 +12,7 @@ const layout = css`
     inset: 0;
     display: flex;
     flex-direction: column;
+    container-type: size;
     pointer-events: none;
   }
 
@@ -72,6 +77,11 @@ const layout = css`
     white-space: nowrap;
   }
 
+  .top {
+    display: flex;
+    gap: 8px;
+  }
+
   .toolbar {
     display: flex;
     gap: 8px;
@@ -84,7 +94,7 @@ const layout = css`
     white-space: nowrap;
   }
 
-  .toolbar button[aria-expanded='true'] {
+  :is(.toolbar, .top) > button[aria-expanded='true'] {
     background-color: var(--accent) !important;
     color: var(--on-accent);
   }
@@ -121,6 +131,28 @@ const layout = css`
     color: inherit;
   }
 
+  .drop {
+    position: absolute;
+    inset: 0;
+    z-index: 5;
+    display: grid;
+    place-items: center;
+    padding: var(--space);
+    outline: 3px dashed var(--accent);
+    outline-offset: -10px;
+    background: color-mix(in srgb, var(--surface) 60%, transparent);
+    pointer-events: none;
+  }
+
+  .drop .floating {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    padding: 14px 18px;
+    font-weight: 600;
+    pointer-events: none;
+  }
+
   kasugai-permission-card {
     position: absolute;
     inset: auto var(--space) var(--space);
@@ -136,6 +168,8 @@ const layout = css`
 const search = css`
   .search {
     position: relative;
+    flex: 1;
+    min-width: 0;
   }
 
   .field {
@@ -203,63 +237,6 @@ const search = css`
   }
 `;
 
-const messages = css`
-  .messages {
-    position: absolute;
-    top: var(--space);
-    right: var(--space);
-    display: grid;
-    justify-items: end;
-    gap: 8px;
-    max-width: min(440px, 100% - 376px);
-  }
-
-  .message {
-    display: flex;
-    align-items: start;
-    padding-left: 12px;
-    font-size: 14px;
-    line-height: 20px;
-  }
-
-  .message > .mark {
-    margin: 12px 8px 0 0;
-    color: var(--accent);
-  }
-
-  .message.failure > .mark {
-    color: var(--danger);
-  }
-
-  .message > p,
-  .message summary {
-    padding: 12px 0;
-    overflow-wrap: anywhere;
-  }
-
-  .message summary {
-    cursor: pointer;
-  }
-
-  .message details p {
-    padding-bottom: 12px;
-    color: var(--muted);
-    white-space: pre-line;
-    overflow-wrap: anywhere;
-  }
-
-  .message button {
-    flex: none;
-  }
-
-  .message .link {
-    margin-left: 6px;
-    padding: 0 4px;
-    color: var(--accent);
-    font-weight: 600;
-  }
-`;
-
 const fitting = css`
   /* The selected feature is at the centre, and stays in sight beside or above its popup. */
   .sheet[part='popup'] {
@@ -320,4 +297,4 @@ const fitting = css`
   }
 `;
 
-export const screenStyles = [controls, layout, search, messages, sheetStyles, fitting];
+export const screenStyles = [controls, layout, search, fieldStyles, messageStyles, sheetStyles, layerStyles, dockStyles, fitting];

@@ -1,0 +1,62 @@
+/** How the screen calls tools, and where their failures go. */
+import { basemapOf, layersOf } from '../../../project/state.ts';
+import type { Mode } from '../../bus.ts';
+import type { Session } from '../session.ts';
+import type { Messages } from './messages.ts';
+import type { Ui } from './ui.ts';
+
+/** These would open the device's own dialogs, or send data away, on a screen that anyone can use. */
+const NOT_IN_KIOSK = ['addFile', 'exportLayer', 'geocodeLayer'];
+
+type Calls = Pick<Ui, 'can' | 'act' | 'attempt' | 'report' | 'clearReports'>;
+
+/** An interruption needs no message, and a layer's own failure already has one. */
+function isShownElsewhere({ store, layers }: Session, code: string): boolean {
+  const hasFailedSo = [...layersOf(store.state), basemapOf(store.state)].some((item) => {
+    const status = layers.status(item);
+
+    return status.status === 'failed' && status.problem.code === code && code !== 'notFound';
+  });
+
+  return code === 'aborted' || hasFailedSo;
+}
+
+export function calls(session: Session, mode: Mode, messages: Messages, refresh: () => void): Calls {
+  const report: Calls['report'] = (report) => {
+    messages.reports.push(report);
+    refresh();
+  };
+  const clearReports = () => {
+    messages.reports = [];
+    refresh();
+  };
+
+  return {
+    report,
+    clearReports,
+
+    can: (tool) =>
+      !session.site.config.disabled?.includes(tool) &&
+      !(mode === 'kiosk' && NOT_IN_KIOSK.includes(tool)),
+
+    async act(name, args) {
+      messages.reports = [];
+      const outcome = await session.call({ name, args }, 'user');
+      const { result, caption } = outcome;
+
+      if (!result.ok && !isShownElsewhere(session, result.error.code)) {
+        report({ kind: 'failure', text: (_, language) => caption[language] });
+      }
+      refresh();
+
+      return outcome;
+    },
+
+    async attempt(name, args, signal) {
+      clearReports();
+      const { result, caption } = await session.call({ name, args, signal }, 'user');
+
+      return result.ok ? undefined : caption;
+    },
+  };
+}

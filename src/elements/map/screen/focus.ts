@@ -1,0 +1,43 @@
+/** Keeps the keyboard's place while the screen changes around it. */
+export class FocusKeeper {
+  private focused?: Element | null;
+  private wanted?: string;
+
+  constructor(private readonly root: ShadowRoot) {
+    // A control that is slow to arrive must not take the focus from someone who has moved on.
+    for (const type of ['keydown', 'pointerdown']) {
+      root.addEventListener(type, () => (this.wanted = undefined), { capture: true });
+    }
+  }
+
+  /** Focuses what matches the selector, after the first render that has it. */
+  want(selector: string): void {
+    this.wanted = selector;
+  }
+
+  beforeRender(): void {
+    this.focused = this.root.activeElement;
+  }
+
+  afterRender(): void {
+    const wanted = this.wanted && this.find(this.wanted);
+
+    if (wanted) {
+      this.wanted = undefined;
+      wanted.focus();
+    } else if (this.focused && document.activeElement === document.body) {
+      // A row that moves loses the focus, and a button that has done its job takes it away.
+      const heir = this.focused.isConnected
+        ? (this.focused as HTMLElement)
+        : (this.find('.sheet') ?? this.find('.dock') ?? this.find('canvas'));
+
+      heir?.focus({ preventScroll: heir !== this.focused });
+    }
+  }
+
+  private find(selector: string) {
+    return this.root.querySelector<HTMLElement>(selector);
+  }
+}
+
+export const controlNamed = (name: string) => `[data-ui-bridge="${CSS.escape(name)}"]`;

@@ -1,0 +1,167 @@
+import { html, nothing } from 'lit';
+import { Download } from 'lucide';
+import { problemOf } from '../../../../errors.ts';
+import type { Phrase } from '../../../../language.ts';
+import { MAX_PROJECT_CHARACTERS } from '../../../../limits.ts';
+import { splitLines } from '../../../../project/kasc.ts';
+import type { Diagnostic } from '../../../../project/model.ts';
+import { textOf } from '../../../../project/state.ts';
+import { readText } from '../../../../read-text.ts';
+import { isComposing } from '../../../ime.ts';
+import { iconButton, linkButton } from '../buttons.ts';
+import type { DockContent, Docked } from '../dock.ts';
+import type { Ui } from '../ui.ts';
+import { diagnose, renderDiagnostics } from './diagnostics.ts';
+import { Draft } from './draft.ts';
+import { Editor } from './editor.ts';
+import { keepEdits, keptEdits } from './kept-edits.ts';
+import { INSPECTOR_STRINGS } from './strings.ts';
+import { inspectorStyles } from './styles.ts';
+
+const TYPING_PAUSE_MS = 250;
+
+/** An editor for the project's text. Nothing reaches the map until it is applied. */
+export class Inspector {
+  readonly styles = [inspectorStyles];
+  private readonly draft = new Draft();
+  private readonly editor = new Editor((text) => this.onInput(text));
+  private request?: Docked;
+  private checked?: { text: string; diagnostics: Diagnostic[] };
+  private typingTimer?: number;
+  private applying?: AbortController;
+  /** What came of the last thing that was tried. */
+  private outcome?: Phrase | 'applied';
+
+  static async open(ui: Ui): Promise<Inspector> {
+    const inspector = new Inspector(ui);
+
+    inspector.draft.resume(await keptEdits(ui.session.site.projectKey));
+
+    return inspector;
+  }
+
+  private constructor(private ui: Ui) {
+    this.editor.area.addEventListener('keydown', (event) => {
+      if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || isComposing(event)) return;
+
+      event.preventDefault();
+      void this.apply();
+    });
+  }
+
+  render(ui: Ui, request: Extract<Docked, { part: 'inspector' }>): DockContent {
+    const { draft, editor } = this;
+    const { state } = ui.session.store;
+    const text = INSPECTOR_STRINGS[ui.language];
+    const download = () =>
+      ui.session.workspace.download(
+        ui.session.site.fileName,
+        new Blob([draft.fileText], { type: 'text/plain' }),
+      );
+
+    this.ui = ui;
+    if (request !== this.request && request.file) void this.take(request.file);
+    this.request = request;
+
+    draft.follow(textOf(state));
+    if (this.checked?.text !== draft.text && !this.typingTimer && !editor.isComposing) {
+      this.checked = { text: draft.text, diagnostics: diagnose(draft.text, state.baseUrl) };
+    }
+    editor.area.ariaLabel = text.editor;
+    editor.show(draft.text, this.checked!.diagnostics);
+
+    return {
+      actions: html`<button
+          class="primary"
+          data-ui-bridge="inspector-apply"
+          title=${text.applyHint}
+          aria-disabled=${!!this.applying}
+          @click=${() => this.apply()}
+        >
+          ${text.apply}
+        </button>
+        <button
+          class="outlined"
+          data-ui-bridge="inspector-revert"
+          aria-disabled=${!draft.isEdited}
+          @click=${() => this.change(() => draft.replace())}
+        >
+          ${text.revert}
+        </button>
+        ${ui.can('exportInspector') ? iconButton('inspector-download', text.download, Download, download) : nothing}`,
+      body: html`<div class="inspection">
+        ${editor.element}
+        <div class="findings" role="group" tabindex="0" aria-label=${ui.text.diagnostics}>
+          <div class="standing" role="status">${this.renderStanding(ui)}</div>
+          ${renderDiagnostics(ui, this.checked!.diagnostics, (line) => editor.goTo(line))}
+        </div>
+      </div>`,
+    };
+  }
+
+  private renderStanding({ language, text: { cancel } }: Ui) {
+    const { draft, outcome, applying } = this;
+    const text = INSPECTOR_STRINGS[language];
+    if (applying) {
+      return html`<p>${text.applying}</p>
+        ${linkButton('inspector-cancel', cancel, () => applying.abort())}`;
+    }
+
+    const restore = () => this.change(() => draft.restore());
+
+    return html`${typeof outcome === 'object' ? html`<p class="error">${outcome[language]}</p>` : nothing}
+    ${draft.isOvertaken ? html`<p class="warning">${text.overtaken}</p>` : nothing}
+    ${draft.isEdited ? html`<p>${text.unapplied}</p>` : nothing}
+    ${outcome === 'applied' && !draft.isEdited ? html`<p>${text.applied}</p>` : nothing}
+    ${draft.canRestore ? linkButton('inspector-restore', text.restore, restore) : nothing}`;
+  }
+
+  private change(edit: () => void) {
+    edit();
+    keepEdits(this.ui.session.site.projectKey, this.draft.kept);
+    this.outcome = undefined;
+    this.ui.refresh();
+  }
+
+  private onInput(text: string) {
+    clearTimeout(this.typingTimer);
+    this.typingTimer = window.setTimeout(() => {
+      this.typingTimer = undefined;
+      this.ui.refresh();
+    }, TYPING_PAUSE_MS);
+    this.change(() => this.draft.type(text));
+  }
+
+  private async take(file: File) {
+    try {
+      // One character more than is allowed, so that a cut text is refused as too long.
+      const { text } = await readText(new Response(file), MAX_PROJECT_CHARACTERS + 1);
+
+      splitLines(text);
+      this.change(() => this.draft.replace(text));
+    } catch (error) {
+      const { en, ja } = problemOf(error);
+
+      this.outcome = {
+        en: INSPECTOR_STRINGS.en.unreadable(file.name, en),
+        ja: INSPECTOR_STRINGS.ja.unreadable(file.name, ja),
+      };
+      this.ui.refresh();
+    }
+  }
+
+  private async apply() {
+    if (this.applying) return;
+
+    const { text, fileText } = this.draft;
+    const { signal } = (this.applying = new AbortController());
+
+    this.ui.refresh();
+    const problem = await this.ui.attempt('applyInspector', { text: fileText }, signal);
+
+    if (!problem) this.change(() => this.draft.applied(text));
+    this.applying = undefined;
+    this.outcome = problem ?? 'applied';
+    this.ui.refresh();
+  }
+}

@@ -1,0 +1,188 @@
+import { html, nothing } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { numberOf } from '../../../../data/values.ts';
+import type { Phrase } from '../../../../language.ts';
+import type { Layer } from '../../../../project/model.ts';
+import { isComposing } from '../../../ime.ts';
+import { linkButton } from '../buttons.ts';
+import { needsValue, printConditions, readConditions, type Condition } from '../filter/conditions.ts';
+import { filterOf, narrowed } from '../filter/layer-filter.ts';
+import type { Ui } from '../ui.ts';
+import { renderCondition } from './condition-fields.ts';
+import { renderProblem, valueOf } from './fields.ts';
+import { renderWait, type Outline } from './outline.ts';
+import { TOOL_STRINGS } from './strings.ts';
+
+const NO_VALUE = { en: TOOL_STRINGS.en.noValue, ja: TOOL_STRINGS.ja.noValue };
+const ORDERING = ['atLeast', 'atMost', 'over', 'under'];
+
+const isComplete = ({ test, value }: Condition) => !needsValue(test) || value !== '';
+
+function submitOnEnter(event: KeyboardEvent) {
+  if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
+
+  event.preventDefault();
+  (event.target as HTMLTextAreaElement).form!.requestSubmit();
+}
+
+/** A layer's filter, as a list of conditions or as SQL. Nothing changes until it is applied. */
+export class FilterForm {
+  private ui!: Ui;
+  private layer!: Layer;
+  private outline!: Outline;
+  private conditions: Condition[] = [];
+  /** Set while the filter is being written as SQL. */
+  private sql?: string;
+  /** The layer's filter when the form last took it up. */
+  private followed?: string;
+  private problem?: Phrase;
+  private isApplying = false;
+
+  render(ui: Ui, layer: Layer, outline: Outline) {
+    Object.assign(this, { ui, layer, outline });
+    if (layer.filter !== this.followed) this.takeUp();
+
+    const text = TOOL_STRINGS[ui.language];
+    const { original, isChanged } = filterOf(ui, layer);
+    const submit = (event: Event) => {
+      event.preventDefault();
+      this.submit();
+    };
+
+    return html`<form @submit=${submit}>
+      ${this.sql === undefined ? this.renderConditions() : this.renderSql(this.sql)}
+      ${renderProblem(ui, this.problem)}
+      <div class="buttons">
+        <button class="primary" data-ui-bridge="filter-apply" aria-disabled=${this.isApplying}>
+          ${text.apply}
+        </button>
+        ${isChanged ? linkButton('filter-clear', ui.text.clear, () => this.apply(original)) : nothing}
+        <output>${this.standing(isChanged)}</output>
+      </div>
+    </form>`;
+  }
+
+  private standing(isChanged: boolean) {
+    const text = TOOL_STRINGS[this.ui.language];
+    const { info } = this.outline;
+    if (this.isApplying) return text.applying;
+
+    return isChanged && info ? text.matching(info.featureCount) : '';
+  }
+
+  private takeUp() {
+    const { ui, layer } = this;
+    const conditions = readConditions(filterOf(ui, layer).added);
+    const keepsSql = this.sql !== undefined && ui.mode === 'author';
+
+    this.followed = layer.filter;
+    this.conditions = conditions ?? [];
+    this.sql = keepsSql || !conditions ? layer.filter : undefined;
+    this.problem = undefined;
+  }
+
+  private renderConditions() {
+    const { ui, layer, outline, conditions } = this;
+    const text = TOOL_STRINGS[ui.language];
+    const fields = outline.info?.fields.filter(Boolean);
+    const add = () => conditions.push({ field: fields![0]!, test: 'is', value: '' });
+    const addAnother = () => ui.focus(`filter-field-${add() - 1}`);
+    const writeSql = () => {
+      this.sql = this.fromConditions();
+      ui.focus('filter-sql');
+    };
+
+    if (fields?.length && conditions.length === 0) add();
+
+    const rows = conditions.map((condition, place) =>
+      renderCondition(ui, {
+        condition,
+        place,
+        fields: fields ?? [],
+        suggestions: outline.valuesOf(ui, layer, condition.field)?.values ?? [],
+        edit: (change) => this.edit(() => Object.assign(condition, change)),
+        remove: conditions[1] && (() => this.edit(() => conditions.splice(place, 1))),
+      }),
+    );
+
+    return html`${fields ? rows : renderWait(ui, layer)}
+      ${fields?.length === 0 ? html`<p class="empty">${text.noFields}</p>` : nothing}
+      <div class="links">
+        ${fields?.length ? linkButton('filter-add', text.addCondition, addAnother) : nothing}
+        ${ui.mode === 'author' ? linkButton('filter-as-sql', text.writeSql, writeSql) : nothing}
+      </div>`;
+  }
+
+  private renderSql(sql: string) {
+    const { ui, layer } = this;
+    const text = TOOL_STRINGS[ui.language];
+    const choose = () => {
+      const { added } = filterOf(ui, { ...layer, filter: sql.replace(/\s*\n\s*/g, ' ') });
+
+      this.conditions = readConditions(added) ?? [];
+      this.sql = this.problem = undefined;
+      ui.focus('filter-field-0');
+    };
+
+    return html`<label class="sql">
+        ${layer.type === 'sql' ? text.query : text.where}
+        <textarea
+          class="entry"
+          data-ui-bridge="filter-sql"
+          rows="3"
+          spellcheck="false"
+          autocapitalize="off"
+          aria-invalid=${!!this.problem}
+          .value=${live(sql)}
+          @input=${(event: Event) => this.edit(() => (this.sql = valueOf(event)))}
+          @keydown=${submitOnEnter}
+        ></textarea>
+      </label>
+      <div class="links">${linkButton('filter-as-conditions', text.chooseConditions, choose)}</div>`;
+  }
+
+  private edit(change: () => unknown) {
+    change();
+    this.problem = undefined;
+    this.ui.refresh();
+  }
+
+  /** "１,２００" is a number where it is compared by size, or with a field of numbers. */
+  private typed(condition: Condition): Condition {
+    const { field, test, value } = condition;
+    const number = numberOf(value);
+    const wantsNumber =
+      ORDERING.includes(test) || this.outline.valuesOf(this.ui, this.layer, field)?.isNumeric;
+    const isNumber =
+      !!wantsNumber && test !== 'contains' && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
+
+    return { field, test, isNumber, value: isNumber ? String(number) : value };
+  }
+
+  private fromConditions(): string {
+    const { ui, layer } = this;
+    const { base, original } = filterOf(ui, layer);
+    const complete = this.conditions.filter(isComplete).map((one) => this.typed(one));
+
+    return narrowed(layer, base || original, printConditions(complete));
+  }
+
+  private submit() {
+    const lacking = this.conditions.findIndex((condition) => !isComplete(condition));
+    if (this.sql !== undefined) return void this.apply(this.sql.trim());
+    if (lacking < 0) return void this.apply(this.fromConditions());
+
+    this.problem = NO_VALUE;
+    this.ui.focus(`filter-value-${lacking}`);
+  }
+
+  private async apply(filter: string) {
+    if (this.isApplying) return;
+
+    this.isApplying = true;
+    this.problem = undefined;
+    this.problem = await this.ui.attempt('setLayerFilter', { name: this.layer.id, filter });
+    this.isApplying = false;
+    this.ui.refresh();
+  }
+}

@@ -1,0 +1,50 @@
+import { html, nothing } from 'lit';
+import type { DatasetInfo } from '../../../../data/contract.ts';
+import type { FieldValues } from '../../../../data/query/field-values.ts';
+import type { Layer } from '../../../../project/model.ts';
+import { infoOf } from '../layer-status.ts';
+import type { Ui } from '../ui.ts';
+
+/** Reads are shared with the map and the tools, so closing a form has nothing to stop. */
+const UNENDING = new AbortController().signal;
+
+/** What the forms know of a layer's data. It stays while a new filter or style is being loaded. */
+export class Outline {
+  info?: DatasetInfo;
+  private isAsked = false;
+  private readonly values = new Map<string, FieldValues | undefined>();
+
+  /** Loads a layer that is switched off. If that fails, its row says why. */
+  follow(ui: Ui, layer: Layer): this {
+    this.info = infoOf(ui, layer) ?? this.info;
+    if (!this.info && !this.isAsked) {
+      this.isAsked = true;
+      ui.session.layers
+        .read(layer, UNENDING, ({ info }) => Promise.resolve((this.info = info)))
+        .then(ui.refresh, ui.refresh);
+    }
+
+    return this;
+  }
+
+  /** Undefined until they have arrived. They are only suggestions, so a failure is not shown. */
+  valuesOf(ui: Ui, layer: Layer, field: string): FieldValues | undefined {
+    if (!this.values.has(field)) {
+      this.values.set(field, undefined);
+      ui.session.layers
+        .read(layer, UNENDING, async ({ engine, key }) => {
+          this.values.set(field, await engine.fieldValues(key, field));
+        })
+        .then(ui.refresh, ui.refresh);
+    }
+
+    return this.values.get(field);
+  }
+}
+
+/** What stands in for a form until the layer's fields are known. */
+export function renderWait({ session, text }: Ui, layer: Layer) {
+  const hasFailed = session.layers.status(layer).status === 'failed';
+
+  return hasFailed ? nothing : html`<p class="empty">${text.loading}</p>`;
+}

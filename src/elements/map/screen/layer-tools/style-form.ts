@@ -1,0 +1,108 @@
+import { html, nothing } from 'lit';
+import { live } from 'lit/directives/live.js';
+import type { DatasetInfo, Thematic } from '../../../../data/contract.ts';
+import type { Phrase } from '../../../../language.ts';
+import { MAX_CLASSES, MIN_CLASSES } from '../../../../palettes.ts';
+import type { Layer, VectorSource } from '../../../../project/model.ts';
+import { linkButton } from '../buttons.ts';
+import { hasClasses, renderClasses } from '../legend.ts';
+import type { Ui } from '../ui.ts';
+import { asOptions, renderProblem, renderSelect, valueOf } from './fields.ts';
+import { renderWait, type Outline } from './outline.ts';
+import { TOOL_STRINGS } from './strings.ts';
+
+const CLASS_COUNTS = Array.from({ length: MAX_CLASSES - MIN_CLASSES + 1 }, (_, step) =>
+  String(MIN_CLASSES + step),
+);
+
+/** The arguments of `styleLayer`. */
+type Settings = Thematic & { color?: string; label?: string; cluster?: boolean; reset?: true };
+type Chosen = Exclude<keyof Settings, 'color' | 'cluster' | 'reset'>;
+
+/** A colour field takes only `#rrggbb`, which is how a canvas spells an opaque colour. */
+function hexOf(color: string): string {
+  const context = new OffscreenCanvas(1, 1).getContext('2d')!;
+  context.fillStyle = color;
+
+  return context.fillStyle.startsWith('#') ? context.fillStyle : '#000000';
+}
+
+function settingsOf({ data, style }: VectorSource, { counts }: DatasetInfo): Settings {
+  const color = counts.polygon ? style.polygon.fill : style[counts.line ? 'line' : 'point'].color;
+
+  return { ...data.thematic, color, label: style.label, cluster: style.cluster };
+}
+
+/** Each choice takes effect at once. */
+export class StyleForm {
+  /** Choices that the layer has not yet followed. */
+  private pending: Settings[] = [];
+  private last = Promise.resolve();
+  private problem?: Phrase;
+
+  render(ui: Ui, layer: Layer, { info }: Outline) {
+    if (!info || layer.source.kind !== 'vector') return renderWait(ui, layer);
+
+    const text = TOOL_STRINGS[ui.language];
+    const now = Object.assign(settingsOf(layer.source, info), ...this.pending) as Settings;
+    const set = (change: Settings) => this.set(ui, layer, change);
+    const fields = asOptions(info.fields);
+    const entries = ui.session.layers.legend(layer);
+
+    const choice = (key: Chosen, unset: string, options: [string, string][]) =>
+      html`<label class="setting">
+        <span>${text[key]}</span>
+        ${renderSelect({
+          name: `style-${key}`,
+          label: text[key],
+          value: String(now[key] ?? ''),
+          options: [['', unset], ...options],
+          choose: (value) => set({ [key]: key === 'classes' && value ? Number(value) : value }),
+        })}
+      </label>`;
+    const classing = () => [
+      choice('method', text.automatic, Object.entries(text.methods)),
+      now.method === 'categories' ? nothing : choice('classes', text.automatic, asOptions(CLASS_COUNTS)),
+      choice('palette', text.automatic, Object.entries(text.palettes)),
+    ];
+    const color = () =>
+      html`<label class="setting">
+        <span>${text.color}</span>
+        <input
+          type="color"
+          class="entry"
+          data-ui-bridge="style-color"
+          .value=${hexOf(now.color!)}
+          @change=${(event: Event) => set({ color: valueOf(event) })}
+        />
+      </label>`;
+    const cluster = () =>
+      html`<label class="check">
+        <input
+          type="checkbox"
+          data-ui-bridge="style-cluster"
+          .checked=${live(!!now.cluster)}
+          @change=${() => set({ cluster: !now.cluster })}
+        />
+        ${text.cluster}
+      </label>`;
+
+    return html`${choice('colorBy', text.oneColor, fields)} ${now.colorBy ? classing() : color()}
+      ${info.counts.point + info.counts.line > 0 ? choice('sizeBy', text.none, fields) : nothing}
+      ${choice('label', info.counts.point ? text.automatic : text.none, fields)}
+      ${info.counts.point ? cluster() : nothing} ${renderProblem(ui, this.problem)}
+      ${hasClasses(entries) ? renderClasses(ui, layer, entries) : nothing}
+      <div class="links">${linkButton('style-reset', text.reset, () => set({ reset: true }))}</div>`;
+  }
+
+  /** One call at a time, so that the last choice is the one that stays. */
+  private set(ui: Ui, { id }: Layer, change: Settings) {
+    this.pending.push(change);
+    this.problem = undefined;
+    this.last = this.last.then(async () => {
+      this.problem = await ui.attempt('styleLayer', { name: id, ...change });
+      this.pending.shift();
+      ui.refresh();
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import { html, type CSSResult } from 'lit';
+import { adopt } from './adopt.ts';
+import type { Ui } from './ui.ts';
+
+/** A part of the screen whose code and styles are fetched when it is first shown. */
+export class LazyPart<Part extends { styles: CSSResult[] }> {
+  part?: Part;
+  private status: 'idle' | 'loading' | 'failed' = 'idle';
+
+  constructor(private readonly load: (ui: Ui) => Promise<Part>) {}
+
+  /** What stands in for the part until it has arrived. Starts the download. */
+  renderWait(ui: Ui, name: string) {
+    if (this.status === 'idle') void this.start(ui);
+    if (this.status === 'loading') return html`<p class="empty wait">${ui.text.loading}</p>`;
+
+    return html`<div class="failure wait" role="alert">
+      <p>${ui.text.partFailed}</p>
+      <button class="outlined" data-ui-bridge="retry-${name}" @click=${() => this.start(ui)}>
+        ${ui.text.retry}
+      </button>
+    </div>`;
+  }
+
+  private async start(ui: Ui) {
+    this.status = 'loading';
+    try {
+      this.part = await this.load(ui);
+      adopt(ui.root, this.part.styles);
+    } catch {
+      this.status = 'failed';
+    }
+    ui.refresh();
+  }
+}

@@ -1,0 +1,79 @@
+/** What the table says besides its rows. */
+import { html, nothing } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { Funnel } from 'lucide';
+import type { TableQuery, TableRow } from '../../../../data/query/table.ts';
+import type { Problem } from '../../../../errors.ts';
+import type { Layer } from '../../../../project/model.ts';
+import { icon } from '../../../icon.ts';
+import { describeFilter } from '../filter/layer-filter.ts';
+import { infoOf } from '../layer-status.ts';
+import type { Ui } from '../ui.ts';
+import { TABLE_STRINGS } from './strings.ts';
+
+interface Facts {
+  layer: Layer;
+  query: TableQuery;
+  /** Undefined while there are no rows to count. */
+  total?: number;
+}
+
+function renderFilter(ui: Ui, layer: Layer) {
+  const filter = describeFilter(ui, layer);
+  if (!ui.can('setLayerFilter')) return nothing;
+
+  return html`<button
+    class="link filter"
+    data-ui-bridge="table-filter"
+    title=${filter || nothing}
+    @click=${() => ui.unfold({ layerId: layer.id, form: 'filter' })}
+  >
+    ${icon(Funnel)}<span>${filter || ui.text.filter}</span>
+  </button>`;
+}
+
+/** The count, the switch for rows that are not on the map, and the layer's filter. */
+export function renderRemarks(
+  ui: Ui,
+  facts: Facts & { unplaced?: TableRow; ask: (change: TableQuery) => void },
+) {
+  const { layer, query, total, ask } = facts;
+  const text = TABLE_STRINGS[ui.language];
+  const unplacedCount = infoOf(ui, layer)?.unplacedCount ?? 0;
+  const why = facts.unplaced?.unplaced;
+  const toggle = html`<label class="check">
+    <input
+      type="checkbox"
+      data-ui-bridge="table-unplaced"
+      .checked=${live(!!query.unplacedOnly)}
+      @change=${() => ask({ unplacedOnly: !query.unplacedOnly })}
+    />
+    ${text.unplacedOnly(unplacedCount)}
+  </label>`;
+
+  return html`<div class="remarks">
+      <span class="total" role="status">${total === undefined ? nothing : text.rows(total)}</span>
+      ${unplacedCount > 0 || query.unplacedOnly ? toggle : nothing} ${renderFilter(ui, layer)}
+    </div>
+    <div role="status">
+      ${why ? html`<p class="aside">${text.unplacedAt(why.line, why.reason[ui.language])}</p>` : nothing}
+    </div>`;
+}
+
+/** Why there are no rows, if there are none. */
+export function renderAbsence(ui: Ui, facts: Facts & { problem?: Problem; retry: () => void }) {
+  const { layer, query, total, problem, retry } = facts;
+  const text = TABLE_STRINGS[ui.language];
+
+  if (problem) {
+    return html`<div class="failure wait" role="alert">
+      <p>${problem[ui.language]}</p>
+      <button class="outlined" data-ui-bridge="table-retry" @click=${retry}>${ui.text.retry}</button>
+    </div>`;
+  }
+  if (total) return nothing;
+
+  const none = query.search || query.unplacedOnly || layer.filter ? text.noMatch : text.noRows;
+
+  return html`<p class="empty wait">${total === undefined ? ui.text.loading : none}</p>`;
+}

@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertAccessible, control, DESKTOP, PHONE } from '../../support/browser.js';
+import { NO_WEBGL, useMaps } from '../../support/map-page.js';
+import {
+  assertTouchable,
+  darken,
+  openTools,
+  SHELTERS,
+  SHELTERS_CSV,
+  VILLAGE,
+} from './screen-site.js';
+
+const openMap = useMaps(NO_WEBGL);
+
+const firstCells = (page) => page.locator('[role="gridcell"][data-column="0"]').allInnerTexts();
+const waitForTop = (page, text) => page.locator('[aria-rowindex="2"]', { hasText: text }).waitFor();
+
+test('the table sorts, searches, follows the layer, and is linked to the map both ways', async (t) => {
+  const map = await openMap(t, { ...VILLAGE, device: DESKTOP });
+  const { page } = map;
+
+  await openTools(page, SHELTERS, 'table');
+  await control(page, 'table-sort-seats').click();
+  await waitForTop(page, 'Lost house');
+  await control(page, 'table-sort-seats').click();
+  await waitForTop(page, 'South gym');
+  assert.equal(await control(page, 'table-sort-seats').getAttribute('aria-sort'), 'descending');
+
+  await control(page, 'table-search').fill('ＳＣＨＯＯＬ');
+  await page.getByText('2 rows').waitFor();
+  assert.deepEqual(await firstCells(page), ['West school', 'North school']);
+
+  for (const key of ['ArrowDown', 'Enter']) await control(page, 'table-grid').press(key);
+  await page.getByRole('heading', { name: 'West school' }).waitFor();
+  await map.idle();
+  assert.equal((await map.call('getCamera')).center.longitude.toFixed(2), '137.99');
+  assert.equal(await page.locator('[role="grid"]:focus').count(), 1);
+  await assertAccessible(page);
+
+  await map.call('showFeature', { name: 'Shelters', index: 1 });
+  await page.getByRole('row', { name: /East hall/, selected: true }).waitFor();
+  assert.equal(await control(page, 'table-search').inputValue(), '');
+
+  await map.call('setLayerFilter', { name: 'Shelters', filter: 'seats < 400' });
+  await page.getByText('3 rows').waitFor();
+  map.site.routes['/city/shelters.csv'] = `${SHELTERS_CSV}New annex,,35,138,,399\n`;
+  await map.call('reloadLayer', { name: 'Shelters' });
+  await waitForTop(page, 'New annex');
+
+  await control(page, 'table-grid').press('Escape');
+  await page.getByRole('grid').waitFor({ state: 'detached' });
+});
+
+test('on a phone, the table lists the rows that are not on the map with line and reason', async (t) => {
+  const { page } = await openMap(t, { ...VILLAGE, device: PHONE, lang: 'ja' });
+
+  await darken(page);
+  await openTools(page, SHELTERS, 'unplaced');
+  await waitForTop(page, 'Lost house');
+  const [line, reason] = await page.getByRole('gridcell').allInnerTexts();
+  assert.equal(line, '5');
+  assert.match(reason, /[ぁ-ん]/);
+
+  await control(page, 'table-unplaced').tap();
+  await control(page, 'table-row-3').getByText('Lost house').tap();
+  await page.getByText(`5 行目は地図に表示できません。${reason}`).waitFor();
+  await assertAccessible(page);
+  await assertTouchable(page);
+});
+
+test('a long and wide table holds only the cells in view, and reaches its last one', async (t) => {
+  const fields = Array.from({ length: 200 }, (_, place) => `f${place}`);
+  const row = (line) => `35,138,${fields.map((field) => `${field}r${line}`)}`;
+  const csv = [`lat,lon,${fields}`, ...Array.from({ length: 2000 }, (_, line) => row(line))];
+  const { page } = await openMap(t, {
+    kasc: 'base: none\ncsv: Wide | wide.csv',
+    routes: { '/city/wide.csv': csv.join('\n') },
+  });
+
+  await openTools(page, 'inspector-layer-0', 'table');
+  await page.getByRole('gridcell', { name: 'f0r0' }).waitFor();
+  await control(page, 'table-grid').press('Control+End');
+  await page.locator('.active', { hasText: 'f199r1999' }).waitFor();
+
+  const cell = await page.locator('.active').boundingBox();
+  assert.ok(cell.x + cell.width <= 701 && cell.y + cell.height <= 501);
+  assert.ok((await page.getByRole('gridcell').count()) < 400);
+});
