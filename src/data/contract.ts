@@ -2,6 +2,7 @@
 import type { Format } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import type { Address } from '../network.ts';
+import type { FieldValues } from './query/field-values.ts';
 import type { TablePage, TableQuery } from './query/table.ts';
 import type { LegendEntry, Marker, Styling, Symbology } from './style/contract.ts';
 
@@ -225,6 +226,7 @@ export interface DataEngine {
   tablePage(key: string, query: TableQuery, offset: number, limit: number): Promise<TablePage>;
   /** Which row of the query a feature is, from 0; -1 if the query leaves it out. */
   tablePlace(key: string, query: TableQuery, index: number): Promise<number>;
+  fieldValues(key: string, field: string): Promise<FieldValues>;
   unplaced(key: string, limit?: number): UnplacedRow[];
   /** The distinct addresses of the rows that are not on the map. Default field: a detected one. */
   addresses(key: string, field?: string): { field: string; addresses: string[] };

@@ -92,7 +92,12 @@ export function tablePage(
     }),
   }));
 
-  return { total: features.length, featureTotal: shapes.featureTotal, fields: [...attributes.fields], rows };
+  return {
+    total: features.length,
+    featureTotal: shapes.featureTotal,
+    fields: [...attributes.fields],
+    rows,
+  };
 }
 
 /** Which row of the query a feature is, from 0; -1 if the query leaves it out. */

@@ -92,7 +92,10 @@ test('a row sets opacity, moves by keyboard and by drag, and downloads its layer
   await control(page, `move-below-${SHELTERS}`).press('Enter');
   await page.getByText('2 of 2').waitFor();
   assert.match(await projectText(map), /Zones.*\n.*Shelters.*opacity=0.4/);
-  assert.equal(await control(page, `move-below-${SHELTERS}`).and(page.locator(':focus')).count(), 1);
+  assert.equal(
+    await control(page, `move-below-${SHELTERS}`).and(page.locator(':focus')).count(),
+    1,
+  );
 
   const rows = page.locator('.layer > .row');
   await rows.last().dragTo(rows.first(), { targetPosition: { x: 100, y: 5 } });

@@ -16,7 +16,12 @@ test('any conditions read back from their SQL as they were', () => {
   const text = fc.string({ unit: fc.constantFrom(...`a1 '"%_!-|あ’`, ' AND '), minLength: 1 });
   const field = text;
   const condition = fc.oneof(
-    fc.record({ field, test: fc.constantFrom(...TESTS), value: text, isNumber: fc.constant(false) }),
+    fc.record({
+      field,
+      test: fc.constantFrom(...TESTS),
+      value: text,
+      isNumber: fc.constant(false),
+    }),
     fc.record({
       field,
       test: fc.constantFrom('is', 'isNot', 'atLeast', 'under'),

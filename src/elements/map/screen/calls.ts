@@ -21,7 +21,12 @@ function isShownElsewhere({ store, layers }: Session, code: string): boolean {
   return code === 'aborted' || hasFailedSo;
 }
 
-export function calls(session: Session, mode: Mode, messages: Messages, refresh: () => void): Calls {
+export function calls(
+  session: Session,
+  mode: Mode,
+  messages: Messages,
+  refresh: () => void,
+): Calls {
   const report: Calls['report'] = (report) => {
     messages.reports.push(report);
     refresh();

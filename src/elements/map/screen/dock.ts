@@ -26,8 +26,8 @@ export class Dock {
   private readonly table = new LazyPart(
     async (ui) => new (await import('./table/table.ts')).Table(ui),
   );
-  private readonly inspector = new LazyPart(
-    async (ui) => (await import('./inspector/inspector.ts')).Inspector.open(ui),
+  private readonly inspector = new LazyPart(async (ui) =>
+    (await import('./inspector/inspector.ts')).Inspector.open(ui),
   );
 
   constructor(private readonly close: () => void) {}
@@ -99,7 +99,10 @@ export class Dock {
   private renderContent(ui: Ui, content: Docked): DockContent & { heading: string } {
     const wait = () => ({ body: this[content.part].renderWait(ui, content.part) });
     if (content.part === 'inspector') {
-      return { heading: ui.text.inspector, ...(this.inspector.part?.render(ui, content) ?? wait()) };
+      return {
+        heading: ui.text.inspector,
+        ...(this.inspector.part?.render(ui, content) ?? wait()),
+      };
     }
 
     const layer = this.layerOf(ui.session, content.layerId)!;

@@ -11,7 +11,11 @@ export interface FilePlan {
   refusals: Phrase[];
 }
 
-const stemOf = ({ name }: File) => name.replace(/\.\w+$/, '').normalize().toLowerCase();
+const stemOf = ({ name }: File) =>
+  name
+    .replace(/\.\w+$/, '')
+    .normalize()
+    .toLowerCase();
 
 function kindOf({ name }: File) {
   const extension = extensionOf(encodeURIComponent(name));

@@ -66,7 +66,9 @@ export class LayerPanel {
 
       return renderLayerRow(ui, layer, {
         drag,
-        tools: isOpen ? (tools.part?.render(ui, layer, unfolded) ?? tools.renderWait(ui, 'tools')) : undefined,
+        tools: isOpen
+          ? (tools.part?.render(ui, layer, unfolded) ?? tools.renderWait(ui, 'tools'))
+          : undefined,
         toggleTools: () => {
           this.unfolded = isOpen ? undefined : { layerId: layer.id };
           ui.refresh();

@@ -7,7 +7,7 @@ import { icon } from '../../icon.ts';
 import { iconButton, linkButton } from './buttons.ts';
 import { renderFailure, retry } from './failure.ts';
 import type { LayerDrag } from './layer-drag.ts';
-import { infoOf, renderProgress, stalenessOf } from './layer-status.ts';
+import { renderProgress, stalenessOf } from './layer-status.ts';
 import { narrowingsOf } from './narrowings.ts';
 import { swatch } from './swatch.ts';
 import type { Ui } from './ui.ts';
@@ -35,7 +35,7 @@ function renderMark({ session: { layers }, text }: Ui, layer: Layer) {
 
 function renderTitle(ui: Ui, layer: Layer) {
   const { text } = ui;
-  const count = infoOf(ui, layer)?.featureCount;
+  const count = ui.session.layers.info(layer)?.featureCount;
   const badge = (label: string) => html`<span class="badge">${label}</span>`;
   const funnel = html`<span role="img" aria-label=${text.filtered} title=${text.filtered}
     >${icon(Funnel)}</span

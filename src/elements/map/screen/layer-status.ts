@@ -1,16 +1,10 @@
 /** How far a layer's data has come, and how old it is. */
 import { html, nothing } from 'lit';
-import type { DatasetInfo, Progress } from '../../../data/contract.ts';
+import type { Progress } from '../../../data/contract.ts';
 import type { Layer } from '../../../project/model.ts';
 import type { Ui } from './ui.ts';
 
 const MEGABYTE = 1024 * 1024;
-
-export function infoOf({ session }: Ui, layer: Layer): DatasetInfo | undefined {
-  const status = session.layers.status(layer);
-
-  return status.status === 'ready' ? status.info : undefined;
-}
 
 /** Since when the layer has not been updated, and why; undefined if it is current. */
 export function stalenessOf({ session, text, language }: Ui, layer: Layer) {

@@ -121,16 +121,14 @@ export function workMessages(ui: Ui): Message[] {
   const { text, language } = ui;
   const { store, layers, engine, workspace } = ui.session;
   const tasks = workspace.tasks.all;
-  const messages = tasks.map(
-    (task, place): Message => ({
-      name: `task-${place}`,
-      kind: 'loading',
-      text: task.title[language],
-      progress: task.progress,
-      action: { name: 'cancel', run: () => task.cancel() },
-      isPinned: true,
-    }),
-  );
+  const messages = tasks.map((task, place): Message => ({
+    name: `task-${place}`,
+    kind: 'loading',
+    text: task.title[language],
+    progress: task.progress,
+    action: { name: 'cancel', run: () => task.cancel() },
+    isPinned: true,
+  }));
 
   for (const item of [...shownLayers(ui), basemapOf(store.state)]) {
     const status = layers.status(item);

@@ -1,6 +1,5 @@
 import { layersOf } from '../../../project/state.ts';
 import { planFiles } from './file-plan.ts';
-import { infoOf } from './layer-status.ts';
 import type { Ui } from './ui.ts';
 
 /** Adds the files one after another. One that fails leaves the rest; Cancel stops them all. */
@@ -31,7 +30,7 @@ export async function openFiles(ui: Ui, files: File[]): Promise<void> {
   const present = layersOf(session.store.state).filter(({ id }) => added.includes(id));
   const placed = present.find((layer) => session.layers.extent(layer));
   const doubtful = present.find(
-    (layer) => infoOf(ui, layer)?.unplacedCount || session.layers.warnings(layer).length > 0,
+    (layer) => session.layers.info(layer)?.unplacedCount || session.layers.warnings(layer).length > 0,
   );
   if (present.length === 0) return;
 

@@ -127,27 +127,27 @@ export class Screen {
     return keyed(
       this,
       html`<div class="screen">
-        <div class="over">
-          <div class="column">
-            ${title ? html`<p class="title floating" part="title">${title}</p>` : nothing}
-            <div class="top">${this.search.render()} ${this.dock.renderInspectorButton(ui)}</div>
-            ${this.renderToolbar(ui)} ${this.renderSheet(ui)}
+          <div class="over">
+            <div class="column">
+              ${title ? html`<p class="title floating" part="title">${title}</p>` : nothing}
+              <div class="top">${this.search.render()} ${this.dock.renderInspectorButton(ui)}</div>
+              ${this.renderToolbar(ui)} ${this.renderSheet(ui)}
+            </div>
+            ${this.messages.render(ui)}
+            ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
           </div>
-          ${this.messages.render(ui)}
-          ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
+          ${renderCredits(ui)}
+          ${
+            card
+              ? html`<kasugai-permission-card
+                  .request=${card.request}
+                  .language=${ui.language}
+                  .onAnswer=${card.answer}
+                ></kasugai-permission-card>`
+              : nothing
+          }
         </div>
-        ${renderCredits(ui)}
-        ${
-          card
-            ? html`<kasugai-permission-card
-                .request=${card.request}
-                .language=${ui.language}
-                .onAnswer=${card.answer}
-              ></kasugai-permission-card>`
-            : nothing
-        }
-      </div>
-      ${this.dock.render(ui)} ${this.drop.render(ui)}`,
+        ${this.dock.render(ui)} ${this.drop.render(ui)}`,
     );
   }
 

@@ -146,7 +146,8 @@ const ja: typeof en = {
   unsupported: '未対応',
   stale: '未更新',
   dataFrom: (time) => `${time} 時点のデータです。`,
-  layersStale: (titles) => `「${titles.join('」「')}」を更新できないため、以前のデータを表示しています。`,
+  layersStale: (titles) =>
+    `「${titles.join('」「')}」を更新できないため、以前のデータを表示しています。`,
   pickFile: 'ファイルを開く',
   dropHere: 'ドロップして地図に表示（ファイルは送信されません）',
   added: (titles) => `「${titles.join('」「')}」を追加しました。`,

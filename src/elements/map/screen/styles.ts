@@ -297,4 +297,14 @@ const fitting = css`
   }
 `;
 
-export const screenStyles = [controls, layout, search, fieldStyles, messageStyles, sheetStyles, layerStyles, dockStyles, fitting];
+export const screenStyles = [
+  controls,
+  layout,
+  search,
+  fieldStyles,
+  messageStyles,
+  sheetStyles,
+  layerStyles,
+  dockStyles,
+  fitting,
+];

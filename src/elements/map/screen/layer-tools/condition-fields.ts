@@ -50,7 +50,8 @@ export function renderCondition(ui: Ui, parts: ConditionFields) {
 
   return html`<div class="condition" role="group" aria-label=${text.condition(place + 1)}>
     <div>
-      ${field} ${remove ? iconButton(`filter-remove-${place}`, text.removeCondition, X, remove) : nothing}
+      ${field}
+      ${remove ? iconButton(`filter-remove-${place}`, text.removeCondition, X, remove) : nothing}
     </div>
     <div>${ui.language === 'ja' ? [value, test] : [test, value]}</div>
     <datalist id="filter-values-${place}">

@@ -5,7 +5,12 @@ import type { Phrase } from '../../../../language.ts';
 import type { Layer } from '../../../../project/model.ts';
 import { isComposing } from '../../../ime.ts';
 import { linkButton } from '../buttons.ts';
-import { needsValue, printConditions, readConditions, type Condition } from '../filter/conditions.ts';
+import {
+  needsValue,
+  printConditions,
+  readConditions,
+  type Condition,
+} from '../filter/conditions.ts';
 import { filterOf, narrowed } from '../filter/layer-filter.ts';
 import type { Ui } from '../ui.ts';
 import { renderCondition } from './condition-fields.ts';
@@ -138,7 +143,9 @@ export class FilterForm {
           @keydown=${submitOnEnter}
         ></textarea>
       </label>
-      <div class="links">${linkButton('filter-as-conditions', text.chooseConditions, choose)}</div>`;
+      <div class="links">
+        ${linkButton('filter-as-conditions', text.chooseConditions, choose)}
+      </div>`;
   }
 
   private edit(change: () => unknown) {

@@ -6,7 +6,6 @@ import { layersOf } from '../../../../project/state.ts';
 import { icon } from '../../../icon.ts';
 import { exportButtons, linkButton } from '../buttons.ts';
 import type { Unfolded } from '../layer-panel.ts';
-import { infoOf } from '../layer-status.ts';
 import { MIN_OPACITY, opacityOf } from '../narrowings.ts';
 import type { Ui } from '../ui.ts';
 import { valueOf } from './fields.ts';
@@ -19,9 +18,10 @@ import { toolStyles } from './styles.ts';
 const PERCENT = 100;
 const FORMS = { filter: FilterForm, style: StyleForm };
 
-function renderOrder(ui: Ui, { id }: Layer) {
+/** Features are always drawn over tiles, so a layer moves among those of its own kind. */
+function renderOrder(ui: Ui, { id, source }: Layer) {
   const text = TOOL_STRINGS[ui.language];
-  const stack = layersOf(ui.session.store.state);
+  const stack = layersOf(ui.session.store.state).filter((one) => one.source.kind === source.kind);
   const place = stack.findIndex((layer) => layer.id === id);
   if (!ui.can('moveLayer') || stack.length < 2) return nothing;
 
@@ -62,7 +62,7 @@ async function geocode(ui: Ui, { id }: Layer) {
 
 function renderUnplaced(ui: Ui, layer: Layer) {
   const text = TOOL_STRINGS[ui.language];
-  const { unplacedCount, addressField } = infoOf(ui, layer) ?? {};
+  const { unplacedCount, addressField } = ui.session.layers.info(layer) ?? {};
   if (!unplacedCount) return nothing;
 
   const { tasks, geocoder } = ui.session.workspace;
@@ -78,7 +78,9 @@ function renderUnplaced(ui: Ui, layer: Layer) {
       >
         ${icon(MapPinned)}${text.geocode}
       </button>
-      <p id="geocode-note" class="empty">${text.geocodeNote(field, new URL(geocoder.url).host)}</p>`;
+      <p id="geocode-note" class="empty">
+        ${text.geocodeNote(field, new URL(geocoder.url).host)}
+      </p>`;
 
   return html`<div class="unplaced">
     ${linkButton(`unplaced-${layer.id}`, text.unplaced(unplacedCount), list)}

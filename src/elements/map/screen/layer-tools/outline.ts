@@ -2,7 +2,6 @@ import { html, nothing } from 'lit';
 import type { DatasetInfo } from '../../../../data/contract.ts';
 import type { FieldValues } from '../../../../data/query/field-values.ts';
 import type { Layer } from '../../../../project/model.ts';
-import { infoOf } from '../layer-status.ts';
 import type { Ui } from '../ui.ts';
 
 /** Reads are shared with the map and the tools, so closing a form has nothing to stop. */
@@ -16,7 +15,7 @@ export class Outline {
 
   /** Loads a layer that is switched off. If that fails, its row says why. */
   follow(ui: Ui, layer: Layer): this {
-    this.info = infoOf(ui, layer) ?? this.info;
+    this.info = ui.session.layers.info(layer) ?? this.info;
     if (!this.info && !this.isAsked) {
       this.isAsked = true;
       ui.session.layers

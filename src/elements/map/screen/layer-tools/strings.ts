@@ -11,7 +11,9 @@ const en = {
   moveDown: 'Move down',
   download: 'Download',
   unplaced: (count: number) =>
-    count === 1 ? '1 row is not on the map' : `${count.toLocaleString('en')} rows are not on the map`,
+    count === 1
+      ? '1 row is not on the map'
+      : `${count.toLocaleString('en')} rows are not on the map`,
   geocode: 'Place by address',
   geocodeNote: (field: string, host: string) =>
     `Sends each “${field}” of those rows to ${host}, one at a time.`,

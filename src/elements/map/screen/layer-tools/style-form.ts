@@ -15,6 +15,9 @@ const CLASS_COUNTS = Array.from({ length: MAX_CLASSES - MIN_CLASSES + 1 }, (_, s
   String(MIN_CLASSES + step),
 );
 
+/** These go back to automatic only with another field. */
+const ONCE_SET = ['method', 'classes', 'palette'];
+
 /** The arguments of `styleLayer`. */
 type Settings = Thematic & { color?: string; label?: string; cluster?: boolean; reset?: true };
 type Chosen = Exclude<keyof Settings, 'color' | 'cluster' | 'reset'>;
@@ -56,13 +59,15 @@ export class StyleForm {
           name: `style-${key}`,
           label: text[key],
           value: String(now[key] ?? ''),
-          options: [['', unset], ...options],
-          choose: (value) => set({ [key]: key === 'classes' && value ? Number(value) : value }),
+          options: now[key] && ONCE_SET.includes(key) ? options : [['', unset], ...options],
+          choose: (value) => set({ [key]: key === 'classes' ? Number(value) : value }),
         })}
       </label>`;
     const classing = () => [
       choice('method', text.automatic, Object.entries(text.methods)),
-      now.method === 'categories' ? nothing : choice('classes', text.automatic, asOptions(CLASS_COUNTS)),
+      now.method === 'categories'
+        ? nothing
+        : choice('classes', text.automatic, asOptions(CLASS_COUNTS)),
       choice('palette', text.automatic, Object.entries(text.palettes)),
     ];
     const color = () =>
@@ -92,7 +97,9 @@ export class StyleForm {
       ${choice('label', info.counts.point ? text.automatic : text.none, fields)}
       ${info.counts.point ? cluster() : nothing} ${renderProblem(ui, this.problem)}
       ${hasClasses(entries) ? renderClasses(ui, layer, entries) : nothing}
-      <div class="links">${linkButton('style-reset', text.reset, () => set({ reset: true }))}</div>`;
+      <div class="links">
+        ${linkButton('style-reset', text.reset, () => set({ reset: true }))}
+      </div>`;
   }
 
   /** One call at a time, so that the last choice is the one that stays. */

@@ -107,7 +107,11 @@ export function gridTemplate(model: GridModel, view: GridView, press: (cell: Cel
   };
 
   const last = columns.at(-1);
-  const tracks = [numberWidth, view.columns[0]?.left ?? 0, ...view.columns.map(({ width }) => width)];
+  const tracks = [
+    numberWidth,
+    view.columns[0]?.left ?? 0,
+    ...view.columns.map(({ width }) => width),
+  ];
   const layout = `
     --row: ${rowHeight}px;
     --tracks: ${tracks.map((width) => `${width}px`).join(' ')};

@@ -54,9 +54,11 @@ export class Listing {
         value: ({ unplaced }) => unplaced?.reason[language] ?? '',
       },
     ];
-    const fields = this.rows.shape!.fields.map(
-      (field, place): ColumnSource => ({ title: field, field, value: (row) => row.values[place]! }),
-    );
+    const fields = this.rows.shape!.fields.map((field, place): ColumnSource => ({
+      title: field,
+      field,
+      value: (row) => row.values[place]!,
+    }));
     const sources = this.query.unplacedOnly ? [...whyUnplaced, ...fields] : fields;
 
     return (this.laidOut = { language, columns: layOut(sources, this.rows.sample) }).columns;

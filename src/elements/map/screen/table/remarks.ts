@@ -7,7 +7,6 @@ import type { Problem } from '../../../../errors.ts';
 import type { Layer } from '../../../../project/model.ts';
 import { icon } from '../../../icon.ts';
 import { describeFilter } from '../filter/layer-filter.ts';
-import { infoOf } from '../layer-status.ts';
 import type { Ui } from '../ui.ts';
 import { TABLE_STRINGS } from './strings.ts';
 
@@ -39,7 +38,7 @@ export function renderRemarks(
 ) {
   const { layer, query, total, ask } = facts;
   const text = TABLE_STRINGS[ui.language];
-  const unplacedCount = infoOf(ui, layer)?.unplacedCount ?? 0;
+  const unplacedCount = ui.session.layers.info(layer)?.unplacedCount ?? 0;
   const why = facts.unplaced?.unplaced;
   const toggle = html`<label class="check">
     <input
@@ -68,7 +67,9 @@ export function renderAbsence(ui: Ui, facts: Facts & { problem?: Problem; retry:
   if (problem) {
     return html`<div class="failure wait" role="alert">
       <p>${problem[ui.language]}</p>
-      <button class="outlined" data-ui-bridge="table-retry" @click=${retry}>${ui.text.retry}</button>
+      <button class="outlined" data-ui-bridge="table-retry" @click=${retry}>
+        ${ui.text.retry}
+      </button>
     </div>`;
   }
   if (total) return nothing;
