@@ -13,7 +13,7 @@ export const dockStyles = css`
     height: calc(100% - var(--dock));
   }
 
-  .stage:has(.dock[data-large]) :is(.controls, .column:not(:has([part='panel']))) {
+  .stage:has(.dock[data-large]) :is(.controls, .column > :not(.messages)) {
     display: none;
   }
 
@@ -37,8 +37,7 @@ export const dockStyles = css`
   }
 
   .bar h2 {
-    flex: 1;
-    min-width: 4em;
+    max-width: 45%;
     padding: 0 8px 0 0;
     overflow: hidden;
     text-overflow: ellipsis;
@@ -52,8 +51,7 @@ export const dockStyles = css`
   .actions {
     display: flex;
     gap: 8px;
-    min-width: 0;
-    margin-right: 4px;
+    margin: 0 4px 0 auto;
   }
 
   .dock .wait {

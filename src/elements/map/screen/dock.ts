@@ -14,6 +14,8 @@ export type Docked =
 
 /** What a part puts beside the dock's heading, and under it. */
 export interface DockContent {
+  /** On a line of its own when the dock is narrow. */
+  remarks?: unknown;
   actions?: unknown;
   body: unknown;
 }
@@ -66,7 +68,7 @@ export class Dock {
     if (!content) return nothing;
 
     const { text } = ui;
-    const { heading, actions, body } = this.renderContent(ui, content);
+    const { heading, remarks, actions, body } = this.renderContent(ui, content);
     const resize = () => {
       this.isLarge = !isLarge;
       ui.refresh();
@@ -83,6 +85,7 @@ export class Dock {
       >
         <div class="bar">
           <h2 id="dock-heading">${heading}</h2>
+          ${remarks}
           <div class="actions">${actions}</div>
           ${iconButton(`resize-${content.part}`, isLarge ? text.shrink : text.enlarge, isLarge ? ChevronsDown : ChevronsUp, resize)}
           ${iconButton(`close-${content.part}`, text.close, X, this.close)}

@@ -25,6 +25,20 @@ export const fieldStyles = css`
     text-overflow: ellipsis;
   }
 
+  /* The browser's own arrow touches the rounded edge. */
+  @media (forced-colors: none) {
+    .body select {
+      padding-right: 28px;
+      background:
+        linear-gradient(45deg, transparent 50%, var(--muted) 50%) right 17px center / 5px 5px
+          no-repeat,
+        linear-gradient(135deg, var(--muted) 50%, transparent 50%) right 12px center / 5px 5px
+          no-repeat,
+        var(--surface);
+      appearance: none;
+    }
+  }
+
   .link {
     padding: 0 4px;
     color: var(--accent);

@@ -5,14 +5,16 @@ export const messageStyles = css`
     position: absolute;
     top: var(--space);
     right: var(--space);
-    display: grid;
-    justify-items: end;
+    display: flex;
+    flex-direction: column;
+    align-items: end;
     gap: 8px;
     max-width: min(440px, 100% - 376px);
   }
 
   .message {
     display: flex;
+    flex: none;
     align-items: start;
     padding-left: 12px;
     font-size: 14px;

@@ -30,7 +30,8 @@ export async function openFiles(ui: Ui, files: File[]): Promise<void> {
   const present = layersOf(session.store.state).filter(({ id }) => added.includes(id));
   const placed = present.find((layer) => session.layers.extent(layer));
   const doubtful = present.find(
-    (layer) => session.layers.info(layer)?.unplacedCount || session.layers.warnings(layer).length > 0,
+    (layer) =>
+      session.layers.info(layer)?.unplacedCount || session.layers.warnings(layer).length > 0,
   );
   if (present.length === 0) return;
 

@@ -131,9 +131,8 @@ export class Screen {
             <div class="column">
               ${title ? html`<p class="title floating" part="title">${title}</p>` : nothing}
               <div class="top">${this.search.render()} ${this.dock.renderInspectorButton(ui)}</div>
-              ${this.renderToolbar(ui)} ${this.renderSheet(ui)}
+              ${this.renderToolbar(ui)} ${this.messages.render(ui)} ${this.renderSheet(ui)}
             </div>
-            ${this.messages.render(ui)}
             ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
           </div>
           ${renderCredits(ui)}

@@ -57,18 +57,20 @@ const layout = css`
 
   .column {
     position: absolute;
-    inset: 0 auto 0 0;
+    inset: 0;
     display: flex;
     flex-direction: column;
     gap: 8px;
-    width: 364px;
     padding: var(--space);
+  }
+
+  :where(.column > :not(.messages)) {
+    max-width: var(--column, 340px);
   }
 
   .title {
     flex: none;
     align-self: start;
-    max-width: 100%;
     padding: 3px 14px;
     overflow: hidden;
     font-size: 14px;
@@ -240,31 +242,52 @@ const search = css`
 const fitting = css`
   /* The selected feature is at the centre, and stays in sight beside or above its popup. */
   .sheet[part='popup'] {
-    max-width: calc(50cqw - 40px);
+    max-width: min(340px, 50cqw - 40px);
   }
 
   @container (width < 640px) {
     .column {
-      inset: 0;
-      width: auto;
+      --column: none;
     }
 
+    .title {
+      max-width: 100%;
+    }
+
+    /* They stand on the sheet if there is one, and give way to it from the top. */
     .messages {
-      inset: auto 64px var(--space) var(--space);
-      justify-items: start;
+      position: static;
+      justify-content: end;
+      align-items: start;
+      min-height: 0;
       max-width: none;
+      margin: auto 40px -8px calc(-1 * var(--space));
+      padding: 0 var(--space) 8px;
+      overflow: hidden;
+    }
+
+    .column:has(.sheet) .messages {
+      margin-right: calc(-1 * var(--space));
+    }
+
+    .column:has(.sheet) .message.notice,
+    .column:has([part='popup']) .message {
+      display: none;
     }
 
     .sheet {
-      position: absolute;
-      inset: auto 0 0;
+      flex: none;
       z-index: 2;
-      max-height: 60%;
+      max-height: 57cqh;
+      margin: 0 calc(-1 * var(--space)) calc(-1 * var(--space));
       border-radius: var(--radius) var(--radius) 0 0;
     }
 
     .sheet[part='popup'] {
+      position: absolute;
+      inset: auto 0 0;
       max-width: none;
+      margin: 0;
       max-height: calc(100% - 50cqh - 24px);
     }
 
@@ -284,6 +307,7 @@ const fitting = css`
   @container (width < 640px) and (height < 420px) {
     .title,
     .controls div:last-child,
+    .column:has([part='panel']) > .top,
     .column:has([part='popup']) > :not(.sheet) {
       display: none;
     }

@@ -80,14 +80,6 @@ export class Inspector {
         >
           ${text.apply}
         </button>
-        <button
-          class="outlined"
-          data-ui-bridge="inspector-revert"
-          aria-disabled=${!draft.isEdited}
-          @click=${() => this.change(() => draft.replace())}
-        >
-          ${text.revert}
-        </button>
         ${ui.can('exportInspector') ? iconButton('inspector-download', text.download, Download, download) : nothing}`,
       body: html`<div class="inspection">
         ${editor.element}
@@ -107,12 +99,14 @@ export class Inspector {
         ${linkButton('inspector-cancel', cancel, () => applying.abort())}`;
     }
 
+    const revert = () => this.change(() => draft.replace());
     const restore = () => this.change(() => draft.restore());
 
     return html`${typeof outcome === 'object' ? html`<p class="error">${outcome[language]}</p>` : nothing}
     ${draft.isOvertaken ? html`<p class="warning">${text.overtaken}</p>` : nothing}
     ${draft.isEdited ? html`<p>${text.unapplied}</p>` : nothing}
     ${outcome === 'applied' && !draft.isEdited ? html`<p>${text.applied}</p>` : nothing}
+    ${draft.isEdited ? linkButton('inspector-revert', text.revert, revert) : nothing}
     ${draft.canRestore ? linkButton('inspector-restore', text.restore, restore) : nothing}`;
   }
 

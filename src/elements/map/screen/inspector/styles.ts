@@ -62,8 +62,15 @@ export const inspectorStyles = css`
     overscroll-behavior: contain;
   }
 
+  .standing {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: space-between;
+    gap: 0 8px;
+  }
+
   .standing p {
-    margin-bottom: 4px;
     font-weight: 600;
   }
 

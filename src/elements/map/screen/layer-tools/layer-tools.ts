@@ -1,16 +1,15 @@
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { ArrowDown, ArrowUp, Funnel, MapPinned, Palette, Table2, type IconNode } from 'lucide';
+import { Funnel, Palette, Table2, type IconNode } from 'lucide';
 import type { Layer } from '../../../../project/model.ts';
-import { layersOf } from '../../../../project/state.ts';
 import { icon } from '../../../icon.ts';
-import { exportButtons, linkButton } from '../buttons.ts';
 import type { Unfolded } from '../layer-panel.ts';
 import { MIN_OPACITY, opacityOf } from '../narrowings.ts';
 import type { Ui } from '../ui.ts';
 import { valueOf } from './fields.ts';
 import { FilterForm } from './filter-form.ts';
 import { Outline } from './outline.ts';
+import { renderExport, renderOrder, renderUnplaced } from './settings.ts';
 import { TOOL_STRINGS } from './strings.ts';
 import { StyleForm } from './style-form.ts';
 import { toolStyles } from './styles.ts';
@@ -18,74 +17,11 @@ import { toolStyles } from './styles.ts';
 const PERCENT = 100;
 const FORMS = { filter: FilterForm, style: StyleForm };
 
-/** Features are always drawn over tiles, so a layer moves among those of its own kind. */
-function renderOrder(ui: Ui, { id, source }: Layer) {
-  const text = TOOL_STRINGS[ui.language];
-  const stack = layersOf(ui.session.store.state).filter((one) => one.source.kind === source.kind);
-  const place = stack.findIndex((layer) => layer.id === id);
-  if (!ui.can('moveLayer') || stack.length < 2) return nothing;
-
-  const button = (side: string, label: string, shape: IconNode, other?: Layer) =>
-    html`<button
-      class="outlined"
-      data-ui-bridge="move-${side}-${id}"
-      aria-label=${label}
-      title=${label}
-      aria-disabled=${!other}
-      @click=${() => other && ui.act('moveLayer', { name: id, [side]: other.id })}
-    >
-      ${icon(shape)}
-    </button>`;
-
-  return html`<div class="setting">
-    <span>${text.order}</span>
-    <output>${text.place(place + 1, stack.length)}</output>
-    ${button('above', text.moveUp, ArrowUp, stack[place - 1])}
-    ${button('below', text.moveDown, ArrowDown, stack[place + 1])}
-  </div>`;
-}
-
-function renderExport(ui: Ui, layer: Layer) {
-  if (layer.source.kind !== 'vector' || !ui.can('exportLayer')) return nothing;
-
-  return html`<div class="setting formats">
-    <span>${TOOL_STRINGS[ui.language].download}</span>
-    ${exportButtons(ui, layer, (format) => `export-${format}-${layer.id}`)}
-  </div>`;
-}
-
-async function geocode(ui: Ui, { id }: Layer) {
-  const { result, caption } = await ui.act('geocodeLayer', { name: id });
-
-  if (result.ok) ui.report({ kind: 'done', text: (_, language) => caption[language] });
-}
-
-function renderUnplaced(ui: Ui, layer: Layer) {
-  const text = TOOL_STRINGS[ui.language];
-  const { unplacedCount, addressField } = ui.session.layers.info(layer) ?? {};
-  if (!unplacedCount) return nothing;
-
-  const { tasks, geocoder } = ui.session.workspace;
-  const isBusy = tasks.all.some(({ layerId }) => layerId === layer.id);
-  const list = () => ui.dock({ part: 'table', layerId: layer.id, unplacedOnly: true });
-  const offer = (field: string) =>
-    html`<button
-        class="outlined"
-        data-ui-bridge="geocode-${layer.id}"
-        aria-describedby="geocode-note"
-        aria-disabled=${isBusy}
-        @click=${() => isBusy || geocode(ui, layer)}
-      >
-        ${icon(MapPinned)}${text.geocode}
-      </button>
-      <p id="geocode-note" class="empty">
-        ${text.geocodeNote(field, new URL(geocoder.url).host)}
-      </p>`;
-
-  return html`<div class="unplaced">
-    ${linkButton(`unplaced-${layer.id}`, text.unplaced(unplacedCount), list)}
-    ${addressField && ui.can('geocodeLayer') ? offer(addressField) : nothing}
-  </div>`;
+/** Scrolls the panel to the row and its tools, once they are rendered. */
+function reveal({ root }: Ui) {
+  requestAnimationFrame(() =>
+    root.querySelector('.layer:has(.tools)')?.scrollIntoView({ block: 'nearest' }),
+  );
 }
 
 /** What unfolds under a layer's row. One layer has it at a time. */
@@ -103,6 +39,7 @@ export class LayerTools {
       this.form = request.form && new FORMS[request.form]();
       this.outline = new Outline();
       this.slid = undefined;
+      reveal(ui);
     }
 
     const { form } = this;
@@ -122,6 +59,7 @@ export class LayerTools {
       const isOpen = this.form instanceof FORMS[name];
       const toggle = () => {
         this.form = isOpen ? undefined : new FORMS[name]();
+        reveal(ui);
         ui.refresh();
       };
 

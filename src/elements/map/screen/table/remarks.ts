@@ -6,6 +6,7 @@ import type { TableQuery, TableRow } from '../../../../data/query/table.ts';
 import type { Problem } from '../../../../errors.ts';
 import type { Layer } from '../../../../project/model.ts';
 import { icon } from '../../../icon.ts';
+import { isComposing } from '../../../ime.ts';
 import { describeFilter } from '../filter/layer-filter.ts';
 import type { Ui } from '../ui.ts';
 import { TABLE_STRINGS } from './strings.ts';
@@ -31,15 +32,37 @@ function renderFilter(ui: Ui, layer: Layer) {
   </button>`;
 }
 
+export function renderSearch({ language }: Ui, search: (words: string) => void) {
+  const text = TABLE_STRINGS[language];
+  const onInput = ({ target, isComposing }: InputEvent) => {
+    if (!isComposing) search((target as HTMLInputElement).value);
+  };
+  // Escape empties the field before it closes the table.
+  const onKeyDown = (event: KeyboardEvent) => {
+    const { value } = event.target as HTMLInputElement;
+
+    if (event.key === 'Escape' && value && !isComposing(event)) event.stopPropagation();
+  };
+
+  return html`<input
+    type="search"
+    class="entry"
+    data-ui-bridge="table-search"
+    autocomplete="off"
+    maxlength="200"
+    aria-label=${text.search}
+    placeholder=${text.searchHint}
+    @input=${onInput}
+    @compositionend=${onInput}
+    @keydown=${onKeyDown}
+  />`;
+}
+
 /** The count, the switch for rows that are not on the map, and the layer's filter. */
-export function renderRemarks(
-  ui: Ui,
-  facts: Facts & { unplaced?: TableRow; ask: (change: TableQuery) => void },
-) {
+export function renderRemarks(ui: Ui, facts: Facts & { ask: (change: TableQuery) => void }) {
   const { layer, query, total, ask } = facts;
   const text = TABLE_STRINGS[ui.language];
   const unplacedCount = ui.session.layers.info(layer)?.unplacedCount ?? 0;
-  const why = facts.unplaced?.unplaced;
   const toggle = html`<label class="check">
     <input
       type="checkbox"
@@ -51,12 +74,17 @@ export function renderRemarks(
   </label>`;
 
   return html`<div class="remarks">
-      <span class="total" role="status">${total === undefined ? nothing : text.rows(total)}</span>
-      ${unplacedCount > 0 || query.unplacedOnly ? toggle : nothing} ${renderFilter(ui, layer)}
-    </div>
-    <div role="status">
-      ${why ? html`<p class="aside">${text.unplacedAt(why.line, why.reason[ui.language])}</p>` : nothing}
-    </div>`;
+    <span class="total" role="status">${total === undefined ? nothing : text.rows(total)}</span>
+    ${unplacedCount > 0 || query.unplacedOnly ? toggle : nothing} ${renderFilter(ui, layer)}
+  </div>`;
+}
+
+/** Why the chosen row is not on the map, if it is not. */
+export function renderReason({ language }: Ui, row?: TableRow) {
+  const why = row?.unplaced;
+  const text = why && TABLE_STRINGS[language].unplacedAt(why.line, why.reason[language]);
+
+  return html`<div role="status">${text ? html`<p class="aside">${text}</p>` : nothing}</div>`;
 }
 
 /** Why there are no rows, if there are none. */

@@ -2,24 +2,46 @@ import { css } from 'lit';
 
 export const tableStyles = css`
   .dock input[type='search'] {
-    flex: 0 1 220px;
-    width: 220px;
+    width: clamp(120px, 20cqw, 220px);
     font-size: var(--field-size);
   }
 
   .total {
     color: var(--muted);
-    white-space: nowrap;
   }
 
   .remarks {
     display: flex;
-    flex: none;
+    flex: 1;
     align-items: center;
     gap: 12px;
-    min-height: 24px;
-    padding: 0 14px;
+    min-width: 0;
+    padding: 0 8px;
     white-space: nowrap;
+  }
+
+  /* The layer's row has the downloads too. */
+  @container (width < 960px) {
+    .bar:has(.remarks) .actions button {
+      display: none;
+    }
+  }
+
+  @container (width < 720px) {
+    .bar:has(.remarks) {
+      flex-wrap: wrap;
+      padding-bottom: 0;
+    }
+
+    .bar:has(.remarks) h2 {
+      flex: 1;
+    }
+
+    .remarks {
+      flex-basis: 100%;
+      order: 1;
+      padding-left: 0;
+    }
   }
 
   .remarks .filter {

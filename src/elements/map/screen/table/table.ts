@@ -2,13 +2,12 @@ import { html, nothing } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import type { TableQuery, TableRow } from '../../../../data/query/table.ts';
 import type { Layer } from '../../../../project/model.ts';
-import { isComposing } from '../../../ime.ts';
 import { exportButtons } from '../buttons.ts';
 import type { DockContent, Docked } from '../dock.ts';
 import type { Ui } from '../ui.ts';
 import { Grid } from './grid.ts';
 import { Listing } from './listing.ts';
-import { renderAbsence, renderRemarks } from './remarks.ts';
+import { renderAbsence, renderReason, renderRemarks, renderSearch } from './remarks.ts';
 import { TABLE_STRINGS } from './strings.ts';
 import { tableStyles } from './styles.ts';
 
@@ -51,7 +50,6 @@ export class Table {
     this.ui = ui;
 
     const visit = this.visit?.request === request ? this.visit : this.begin(request, layer);
-    const text = TABLE_STRINGS[ui.language];
 
     visit.layer = layer;
     this.follow(visit);
@@ -71,22 +69,11 @@ export class Table {
     return {
       actions: html`${keyed(
         request,
-        html`<input
-          type="search"
-          class="entry"
-          data-ui-bridge="table-search"
-          autocomplete="off"
-          maxlength="200"
-          aria-label=${text.search}
-          placeholder=${text.searchHint}
-          @input=${this.onInput}
-          @compositionend=${this.onInput}
-          @keydown=${this.onSearchKey}
-        />`,
+        renderSearch(ui, (search) => this.onSearch(search)),
       )}
       ${exportButtons(ui, layer, (format) => `table-export-${format}`)}`,
-      body: html`${renderRemarks(ui, { layer, total, query, unplaced, ask: this.ask })}
-      ${total === undefined ? nothing : grid.element}
+      remarks: renderRemarks(ui, { layer, total, query, ask: this.ask }),
+      body: html`${renderReason(ui, unplaced)} ${total === undefined ? nothing : grid.element}
       ${renderAbsence(ui, { layer, total, query, problem, retry })}`,
     };
   }
@@ -190,18 +177,8 @@ export class Table {
     }
   }
 
-  private readonly onInput = (event: InputEvent) => {
-    const search = (event.target as HTMLInputElement).value;
-
+  private onSearch(search: string) {
     clearTimeout(this.typingTimer);
-    if (event.isComposing) return;
     this.typingTimer = window.setTimeout(() => this.ask({ search }), TYPING_PAUSE_MS);
-  };
-
-  /** Escape empties the field before it closes the table. */
-  private readonly onSearchKey = (event: KeyboardEvent) => {
-    const { value } = event.target as HTMLInputElement;
-
-    if (event.key === 'Escape' && value && !isComposing(event)) event.stopPropagation();
-  };
+  }
 }

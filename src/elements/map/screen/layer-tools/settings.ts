@@ -1,0 +1,79 @@
+/** A layer's place in the stack, its downloads, and its rows that are not on the map. */
+import { html, nothing } from 'lit';
+import { ArrowDown, ArrowUp, MapPinned, type IconNode } from 'lucide';
+import type { Layer } from '../../../../project/model.ts';
+import { layersOf } from '../../../../project/state.ts';
+import { icon } from '../../../icon.ts';
+import { exportButtons, linkButton } from '../buttons.ts';
+import type { Ui } from '../ui.ts';
+import { TOOL_STRINGS } from './strings.ts';
+
+/** Features are always drawn over tiles, so a layer moves among those of its own kind. */
+export function renderOrder(ui: Ui, { id, source }: Layer) {
+  const text = TOOL_STRINGS[ui.language];
+  const stack = layersOf(ui.session.store.state).filter((one) => one.source.kind === source.kind);
+  const place = stack.findIndex((layer) => layer.id === id);
+  if (!ui.can('moveLayer') || stack.length < 2) return nothing;
+
+  const button = (side: string, label: string, shape: IconNode, other?: Layer) =>
+    html`<button
+      class="outlined"
+      data-ui-bridge="move-${side}-${id}"
+      aria-label=${label}
+      title=${label}
+      aria-disabled=${!other}
+      @click=${() => other && ui.act('moveLayer', { name: id, [side]: other.id })}
+    >
+      ${icon(shape)}
+    </button>`;
+
+  return html`<div class="setting">
+    <span>${text.order}</span>
+    <output>${text.place(place + 1, stack.length)}</output>
+    ${button('above', text.moveUp, ArrowUp, stack[place - 1])}
+    ${button('below', text.moveDown, ArrowDown, stack[place + 1])}
+  </div>`;
+}
+
+export function renderExport(ui: Ui, layer: Layer) {
+  if (layer.source.kind !== 'vector' || !ui.can('exportLayer')) return nothing;
+
+  return html`<div class="setting formats">
+    <span>${TOOL_STRINGS[ui.language].download}</span>
+    ${exportButtons(ui, layer, (format) => `export-${format}-${layer.id}`)}
+  </div>`;
+}
+
+async function geocode(ui: Ui, { id }: Layer) {
+  const { result, caption } = await ui.act('geocodeLayer', { name: id });
+
+  if (result.ok) ui.report({ kind: 'done', text: (_, language) => caption[language] });
+}
+
+export function renderUnplaced(ui: Ui, layer: Layer) {
+  const text = TOOL_STRINGS[ui.language];
+  const { unplacedCount, addressField } = ui.session.layers.info(layer) ?? {};
+  if (!unplacedCount) return nothing;
+
+  const { tasks, geocoder } = ui.session.workspace;
+  const isBusy = tasks.all.some(({ layerId }) => layerId === layer.id);
+  const list = () => ui.dock({ part: 'table', layerId: layer.id, unplacedOnly: true });
+  const offer = (field: string) =>
+    html`<button
+        class="outlined"
+        data-ui-bridge="geocode-${layer.id}"
+        aria-describedby="geocode-note"
+        aria-disabled=${isBusy}
+        @click=${() => isBusy || geocode(ui, layer)}
+      >
+        ${icon(MapPinned)}${text.geocode}
+      </button>
+      <p id="geocode-note" class="empty">
+        ${text.geocodeNote(field, new URL(geocoder.url).host)}
+      </p>`;
+
+  return html`<div class="unplaced">
+    ${linkButton(`unplaced-${layer.id}`, text.unplaced(unplacedCount), list)}
+    ${addressField && ui.can('geocodeLayer') ? offer(addressField) : nothing}
+  </div>`;
+}
