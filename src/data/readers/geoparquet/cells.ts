@@ -1,6 +1,6 @@
 /** Parquet's values as attributes. The library would round long decimals and times. */
 import type { SchemaElement, TimeUnit } from 'hyparquet';
-import { binaryCell, doubleCell, floatCell, integerCell, jsonCell } from '../binary/cells.ts';
+import { binaryCell, doubleCell, floatCell, integerCell, jsonCell, viewOf } from '../binary/cells.ts';
 
 export type Convert = (stored: never) => unknown;
 
@@ -45,6 +45,13 @@ function decimalCell(stored: number | bigint | Uint8Array, scale: number): numbe
   return significant.length <= EXACT_DIGITS ? Number(text) : text;
 }
 
+/** As a duration of ISO 8601. */
+function intervalCell(bytes: Uint8Array): string {
+  const [months, days, ms] = [0, 4, 8].map((at) => viewOf(bytes).getUint32(at, true));
+
+  return `P${months}M${days}DT${ms! / 1000}S`;
+}
+
 /** Old writers do not mark their text as such. What is not text stays bytes. */
 function textOrBytes(bytes: Uint8Array): string | Uint8Array {
   const text = decoder.decode(bytes);
@@ -75,6 +82,7 @@ export function converterOf(element: SchemaElement): Convert | undefined {
 
   if (time) return time;
   if (meaning === 'DATE') return dateCell;
+  if (meaning === 'INTERVAL') return intervalCell;
   if (meaning === 'DECIMAL') return (stored: number) => decimalCell(stored, scale);
   if (meaning === 'JSON') return (bytes: Uint8Array) => jsonCell(decoder.decode(bytes));
   if (meaning && ['STRING', 'UTF8', 'UUID', 'FLOAT16'].includes(meaning)) return undefined;

@@ -24,7 +24,12 @@ function bounded(stream: Stream): Decompress {
   };
 }
 
-const lz4 = () => import('hyparquet-compressors/src/lz4.js');
+/** The library trips over a page with nothing in it, such as the dictionary of a column of nulls. */
+async function lz4(name: 'decompressLz4' | 'decompressLz4Raw'): Promise<Decompress> {
+  const decompress = (await import('hyparquet-compressors/src/lz4.js'))[name];
+
+  return (input, size) => (size === 0 ? new Uint8Array() : decompress(input, size));
+}
 
 const LOADERS: Partial<Record<CompressionCodec, () => Promise<Decompress>>> = {
   async GZIP() {
@@ -44,8 +49,8 @@ const LOADERS: Partial<Record<CompressionCodec, () => Promise<Decompress>>> = {
     return bounded((input, take) => new Decompress(take).push(input, true));
   },
   BROTLI: async () => (await import('hyparquet-compressors/src/brotli.js')).decompressBrotli,
-  LZ4: async () => (await lz4()).decompressLz4,
-  LZ4_RAW: async () => (await lz4()).decompressLz4Raw,
+  LZ4: () => lz4('decompressLz4'),
+  LZ4_RAW: () => lz4('decompressLz4Raw'),
 };
 
 export async function decompressorsFor(codecs: CompressionCodec[]): Promise<Compressors> {

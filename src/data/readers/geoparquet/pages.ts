@@ -93,8 +93,8 @@ export class Pages {
 
   /** The value of a top-level column in each row. */
   rows(group: Group, column: SchemaTree): unknown[] {
-    const leaves = leavesOf(column).map(
-      (leaf) => [keyOf(leaf.path), this.meant(group, leaf)] as const,
+    const leaves = PARQUET.decoding(() =>
+      leavesOf(column).map((leaf) => [keyOf(leaf.path), this.meant(group, leaf)] as const),
     );
     const pages = leaves[0]![1].data;
 
