@@ -47,11 +47,13 @@ export class AddressBatch {
 
   async find(
     addresses: readonly string[],
-    near: Position,
+    { near, area = '' }: { near: Position; area?: string },
     signal: AbortSignal,
     report: (done: number) => void,
   ): Promise<Geocoded['found']> {
-    for (const [done, address] of addresses.entries()) {
+    const inArea = (address: string) => (address.includes(area) ? address : area + address);
+
+    for (const [done, address] of addresses.map(inArea).entries()) {
       report(done);
       if (this.known.has(address)) continue;
 
@@ -62,6 +64,6 @@ export class AddressBatch {
       this.known.set(address, judge(address, await untilAborted(places, signal)));
     }
 
-    return new Map(addresses.map((address) => [address, this.known.get(address)!]));
+    return new Map(addresses.map((address) => [address, this.known.get(inArea(address))!]));
   }
 }

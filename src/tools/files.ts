@@ -115,8 +115,9 @@ export const geocodeLayer = defineTool({
   input: {
     name: layerName,
     field: v.optional(described(text, 'The address field; default: detected')),
+    area: v.optional(described(text, 'The city, for addresses that leave it out')),
   },
-  async run({ name, field: wanted }, context) {
+  async run({ name, field: wanted, area }, context) {
     const { store, layers, display, signal } = context;
     const layer = findLayer(store.state, name);
     const { field, addresses } = await layers.read(layer, signal, ({ engine, key }) =>
@@ -136,7 +137,7 @@ export const geocodeLayer = defineTool({
     );
     const found = await context.addresses.find(
       addresses,
-      centerOf(display.view.pose),
+      { near: centerOf(display.view.pose), area },
       signal,
       (done) => report({ done, total }),
     );

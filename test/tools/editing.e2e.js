@@ -208,6 +208,7 @@ test('rows with only an address are placed on request, and doubtful ones say why
   });
   const answers = {
     '焼津市本町2-16-32': [hit('静岡県焼津市本町二丁目１６番３２号', 138.32)],
+    '焼津市栄町1-2': [hit('静岡県焼津市栄町一丁目２番', 138.31)],
     焼津市田尻9999: [hit('静岡県焼津市田尻', 138.3)],
     '栄町1-2': [
       hit('静岡県焼津市栄町一丁目２番', 138.31),
@@ -238,9 +239,12 @@ test('rows with only an address are placed on request, and doubtful ones say why
     [3, 4],
   );
   assert.match(unplaced[0].reason, /matched only 静岡県焼津市田尻/);
-  assert.match(unplaced[1].reason, /could be .*焼津市.* or .*春日井市/);
+  assert.match(unplaced[1].reason, /could be (?=.*焼津市)(?=.*春日井市)/);
   assert.doesNotMatch(layer.warnings.join(), /\b4 rows/);
 
+  const inTown = await map.call('geocodeLayer', { name: 'Halls', area: '焼津市' });
+  assert.deepEqual([inTown.placed, inTown.layer.featureCount], [1, 3]);
+
   await map.call('undo');
-  assert.equal((await map.call('listLayers')).layers[0].featureCount, 0);
+  assert.equal((await map.call('listLayers')).layers[0].featureCount, 2);
 });
