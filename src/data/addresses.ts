@@ -2,7 +2,7 @@
 import type { Phrase } from '../language.ts';
 import { notFound } from '../names.ts';
 import { fold } from '../text.ts';
-import { withField } from './attributes.ts';
+import { withField, type Attributes } from './attributes.ts';
 import type { Geocoded } from './contract.ts';
 import { featuresOf, type Dataset } from './dataset.ts';
 import { ShapesBuilder } from './geometry/builder.ts';
@@ -15,7 +15,11 @@ const ADDRESS_FIELDS = [/^(住所|所在地|address|所在地_連結表記)$/, /
 const NOT_AN_ADDRESS = /mail|めーる|かな|kana|こーど|code|id$|郵便|緯度|経度/;
 const MATCH_FIELD = 'geocoded_address';
 
-export function addressField({ attributes }: Pick<Dataset, 'attributes'>): string | undefined {
+export function addressField({
+  attributes,
+}: {
+  attributes: Pick<Attributes, 'fields'>;
+}): string | undefined {
   const fields = attributes.fields.filter((field) => !NOT_AN_ADDRESS.test(fold(field)));
 
   return ADDRESS_FIELDS.flatMap((form) => fields.filter((field) => form.test(fold(field))))[0];

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import Encoding from 'encoding-japanese';
 import { parseDegrees } from '../../src/data/readers/degrees.ts';
-import { open, problem } from './support.js';
+import { assertNear, read } from './reading.js';
+import { line, open, point, polygon, problem, ring } from './support.js';
 
 const openCsv = (content, options) => open(content, { format: 'csv', ...options });
 const rowsOf = async (content) =>
@@ -196,4 +197,133 @@ test('refuses what it cannot read, with the cause', async () => {
   ]) {
     await assert.rejects(openCsv(content), problem('invalidData', pattern));
   }
+});
+
+test('a control character does not change the encoding', async () => {
+  assert.deepEqual(await rowsOf('名称,lat,lon\nA\v\0\x1bB,1,2\n\x1a'), [
+    { 名称: 'A\v\0\x1bB', lat: 1, lon: 2 },
+  ]);
+});
+
+test('a comma in a number is read as what the file shows it to be, or left as written', async () => {
+  for (const [separator, cells, expected] of [
+    [',', ['1,200', '350', '120,500'], [1200, 350, 120500]],
+    [',', ['101,102', '103'], ['101,102', '103']],
+    [',', ['1,2', '3'], ['1,2', '3']],
+    [';', ['1,5', '1.234,5'], [1.5, 1234.5]],
+    [';', ['1,200.5', '3'], [1200.5, 3]],
+    [';', ['1,200', '3'], ['1,200', '3']],
+  ]) {
+    const rows = cells.map((cell) => `"${cell}"${separator}POINT (1 2)\n`);
+
+    assert.deepEqual(
+      (await rowsOf(`n${separator}WKT\n${rows.join('')}`)).map(({ n }) => n),
+      expected,
+    );
+  }
+});
+
+test('reads a column of WKT, hexadecimal WKB or GeoJSON', async () => {
+  const multiPoint = {
+    type: 'MultiPoint',
+    coordinates: [
+      [1, 2],
+      [3, 4],
+    ],
+  };
+  const cases = [
+    ['point(1 2)', point(1, 2)],
+    ['SRID=4326;POINT(1e0 +2. 3)', point(1, 2, 3)],
+    ['POINT M (1 2 3)', point(1, 2)],
+    ['LINESTRING ZM (0 0 1 9 ,\n1 1 2 9)', line([0, 0, 1], [1, 1, 2])],
+    ['POLYGON((0 0,1 0,1 1,0 1,0 0))', polygon(ring(0, 0, 1, 1))],
+    ['MULTIPOINT (1 2, 3 4)', multiPoint],
+    ['MULTIPOINT ((1 2), (3 4))', multiPoint],
+    ['0101000000000000000000F03F0000000000000040', point(1, 2)],
+    ['{""type"":""Point"",""coordinates"":[1,2]}', point(1, 2)],
+  ];
+  const { geometries, dataset } = await read(
+    'csv',
+    `n,shape\n${cases.map(([cell]) => `1,"${cell}"\n`).join('')}`,
+  );
+
+  assert.deepEqual(
+    geometries,
+    cases.map(([, geometry]) => geometry),
+  );
+  assert.deepEqual([dataset.attributes.fields, dataset.geometryName], [['n'], 'shape']);
+});
+
+test('lists each row whose WKT is empty or not valid', async () => {
+  const invalid = [
+    'POINT (1,5 2,5)',
+    'POINT (1 2) x',
+    'POINT (1 2, 3 4)',
+    'POINT (1-2)',
+    'LINESTRING (0 0, 1',
+    'n/a',
+    'GEOMETRYCOLLECTION ('.repeat(1e4),
+  ];
+  const cells = ['POINT (1 2)', 'POLYGON EMPTY', ...invalid];
+  const { unplaced } = await read('csv', `WKT\n${cells.map((cell) => `"${cell}"\n`).join('')}`);
+
+  assert.deepEqual(unplaced, [
+    [3, 'not on the map, for lack of a geometry'],
+    ...invalid.map((_, at) => [4 + at, 'not on the map, because the geometry is not valid']),
+  ]);
+});
+
+test('geom=, lat= and lon= choose between a geometry and coordinates', async () => {
+  const text = 'WKT,other,a,b\nPOINT (1 2),POINT (3 4),5,6\n';
+  const placed = async (options) => (await read('csv', text, options)).geometries;
+
+  assert.deepEqual(await placed({}), [point(1, 2)]);
+  assert.deepEqual(await placed({ geom: 'OTHER' }), [point(3, 4)]);
+  assert.deepEqual(await placed({ lon: 'a', lat: 'b' }), [point(5, 6)]);
+  await assert.rejects(placed({ geom: 'others' }), problem('notFound', /"other"/));
+});
+
+test('a table of addresses loads with its rows unplaced, and any table does for SQL', async () => {
+  const listed = await read(
+    'csv',
+    '一覧\n名称,所在地,電話\nA,焼津市本町2-16-32,1\n\nB,焼津市石津1,2\n',
+  );
+  const plain = await read('csv', 'code;count\n007;3\n', { isTable: true });
+
+  assert.deepEqual(
+    listed.unplaced.map(([number]) => number),
+    [3, 5],
+  );
+  assert.match(listed.warnings[0], /"所在地".*can be geocoded/);
+  assert.deepEqual([plain.rows, plain.warnings], [[{ code: '007', count: 3 }], []]);
+});
+
+test('with crs=, X runs north or east as the zone requires, or the reader asks', async () => {
+  const crs = 'EPSG:6677';
+  const placed = async (text, options) =>
+    (await read('csv', text, { crs, ...options })).geometries[0].coordinates;
+  const hachijo = await placed('northing,easting\n-320000,-4000\n');
+
+  assertNear(hachijo, [139.79, 33.11], 0.01);
+  assertNear(await placed('X,Y\n-320000,-4000\n'), hachijo);
+  assertNear(await placed('X,Y\n-4000,-320000\n'), hachijo);
+  assertNear(await placed('WKT\n"SRID=6677;POINT (-4000 -320000)"\n', { crs: undefined }), hachijo);
+  await assert.rejects(placed('X,Y\n-35000,-6000\n'), problem('ambiguous', /lat=X and lon=Y/));
+});
+
+test('rows that a column marks as Tokyo Datum are shifted, and the others are not', async () => {
+  const { geometries } = await read(
+    'csv',
+    '緯度,経度,測地系\n35.5,139.75,日本測地系\n35.5,139.75,日本測地系2011\n',
+  );
+
+  assertNear(geometries[0].coordinates, [139.74677475, 35.50325877]);
+  assert.deepEqual(geometries[1], point(139.75, 35.5));
+});
+
+test('the number of columns has a limit', async () => {
+  await assert.rejects(
+    openCsv(`lat,lon${',a'.repeat(2000)}\n1,2\n`),
+    problem('tooLarge', /2,000 columns/),
+  );
 });

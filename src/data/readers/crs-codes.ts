@@ -6,7 +6,11 @@ export const TOKYO_DATUM = '+ellps=bessel +towgs84=-146.414,507.337,680.507';
 /** JGD2000, JGD2011, NAD83 and ETRS89 differ from WGS 84 by less than a map shows. */
 const WORLD_DATUM = '+ellps=GRS80 +towgs84=0,0,0';
 
-export const WGS_84_CODES = [4326, 4979, 4269, 4258, 4612, 4947, 6667, 6668, 6696, 6697];
+/** Degrees on those datums, and on their like in Australia, New Zealand, China, Korea and elsewhere. */
+export const WGS_84_CODES = [
+  4326, 4979, 4269, 4258, 4612, 4947, 6667, 6668, 6696, 6697, 3824, 4167, 4171, 4283, 4490, 4617,
+  4619, 4674, 4737, 7844,
+];
 const TOKYO_CODES = [4301, 6700, 7414];
 const WEB_MERCATOR_CODES = [3857, 3785, 900913, 102100, 102113];
 

@@ -86,7 +86,10 @@ export function definitionOf(given: unknown): Definition {
   const wktName = WKT.exec(text)?.[1];
   if (wktName !== undefined) return ofWkt(text, wktName);
   if (text.startsWith('+')) {
-    return { name: text, full: text, datum: /\+ellps=(WGS84|GRS80)/.exec(text)?.[1] };
+    // Web Mercator says with the null grid that its sphere stands for WGS 84.
+    const datum = text.includes('=@null') ? 'WGS84' : /\+ellps=(WGS84|GRS80)/.exec(text)?.[1];
+
+    return { name: text, full: text.includes('+pm=') ? undefined : text, datum };
   }
 
   const name = text.slice(0, MAX_NAME_LENGTH).normalize('NFKC');

@@ -1,6 +1,6 @@
 import { KasugaiError } from '../../errors.ts';
 import type { ToLonLat } from '../geometry/vertices.ts';
-import { excerpt, isEmpty } from '../values.ts';
+import { excerpt, isEmpty, textOf } from '../values.ts';
 import { definitionOfCode, WGS_84_CODES } from './crs-codes.ts';
 import { definitionOf, type Definition } from './crs-definition.ts';
 
@@ -8,10 +8,12 @@ export type { ToLonLat };
 
 /** WGS 84, and the datums that are within a metre or two of it. Names are without punctuation. */
 const WORLD_DATUM =
-  /^d?(wgs(19)?84|worldgeodeticsystem1984|grs80|jgd20|japanesegeodeticdatum20|itrf|internationalterrestrial|nad83|northamerican(datum)?1983|etrs|europeanterrestrial|gda|geocentricdatumofaustralia|nzgd2000|newzealandgeodeticdatum2000|sirgas|china2000|korea2000|geocentricdatumofkorea|rgf(19)?93|reseaugeodesiquefrancais1993|sweref99|twd1997|taiwandatum1997)/;
+  /^d?(wgs(19)?84|worldgeodeticsystem1984|grs80|jgd20|japanesegeodeticdatum20|itrf|internationalterrestrial|nad83|northamerican(datum)?1983|etrs|europeanterrestrial|gda|geocentricdatumofaustralia|nzgd2000|newzealandgeodeticdatum2000|sirgas|sistemadereferenciageocentrico|svy21|china2000|korea2000|geocentricdatumofkorea|rgf(19)?93|reseaugeodesiquefrancais1993|sweref99|twd1997|taiwandatum1997)/;
 const TOKYO_DATUM = /^d?tokyo(datum)?$/;
-/** It takes a grid, in place of which the library would shift a whole continent alike. */
-const GRID_DATUM = /1927|NAD27/i;
+/** The library would shift all of North America alike, and puts Belgium 250 m off. */
+const MISPLACED_DATUM = /1927|NAD27|Belge/i;
+/** It puts the Swiss grids 90 km off, if they are written in WKT 2 or PROJJSON. */
+const MISREAD_METHOD = /Hotine Oblique Mercator \(variant/;
 /** In degrees, two positions this far apart in x stay so. In metres they nearly coincide. */
 const PROBE_SPAN = 100;
 
@@ -56,8 +58,10 @@ async function resolve(definition: Definition): Promise<ToLonLat | KasugaiError>
   const { code, full, hasShift, isGeographic, hasOddAngles, datum } = definition;
   const known = code && !hasShift ? definitionOfCode(code) : undefined;
   const source = known ?? full;
-  if (!source || (isGeographic && hasOddAngles)) return unsupported(definition);
-  if (!hasShift && GRID_DATUM.test(datum ?? '')) return unsupported(definition, datum);
+  if (!source || (isGeographic && hasOddAngles) || MISREAD_METHOD.test(textOf(source))) {
+    return unsupported(definition);
+  }
+  if (!hasShift && MISPLACED_DATUM.test(datum ?? '')) return unsupported(definition, datum);
 
   const { transformOf } = await import('./crs-transform.ts');
   const transform = transformOf(source, known ? 'world' : familyOf(definition));

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
-import { decode } from '../../decode.ts';
 import { KasugaiError } from '../../errors.ts';
+import { utf8Of } from './encoding.ts';
 import { BY_LINE, Findings } from './findings.ts';
 import type { Reader } from './reader.ts';
 import { findHeader, HEADER_ROWS } from './sheet-header.ts';
@@ -9,6 +9,8 @@ import { refuseWrongFile } from './wrong-file.ts';
 
 /** Decoding takes an array element per character, and engines cap the length of an array. */
 const MAX_CSV_BYTES = 64 * 1024 * 1024;
+/** Old Windows programs end a text file with it. */
+const END_OF_FILE = 0x1a;
 const SEPARATORS = [',', '\t', ';', '|'];
 const HEADER_CHARACTERS = 256 * 1024;
 
@@ -22,6 +24,13 @@ const REASONS = {
     ja: '引用符（"）の位置が正しくないため、セルや行がつながっている可能性があります',
   },
 };
+
+/** The detecting decoder is ten times slower, and takes UTF-8 with a control character for Shift_JIS. */
+async function textOf(bytes: Uint8Array): Promise<string> {
+  const isUtf16 = bytes[0] === 0 || bytes[1] === 0;
+
+  return (isUtf16 ? undefined : utf8Of(bytes)) ?? (await import('../../decode.ts')).decode(bytes);
+}
 
 function unclosedQuote(line: number): KasugaiError {
   return new KasugaiError('invalidData', {
@@ -58,8 +67,9 @@ export const read: Reader = async (file, options) => {
   const bytes = await file.bytes(MAX_CSV_BYTES);
   refuseWrongFile(bytes, 'csv');
 
+  const body = bytes.at(-1) === END_OF_FILE ? bytes.subarray(0, -1) : bytes;
   // One file can mix line ends, and the parser takes only one kind.
-  const text = decode(bytes).replace(/\r\n?/g, '\n');
+  const text = (await textOf(body)).replace(/\r\n?/g, '\n');
   const start = text.slice(0, HEADER_CHARACTERS);
   const readings = SEPARATORS.map(
     (delimiter) =>
@@ -68,11 +78,12 @@ export const read: Reader = async (file, options) => {
   const header = await findHeader(readings, options);
 
   const findings = new Findings(BY_LINE);
-  const { rows, lines } = splitRows(text, SEPARATORS[header.reading]!, findings);
+  const separator = SEPARATORS[header.reading]!;
+  const { rows, lines } = splitRows(text, separator, findings);
   const last = rows.at(-1)!;
   if (last.length < rows[header.row]!.length && last.some((cell) => cell.trim())) {
     findings.note(REASONS.short, lines.at(-1)!);
   }
 
-  return readSheet({ rows, lines, header: header.row, findings }, options);
+  return readSheet({ rows, lines, header: header.row, findings, separator }, options);
 };

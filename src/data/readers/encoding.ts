@@ -43,14 +43,17 @@ export function encodingNamed(name = ''): string | undefined {
 export const encodingOfLanguage = (byte: number) => encodingNamed(LANGUAGES[byte]);
 export const isAscii = (bytes: Uint8Array) => bytes.every((byte) => byte < FIRST_NON_ASCII);
 
-function encodingOfOne(bytes: Uint8Array): string {
+/** Undefined if the bytes are not UTF-8. They may end in the middle of a character, which is lost. */
+export function utf8Of(bytes: Uint8Array): string | undefined {
   try {
-    // A value that fills its field may end in the middle of a character.
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: true });
-    if (/[^\p{ASCII}]/u.test(text)) return 'utf-8';
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: true });
   } catch {
-    // It is one of the others.
+    return undefined;
   }
+}
+
+function encodingOfOne(bytes: Uint8Array): string {
+  if (/[^\p{ASCII}]/u.test(utf8Of(bytes) ?? '')) return 'utf-8';
 
   return SHIFT_JIS.test(String.fromCharCode(...bytes)) ? 'shift_jis' : 'windows-1252';
 }

@@ -74,7 +74,7 @@ async function readDocument(
   }
 
   // Both of these often go by the name .json.
-  if (SEQUENCE.test(batches.rest) && !items) {
+  if (!items && SEQUENCE.test(batches.rest)) {
     return (await import('./geojson-lines.ts')).readLines([batches.rest], options);
   }
 

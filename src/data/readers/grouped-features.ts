@@ -3,15 +3,16 @@ import type { Phrase } from '../../language.ts';
 import type { Properties, ReadOptions } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 import { fold } from '../../text.ts';
+import { textOf } from '../values.ts';
 import type { Features } from './features.ts';
-import { chooseTables, freeName, tableFieldBeside } from './merge-tables.ts';
+import { chooseTables, tableFieldBeside } from './merge-tables.ts';
 
-/** Gives a row a value under `name`, or under `name_2` and so on if the row has that already. */
+/** Gives a row a value. Several of one name are joined, a line each. */
 export function addValue(row: Properties, name: string, value: unknown): void {
-  const field = freeName(name, (one) => Object.hasOwn(row, one));
+  const all = Object.hasOwn(row, name) ? `${textOf(row[name])}\n${textOf(value)}` : value;
 
-  if (field === '__proto__') Object.defineProperty(row, field, { value, enumerable: true });
-  else row[field] = value;
+  if (name !== '__proto__') row[name] = all;
+  else Object.defineProperty(row, name, { value: all, enumerable: true, configurable: true });
 }
 
 /** Features in the order of their file, each in groups that `table=` can choose, such as folders. */

@@ -70,6 +70,7 @@ function addData(row: Properties, data: Element, schemas: Schemas): void {
 /** Programs that export a table write its name and description twice. */
 function addOwn(row: Properties, field: string, value: unknown): void {
   if (field.toLowerCase() === 'name' && row.Name === value) delete row.Name;
+  if (row[field] === '') delete row[field];
   if (!Object.hasOwn(row, field) || row[field] !== value) addValue(row, field, value);
 }
 

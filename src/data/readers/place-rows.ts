@@ -1,4 +1,5 @@
 import { KasugaiError } from '../../errors.ts';
+import { addressField } from '../addresses.ts';
 import type { ReadOptions } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 import { ShapesBuilder } from '../geometry/builder.ts';
@@ -7,7 +8,7 @@ import { excerpt } from '../values.ts';
 import { CONVERT_ADVICE } from './crs.ts';
 import type { Findings } from './findings.ts';
 import { OUT_OF_RANGE, type Placer, type Remark } from './placer.ts';
-import { addressColumn, NoPositions } from './position-columns.ts';
+import { NoPositions } from './position-columns.ts';
 import { boxWithout, straysOf } from './strays.ts';
 import { positionsOf, type Positions, type Table } from './table-positions.ts';
 
@@ -20,7 +21,7 @@ const ONLY_ADDRESS = {
 type Placed = Omit<Dataset, 'attributes'> & Pick<Positions, 'latitudeName'>;
 
 function withoutPositions(table: Table, { isTable }: ReadOptions, findings: Findings): Placed {
-  const address = addressColumn(table.names);
+  const address = addressField({ attributes: { fields: table.names } });
   if (!isTable && address === undefined) throw new NoPositions(table.names);
 
   const builder = new ShapesBuilder();

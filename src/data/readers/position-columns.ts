@@ -27,8 +27,6 @@ const PAIR = /^(緯度 ?経度|lat(itude)? ?(lon|lng|long|longitude))$/;
 const WORLD_DATUM = /世界|wgs|jgd|10進|十進/;
 const GEOMETRY =
   /^(geometry|geom|the geom|wkb|wkt|wkb geometry|wkt geom|geo ?json|shape|geo shape|図形)$/;
-const ADDRESS = /住所|所在地|\baddress$/;
-const NOT_AN_ADDRESS = /コード|かな|カナ|英語|メール|\b(e ?mail|mail|ip|web|mac)\b/;
 
 type Axis = keyof typeof HEADERS;
 
@@ -135,11 +133,6 @@ export function findPositionColumns(
     first(isFilled) ??
     first((column) => isNamed(column) && sample(column).length === 0)
   );
-}
-
-/** The first column that holds street addresses. */
-export function addressColumn(names: readonly string[]): string | undefined {
-  return names.find((name) => ADDRESS.test(wordsOf(name)) && !NOT_AN_ADDRESS.test(wordsOf(name)));
 }
 
 /** The error for a column that the layer's line names and the table lacks. */

@@ -23,14 +23,14 @@ export interface Sheet {
   /** The place of the header among the rows. */
   header: number;
   findings: Findings;
-  /** Cells cannot slip into the next column, as they can where a separator parts them. */
-  isGrid?: boolean;
+  /** Of a text file, in which a value can slip into the next column. */
+  separator?: string;
 }
 
 const isFilled = (cell: string) => cell.trim() !== '';
 
 /** The rows that hold data. */
-function bodyOf({ rows, lines, header, findings, isGrid }: Sheet) {
+function bodyOf({ rows, lines, header, findings, separator }: Sheet) {
   const names = rows[header]!;
   const body = { rows: [] as string[][], lines: [] as number[] };
 
@@ -43,7 +43,7 @@ function bodyOf({ rows, lines, header, findings, isGrid }: Sheet) {
     } else if (names.every((name, place) => name === cells[place])) {
       findings.note(REASONS.header, line);
     } else {
-      if (!isGrid && cells.length > names.length && cells.slice(names.length).some(isFilled))
+      if (separator && cells.length > names.length && cells.slice(names.length).some(isFilled))
         findings.note(REASONS.long, line);
       body.rows.push(cells);
       body.lines.push(line);
@@ -76,15 +76,17 @@ export async function readSheet(sheet: Sheet, options: ReadOptions): Promise<Dat
   const { shapes, geometryName } = placed;
   const isPlaced = (row: number) => shapes.partTotal === 0 || shapes.isPlaced(row);
   const latitude = latitudeName === undefined ? undefined : places.get(latitudeName);
-  const hasDecimalCommas =
-    latitude !== undefined &&
-    rows.some((cells, row) => shapes.isPlaced(row) && cells[latitude]!.includes(','));
+  const hasComma = (cells: string[], row: number) =>
+    shapes.isPlaced(row) && cells[latitude!]!.includes(',');
+  // Semicolons part the cells where a comma is the decimal mark.
+  const unshown = sheet.separator === ';' ? 'either' : 'thousands';
+  const comma = latitude === undefined ? unshown : rows.some(hasComma) ? 'decimal' : 'thousands';
 
   if (geometryName !== undefined) places.delete(geometryName);
 
   return {
     ...placed,
     isSheet: true,
-    attributes: new SheetAttributes(places, rows, { isPlaced, hasDecimalCommas }),
+    attributes: new SheetAttributes(places, rows, { isPlaced, comma }),
   };
 }

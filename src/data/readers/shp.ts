@@ -157,7 +157,9 @@ export function* shapesOf(shp: Uint8Array, shx?: Uint8Array): Iterable<Shape> {
     if (at + RECORD.header > listEnd) throw damaged(index ? '.shx' : '.shp');
 
     const start = (index ? index.getUint32(at) * WORD : at) + RECORD.header;
-    const length = (index ?? view).getUint32(at + RECORD.length) * WORD;
+    if (start > shp.length) throw damaged('.shp');
+
+    const length = view.getUint32(start - RECORD.header + RECORD.length) * WORD;
     // Records that overlap would make more shapes than the file has bytes for.
     if (start + length > shp.length || (room -= length) < 0) throw damaged('.shp');
 

@@ -54,7 +54,7 @@ async function readWorksheet(
 
   const { row: header } = await findHeader([rows], options);
 
-  return readSheet({ rows, lines, header, findings, isGrid: true }, options);
+  return readSheet({ rows, lines, header, findings }, options);
 }
 
 export const read: Reader = async (file, options) => {

@@ -55,9 +55,9 @@ function* gzipOf({ packed, crc, size }: Entry): Generator<Uint8Array, void> {
   yield new Uint8Array(Uint32Array.of(crc, size).buffer);
 }
 
-function inflated(entry: Entry) {
+function inflated(entry: Entry): ReadableStreamDefaultReader<Uint8Array> {
   const pieces = gzipOf(entry);
-  const packed = new ReadableStream({
+  const packed = new ReadableStream<Uint8Array>({
     pull(controller) {
       const { done, value } = pieces.next();
 
@@ -66,7 +66,9 @@ function inflated(entry: Entry) {
     },
   });
 
-  return packed.pipeThrough<Uint8Array>(new DecompressionStream('gzip')).getReader();
+  return packed
+    .pipeThrough(new DecompressionStream('gzip') as TransformStream<Uint8Array, Uint8Array>)
+    .getReader();
 }
 
 /** The bytes that may still be unpacked for a file that came out of an archive. */
@@ -98,7 +100,10 @@ export class Archive {
 
   async *chunks(entry: Entry): AsyncIterable<Uint8Array> {
     this.admit(entry);
-    if (entry.method === METHODS.stored) return yield entry.packed;
+    if (entry.method === METHODS.stored) {
+      yield entry.packed;
+      return;
+    }
 
     const reader = inflated(entry);
     let left = entry.size;

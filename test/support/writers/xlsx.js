@@ -4,6 +4,7 @@ import { zipOf } from './zip.js';
 const MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"';
 const OFFICE = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
 const PACKAGE = 'http://schemas.openxmlformats.org/package/2006';
+const SPREADSHEET = 'application/vnd.openxmlformats-officedocument.spreadsheetml';
 const FIRST_CUSTOM_FORMAT = 164;
 
 const lettersOf = (column) =>
@@ -65,8 +66,16 @@ export function workbookOf(sheets, { date1904 = false } = {}) {
       `<sheet name="${escaped(name)}" sheetId="${at + 1}" state="${state}" r:id="rId${at}"/>`,
   );
 
+  const types = [
+    ...parts.map(([path]) => [path, 'worksheet']),
+    ['xl/sharedStrings.xml', 'sharedStrings'],
+    ['xl/styles.xml', 'styles'],
+  ].map(
+    ([path, type]) => `<Override PartName="/${path}" ContentType="${SPREADSHEET}.${type}+xml"/>`,
+  );
+
   return {
-    '[Content_Types].xml': `<Types xmlns="${PACKAGE}/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Override PartName="/xl/workbook.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"/></Types>`,
+    '[Content_Types].xml': `<Types xmlns="${PACKAGE}/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Override PartName="/xl/workbook.xml" ContentType="${SPREADSHEET}.sheet.main+xml"/>${types.join('')}</Types>`,
     '_rels/.rels': relationships([['officeDocument', 'xl/workbook.xml']]),
     'xl/workbook.xml': `<workbook ${MAIN} xmlns:r="${OFFICE}"><workbookPr date1904="${+date1904}"/><sheets>${list.join('')}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': relationships([
