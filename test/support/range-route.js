@@ -14,6 +14,9 @@ function etagOf(bytes) {
  * number of each request.
  */
 export function rangeRoute(bytes, { hasRanges = true, headers = () => ({}), before } = {}) {
+  // Now, so that the first answer takes no longer than the others.
+  etagOf(bytes);
+
   function route(request, response) {
     before?.(route.requests, request);
     route.requests++;

@@ -134,3 +134,9 @@ test('the extent of a ring round the pole ends where its positions do', async ()
 
   assert.deepEqual(opened.info.bbox, [-180, -85, 180, 10]);
 });
+
+test('another version of the format is named', async () => {
+  const old = flatGeobufOf(numbered([point(1, 2)])).fill(2, 3, 4);
+
+  await assert.rejects(read(old), problem('unsupported', /version 2 of FlatGeobuf/));
+});

@@ -1,7 +1,7 @@
 import { textOfBytes, viewOf } from '../binary/cells.ts';
 import { Signature } from '../binary/signature.ts';
 
-export const FLATGEOBUF = new Signature('flatgeobuf', 'FlatGeobuf', 'fgb\x03fgb');
+export const FLATGEOBUF = new Signature('flatgeobuf', 'FlatGeobuf', 'fgb');
 
 /** Of a length, or of an offset. */
 export const WORD_BYTES = 4;

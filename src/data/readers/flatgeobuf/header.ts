@@ -1,4 +1,5 @@
 import { calcTreeSize } from 'flatgeobuf/lib/mjs/packedrtree.js';
+import { KasugaiError } from '../../../errors.ts';
 import { freeName } from '../merge-tables.ts';
 import { Flat, FLATGEOBUF } from './flat.ts';
 
@@ -8,6 +9,7 @@ const HEADER = { type: 2, columns: 7, count: 8, nodeSize: 9, crs: 10 };
 const COLUMN = { name: 0, type: 1 };
 const CRS = { organization: 0, code: 1, name: 2, wkt: 4, codeText: 5 };
 const DEFAULT_NODE_SIZE = 16;
+const VERSION = { at: 3, current: 3 };
 
 export interface Header {
   /** 0 if each feature has a type of its own. */
@@ -43,11 +45,18 @@ function columnsOf(flat: Flat, header: number): Header['columns'] {
   });
 }
 
+const otherVersion = (version: number) =>
+  new KasugaiError('unsupported', {
+    en: `The file is in version ${version} of FlatGeobuf, and only version ${VERSION.current} can be read. Export it again.`,
+    ja: `FlatGeobuf のバージョン ${version} には対応していません。バージョン ${VERSION.current} で書き出し直してください。`,
+  });
+
 /** `bytes` are the start of a file. */
 export function headerOf(bytes: Uint8Array): Header {
   const flat = new Flat(bytes);
   const indexStart = flat.endOf(MAGIC_BYTES);
   if (indexStart > bytes.length) throw FLATGEOBUF.cutShort();
+  if (bytes[VERSION.at] !== VERSION.current) throw otherVersion(bytes[VERSION.at]!);
 
   return FLATGEOBUF.decoding(() => {
     const header = flat.root(MAGIC_BYTES);

@@ -1,6 +1,13 @@
 /** Parquet's values as attributes. The library would round long decimals and times. */
 import type { SchemaElement, TimeUnit } from 'hyparquet';
-import { binaryCell, doubleCell, floatCell, integerCell, jsonCell, viewOf } from '../binary/cells.ts';
+import {
+  binaryCell,
+  doubleCell,
+  floatCell,
+  integerCell,
+  jsonCell,
+  viewOf,
+} from '../binary/cells.ts';
 
 export type Convert = (stored: never) => unknown;
 
