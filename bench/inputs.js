@@ -1,110 +1,79 @@
-/** The files that are drawn. They are generated, and the same on every run. */
-import { CENTER, DATA_PIXELS, METERS_PER_PIXEL } from './page/view.js';
+/** The files that are drawn, table by table. */
+import { inSpatialOrder } from '../test/support/writers/boxes.js';
+import { flatGeobufOf } from '../test/support/writers/flatgeobuf.js';
+import { geoPackageOf } from '../test/support/writers/geopackage.js';
+import { geoParquetOf } from '../test/support/writers/geoparquet.js';
+import { zippedShapefileOf } from '../test/support/writers/shapefile.js';
+import { csvOf, geoJsonLinesOf, rowsOf, topoJsonOf } from '../test/support/writers/text.js';
+import { xlsxOf } from '../test/support/writers/xlsx.js';
+import { gpxOf, kmlOf } from '../test/support/writers/xml.js';
+import { zipOf } from '../test/support/writers/zip.js';
 
-const FEATURES = 100_000;
-const METERS_PER_DEGREE = 111_000;
-const USES = ['住宅', '店舗', '工場', '学校', '倉庫', '事務所'];
-
-/** Park and Miller's generator. */
-function seeded() {
-  let state = 20_240_401;
-
-  return () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
-}
-
-/** From metres east and north of the centre. */
-function position(east, north) {
-  const latitude = CENTER.latitude + north / METERS_PER_DEGREE;
-  const longitude =
-    CENTER.longitude + east / METERS_PER_DEGREE / Math.cos((CENTER.latitude * Math.PI) / 180);
-
-  return [longitude, latitude].map((degrees) => Number(degrees.toFixed(6)));
-}
-
-/** Dense and sparse districts, so that a misplaced or partial picture cannot match. */
-function place(random) {
-  for (;;) {
-    const [x, y] = [random() - 0.5, random() - 0.5];
-
-    if (random() < 0.55 + 0.45 * Math.sin(x * 17) * Math.cos(y * 11 + 1)) {
-      return [x * DATA_PIXELS.width * METERS_PER_PIXEL, y * DATA_PIXELS.height * METERS_PER_PIXEL];
-    }
-  }
-}
-
-function corners([east, north], count, radiusAt) {
-  return Array.from({ length: count }, (_, corner) => {
-    const angle = (corner / count) * 2 * Math.PI;
-    const radius = radiusAt(angle);
-
-    return position(east + radius * Math.cos(angle), north + radius * Math.sin(angle));
-  });
-}
-
-const polygon = (ring) => ({ type: 'Polygon', coordinates: [[...ring, ring[0]]] });
-const outline = (random) =>
-  corners(place(random), 4 + Math.floor(random() * 5), () => 30 + random() * 40);
-
-const GEOMETRIES = {
-  point: (random) => ({ type: 'Point', coordinates: position(...place(random)) }),
-  line: (random) => ({ type: 'LineString', coordinates: outline(random) }),
-  polygon: (random) => polygon(outline(random)),
-  coast: (random) =>
-    polygon(
-      corners(
-        place(random).map((meters) => meters * 0.7),
-        100_000,
-        (angle) => 3000 + 600 * Math.sin(angle * 9) + 150 * Math.sin(angle * 211) + random() * 5,
-      ),
-    ),
-};
-
-function features(geometry, { count = FEATURES, extraFields = 0 } = {}) {
-  const random = seeded();
-
-  return Array.from({ length: count }, (_, id) => ({
-    type: 'Feature',
-    properties: {
-      id,
-      name: `施設 ${id}`,
-      use: USES[Math.floor(random() * USES.length)],
-      floors: 1 + Math.floor(random() * 12),
-      area: Math.round(random() * 1e5) / 100,
-      code: String(Math.floor(random() * 1e8)).padStart(8, '0'),
-      ...Object.fromEntries(
-        Array.from({ length: extraFields }, (_, field) => [
-          `field_${field}`,
-          field % 2 ? Math.floor(random() * 1000) : `value ${Math.floor(random() * 1000)}`,
-        ]),
-      ),
-    },
-    geometry: GEOMETRIES[geometry](random),
-  }));
-}
+const MILLION = 1_000_000;
+const ROWS_PER_GROUP = 10_000;
 
 const geojson = (list, indent) =>
   JSON.stringify({ type: 'FeatureCollection', features: list }, null, indent);
 
-function csv(list) {
-  const rows = list.map(({ properties, geometry }) => [
-    ...Object.values(properties),
-    ...geometry.coordinates,
-  ]);
+const geoParquet = (list, options) =>
+  geoParquetOf(inSpatialOrder(list), { rowGroupSize: ROWS_PER_GROUP, ...options });
 
-  return [[...Object.keys(list[0].properties), '経度', '緯度'], ...rows].join('\r\n');
-}
+const asGeoJson = (kind, rest) => ({ kind, extension: 'geojson', write: geojson, ...rest });
 
-/** The first three carry the targets. The others check that the speed is not theirs alone. */
-export const INPUTS = {
-  polygons: { kind: 'polygon', text: () => geojson(features('polygon')) },
-  lines: { kind: 'line', text: () => geojson(features('line')) },
-  points: { kind: 'point', text: () => geojson(features('point')) },
-  outlined: { kind: 'polygon', outline: true, text: () => geojson(features('polygon')) },
-  indented: { kind: 'polygon', text: () => geojson(features('polygon'), 2) },
-  huge: { kind: 'polygon', text: () => geojson(features('coast', { count: 10 })) },
-  wide: {
-    kind: 'polygon',
-    text: () => geojson(features('polygon', { count: 30_000, extraFields: 60 })),
-  },
-  csv: { kind: 'point', extension: 'csv', text: () => csv(features('point')) },
+/** `same` is the input that holds the same features as GeoJSON, which the peers can read. */
+const format = (title, kind, extension, write) => ({
+  title,
+  kind,
+  extension,
+  write,
+  same: `${kind}s`,
+});
+
+const FORMATS = {
+  geojsonl: format('GeoJSON lines', 'polygon', 'geojsonl', geoJsonLinesOf),
+  topojson: format('TopoJSON', 'polygon', 'topojson', topoJsonOf),
+  geoparquet: format('GeoParquet, WKB', 'polygon', 'parquet', (list) =>
+    geoParquet(list, { isCovered: true }),
+  ),
+  geoarrow: format('GeoParquet, native', 'polygon', 'parquet', (list) =>
+    geoParquet(list, { encoding: 'polygon' }),
+  ),
+  flatgeobuf: format('FlatGeobuf', 'polygon', 'fgb', (list) =>
+    flatGeobufOf(inSpatialOrder(list), { types: { id: 'Int', floors: 'Int' } }),
+  ),
+  geopackage: format('GeoPackage', 'polygon', 'gpkg', (features) =>
+    geoPackageOf([{ name: 'data', features }]),
+  ),
+  shapefile: format('Shapefile, zipped', 'polygon', 'zip', zippedShapefileOf),
+  kml: format('KML', 'polygon', 'kml', kmlOf),
+  kmz: format('KMZ', 'polygon', 'kmz', (list) => zipOf({ 'doc.kml': kmlOf(list) })),
+  gpx: format('GPX', 'line', 'gpx', gpxOf),
+  csv: format('CSV', 'point', 'csv', csvOf),
+  xlsx: format('Excel', 'point', 'xlsx', (list) => xlsxOf(rowsOf(list))),
 };
+
+/** `base` is the input with a tenth of the features. The file is also drawn from close up. */
+const million = (base) => ({ ...FORMATS[base], same: undefined, base, made: { count: MILLION } });
+
+/** An input's features are of its `kind`, unless `made` says otherwise. */
+export const TABLES = {
+  main: {
+    polygons: asGeoJson('polygon'),
+    lines: asGeoJson('line'),
+    points: asGeoJson('point'),
+  },
+  formats: FORMATS,
+  million: {
+    'geoparquet-million': million('geoparquet'),
+    'flatgeobuf-million': million('flatgeobuf'),
+  },
+  /** These check that the speed is not that of the first three alone. */
+  kinds: {
+    outlined: asGeoJson('polygon', { outline: true }),
+    indented: asGeoJson('polygon', { write: (list) => geojson(list, 2) }),
+    huge: asGeoJson('polygon', { made: { shape: 'coast', count: 10 } }),
+    wide: asGeoJson('polygon', { made: { count: 30_000, extraFields: 60 } }),
+  },
+};
+
+export const INPUTS = Object.assign({}, ...Object.values(TABLES));

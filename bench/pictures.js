@@ -30,6 +30,9 @@ export function inkOf(screenshot, color) {
   return cells;
 }
 
+/** How much of the data's area is covered. */
+export const inkShare = mean;
+
 export function compare(ours, theirs) {
   const [a, b] = [ours, theirs].map((cells) => {
     const middle = mean(cells);

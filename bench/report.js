@@ -1,5 +1,5 @@
 /** Turns trials into rows of a Markdown table, each judged against its target. */
-import { compare } from './pictures.js';
+import { kilobytes, markdown, median, megabytes, ms, times, verdictOf } from './figures.js';
 
 export const CONTENDERS = {
   kasugai: 'Kasugai',
@@ -7,29 +7,19 @@ export const CONTENDERS = {
   primitive: 'GeoJsonPrimitive',
   'data-source': 'GeoJsonDataSource',
 };
-const PEERS = Object.keys(CONTENDERS).slice(1);
+export const PEERS = Object.keys(CONTENDERS).slice(1);
 /** How many times as fast as the best peer each input must be drawn. */
 const SPEED_TARGETS = { polygons: 1.2, lines: 1, points: 1 };
 
-const ms = (value) => `${Math.round(value).toLocaleString('en')} ms`;
-const megabytes = (value) => `${(value / 1e6).toFixed(1)} MB`;
-const kilobytes = (value) => `${Math.round(value / 1e3).toLocaleString('en')} kB`;
-const times = (value) => `${value.toFixed(2)}×`;
-
-function median(values) {
-  const sorted = values.filter(Number.isFinite).sort((a, b) => a - b);
-
-  return (sorted[sorted.length >> 1] + sorted[(sorted.length - 1) >> 1]) / 2;
-}
-
 /** Each contender's median of one figure; NaN where it was not measured. */
-function medians(trials, figure) {
+export function medians(trials, figure) {
   return Object.fromEntries(
     Object.keys(CONTENDERS).map((name) => [name, median((trials[name] ?? []).map(figure))]),
   );
 }
 
-const bestPeer = (values) => Math.min(...PEERS.map((peer) => values[peer]).filter(Number.isFinite));
+export const bestPeer = (values) =>
+  Math.min(...PEERS.map((peer) => values[peer]).filter(Number.isFinite));
 
 /** `figure` is what the target is about. `holds` is left out where there is no target. */
 function row(work, values, format, { figure, shown = '', target = '', holds } = {}) {
@@ -42,7 +32,7 @@ function row(work, values, format, { figure, shown = '', target = '', holds } = 
     ),
     shown: isJudged ? shown : '',
     target,
-    verdict: isJudged && holds !== undefined ? (holds ? 'held' : 'MISSED') : '',
+    verdict: isJudged && holds !== undefined ? verdictOf(holds) : '',
   };
 }
 
@@ -79,6 +69,9 @@ function polygonRows(trials) {
     'restyle',
     'framesAtRest',
   ].map((figure) => medians(trials, (trial) => trial[figure]));
+  const [firstFilter, filter] = ['first', 'again'].map((which) =>
+    medians(trials, (trial) => trial.filter?.[which]),
+  );
   const queries = Object.keys(trials.kasugai?.[0].queries ?? {});
 
   return [
@@ -107,6 +100,18 @@ function polygonRows(trials) {
       ms,
       atMost(2, restyle.kasugai, restyle.maplibre, CONTENDERS.maplibre),
     ),
+    row(
+      'Filter until drawn, first',
+      firstFilter,
+      ms,
+      atMost(2, firstFilter.kasugai, firstFilter.maplibre, CONTENDERS.maplibre),
+    ),
+    row(
+      'Filter until drawn, again',
+      filter,
+      ms,
+      atMost(1, filter.kasugai, filter.maplibre, CONTENDERS.maplibre),
+    ),
     row('Frames drawn at rest', { kasugai: atRest.kasugai, maplibre: atRest.maplibre }, String, {
       figure: atRest.kasugai,
       target: '0',
@@ -129,7 +134,7 @@ function byteRow(work, bytes, limit) {
 }
 
 /** `results` maps an input, then a contender, to its trials. */
-export function rowsOf(results, bytes) {
+function rowsOf(results, bytes) {
   return [
     ...Object.entries(results).map(([name, trials]) => drawnRow(name, trials)),
     ...(results.polygons ? polygonRows(results.polygons) : []),
@@ -142,46 +147,16 @@ export function rowsOf(results, bytes) {
   ];
 }
 
-export function tableOf(rows) {
-  const lines = [
+/** Kasugai beside its peers. A contender that took no part has no column. */
+export function peerTable(results, bytes) {
+  return markdown([
     ['Work', ...Object.values(CONTENDERS), 'Ratio', 'Target', ''],
-    ...rows.map(({ work, cells, shown, target, verdict }) => [
+    ...rowsOf(results, bytes).map(({ work, cells, shown, target, verdict }) => [
       work,
       ...cells,
       shown,
       target,
       verdict,
     ]),
-  ];
-  const widths = lines[0].map((_, column) =>
-    Math.max(3, ...lines.map((line) => line[column].length)),
-  );
-
-  return lines
-    .toSpliced(
-      1,
-      0,
-      widths.map((width) => '-'.repeat(width)),
-    )
-    .map((line) => `| ${line.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`)
-    .join('\n');
-}
-
-/** Every one of Kasugai's pictures against each peer's first; the least similar is given. */
-export function pictureChecks(results) {
-  return Object.entries(results).flatMap(([name, trials]) =>
-    PEERS.flatMap((peer) =>
-      ['picture', 'restyledPicture']
-        .filter((picture) => trials.kasugai?.[0][picture] && trials[peer]?.[0][picture])
-        .map((picture) => {
-          const [{ correlation, inkRatio, matches }] = trials.kasugai
-            .map((trial) => compare(trial[picture], trials[peer][0][picture]))
-            .sort((a, b) => a.matches - b.matches || a.correlation - b.correlation);
-          const subject = `${name}${picture === 'picture' ? '' : ', restyled'}, ${CONTENDERS[peer]}`;
-          const figures = `correlation ${correlation.toFixed(2)}, ink ${times(inkRatio)}`;
-
-          return { matches, text: `${subject}: ${figures}, ${matches ? 'matches' : 'DIFFERS'}` };
-        }),
-    ),
-  );
+  ]);
 }

@@ -1,24 +1,31 @@
 // Measures Kasugai beside its peers. `docs/performance.md` has the method.
 import { mkdirSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
-import { parseArgs } from 'node:util';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
+import { rangeRoute } from '../test/support/range-route.js';
 import { startSite } from '../test/support/site.js';
 import { weighScripts } from './bytes.js';
-import { INPUTS } from './inputs.js';
-import { CONTENDERS, pictureChecks, rowsOf, tableOf } from './report.js';
+import { checksOf } from './checks.js';
+import { features } from './features.js';
+import { megabytes, MISSED } from './figures.js';
+import { formatTable, millionTable } from './format-report.js';
+import { INPUTS, TABLES } from './inputs.js';
+import { CLOSE_HEIGHT } from './page/view.js';
+import { CONTENDERS, peerTable } from './report.js';
 import { runTrial } from './trial.js';
 
 const ROWS = [...Object.keys(INPUTS), 'bytes'];
 const USAGE = `npm run bench -- [options]
-  --rows LIST        of ${ROWS.join(', ')}
+  --rows LIST        of the tables ${Object.keys(TABLES).join(', ')}, or of their rows (default: all):
+                     ${ROWS.join(', ')}
   --contenders LIST  of ${Object.keys(CONTENDERS).join(', ')}
-  --runs N           trials behind each median (default 3)
+  --runs N           trials behind each median (default 3; the kinds have one)
   --timeout SECONDS  when a load is given up (default 60)
   --screenshots DIR  keeps the pictures that were compared`;
 
 const { values: options } = parseArgs({
   options: {
-    rows: { type: 'string', default: 'polygons,lines,points,bytes' },
+    rows: { type: 'string', default: ROWS.join() },
     contenders: { type: 'string', default: Object.keys(CONTENDERS).join() },
     runs: { type: 'string', default: '3' },
     timeout: { type: 'string', default: '60' },
@@ -26,7 +33,10 @@ const { values: options } = parseArgs({
     help: { type: 'boolean' },
   },
 });
-const rows = options.rows.split(',');
+const rows = options.rows
+  .split(',')
+  .flatMap((name) => (TABLES[name] ? Object.keys(TABLES[name]) : name))
+  .flatMap((name) => [INPUTS[name]?.base ?? name, name]);
 const contenders = options.contenders.split(',');
 const isValid =
   rows.every((name) => ROWS.includes(name)) &&
@@ -39,35 +49,54 @@ if (options.help || !isValid) {
   process.exit(isValid ? 0 : 2);
 }
 
-/** The peers read no CSV, and GeoJsonDataSource takes a minute: it draws the polygons, once. */
+/** The peers read only GeoJSON, and GeoJsonDataSource takes a minute: it draws the polygons, once. */
 function takesPart(contender, input, run) {
   if (contender === 'data-source') return input.name === 'polygons' && run === 0;
   if (contender === 'primitive' && input.outline) return false;
 
-  return contender === 'kasugai' || !input.extension;
+  return contender === 'kasugai' || input.extension === 'geojson';
+}
+
+let last;
+
+/** Neighbouring inputs mostly have the same features, and a million take a while to make. */
+function featuresOf({ kind, made }) {
+  const recipe = { shape: kind, ...made };
+  if (!isDeepStrictEqual(recipe, last?.recipe)) last = { recipe, list: features(recipe) };
+
+  return last.list;
 }
 
 async function trialsOf(input) {
-  const url = `/${input.name}.${input.extension ?? 'geojson'}`;
-  const body = Buffer.from(input.text());
-  const site = await startSite({ [url]: body });
+  const url = `/${input.name}.${input.extension}`;
+  const route = rangeRoute(Buffer.from(await input.write(featuresOf(input))));
+  const size = route.bytes.length;
+  const site = await startSite({ [url]: route });
   const trials = {};
 
-  console.error(`${input.name}: ${(body.length / 1e6).toFixed(1)} MB`);
-  // Contenders take turns, so that a busy spell of the machine slows them all.
-  for (let run = 0; run < options.runs; run++) {
-    for (const contender of contenders.filter((name) => takesPart(name, input, run))) {
-      const trial = await runTrial(site.origin, {
-        contender,
-        input,
-        url,
-        isFull: input.name === 'polygons' && contender !== 'data-source',
-        timeoutMs: options.timeout * 1000,
-        screenshots: options.screenshots,
-      });
+  async function add(series, contender, height) {
+    route.sent = 0;
 
-      (trials[contender] ??= []).push(trial);
-      console.error(`  ${CONTENDERS[contender]}: ${Math.round(trial.drawn)} ms`);
+    const trial = await runTrial(site.origin, {
+      contender,
+      input,
+      url,
+      height,
+      isFull: input.name === 'polygons' && contender !== 'data-source',
+      timeoutMs: options.timeout * 1000,
+      screenshots: options.screenshots,
+    });
+
+    (trials[series] ??= []).push({ ...trial, size, sent: route.sent });
+    console.error(`  ${series}: ${Math.round(trial.drawn)} ms`);
+  }
+
+  console.error(`${input.name}: ${megabytes(size)}`);
+  // Contenders take turns, so that a busy spell of the machine slows them all.
+  for (let run = 0; run < (input.name in TABLES.kinds ? 1 : options.runs); run++) {
+    for (const name of contenders.filter((one) => takesPart(one, input, run))) {
+      await add(name, name);
+      if (input.base) await add('close', name, CLOSE_HEIGHT);
     }
   }
   site.close();
@@ -78,19 +107,28 @@ async function trialsOf(input) {
 if (options.screenshots) mkdirSync(options.screenshots, { recursive: true });
 
 const results = {};
-for (const name of rows.filter((row) => row in INPUTS)) {
+for (const name of Object.keys(INPUTS).filter((one) => rows.includes(one))) {
   results[name] = await trialsOf({ name, ...INPUTS[name] });
 }
 
-const table = rowsOf(results, rows.includes('bytes') && (await weighScripts()));
-const pictures = pictureChecks(results);
+const within = (table) =>
+  Object.fromEntries(Object.entries(results).filter(([name]) => name in table));
+const tables = Object.entries({
+  GeoJSON: peerTable(within(TABLES.main), rows.includes('bytes') && (await weighScripts())),
+  Formats: formatTable(results),
+  'A million features': millionTable(results),
+  'Other kinds of GeoJSON': peerTable(within(TABLES.kinds)),
+}).filter(([, table]) => table);
+const checks = checksOf(results);
+const failed = checks.filter(({ holds }) => !holds);
 const memory = `${Math.round(totalmem() / 2 ** 30)} GB`;
 
-console.log(`\n${cpus().length} × ${cpus()[0].model}, ${memory}; medians of ${options.runs}\n`);
-console.log(tableOf(table));
-if (pictures.length > 0) console.log("\nKasugai's picture against each peer's:");
-for (const { text } of pictures) console.log(`- ${text}`);
+for (const { text } of checks) console.error(text);
+console.log(`\n${cpus().length} × ${cpus()[0].model}, ${memory}; medians of ${options.runs}`);
+for (const [title, table] of tables) console.log(`\n### ${title}\n\n${table}`);
+console.log(
+  `\n${checks.length - failed.length} of ${checks.length} checks of pictures and counts hold.`,
+);
+for (const { text } of failed) console.log(`- DIFFERS: ${text}`);
 
-const hasFailed =
-  table.some(({ verdict }) => verdict === 'MISSED') || pictures.some(({ matches }) => !matches);
-process.exitCode = hasFailed ? 1 : 0;
+process.exitCode = failed.length > 0 || tables.some(([, table]) => table.includes(MISSED)) ? 1 : 0;

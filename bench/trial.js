@@ -3,36 +3,32 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { launch } from '../test/support/browser.js';
+import { mainHeapBytes, workerHeapBytes } from './memory.js';
 import { VIEWPORT } from './page/view.js';
 import { inkOf } from './pictures.js';
 
-async function mainHeapBytes(session) {
-  await session.send('HeapProfiler.collectGarbage');
-  const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
-
-  return usedSize + backingStorageSize;
-}
-
-async function measure(page, { contender, input, url, isFull, timeoutMs, screenshots }) {
+async function measure(page, { contender, input, url, height, isFull, timeoutMs, screenshots }) {
   const step = (name, args) =>
     page.evaluate(([name, args]) => window.steps[name](args), [name, args]);
   const session = await page.context().newCDPSession(page);
   const result = {};
 
-  async function picture(color) {
+  async function picture(color, state = color) {
     const screenshot = await page.screenshot({ timeout: timeoutMs });
-    const file = `${input.name}-${contender}-${color}.png`;
+    const file = `${input.name}-${contender}-${state}${height ? '-close' : ''}.png`;
 
     if (screenshots) await writeFile(join(screenshots, file), screenshot);
 
     return inkOf(screenshot, color);
   }
 
-  await step('open', { name: contender, kind: input.kind, outline: input.outline });
+  await step('open', { name: contender, kind: input.kind, outline: input.outline, height });
   if (isFull) result.emptyFrame = await step('frameTime');
   if (isFull) await step('goHome');
 
+  const isOurs = contender === 'kasugai';
   const heapBefore = await mainHeapBytes(session);
+  const workersBefore = isOurs && (await workerHeapBytes(session));
   const loaded = await Promise.race([
     step('load', url),
     setTimeout(timeoutMs, null, { ref: false }),
@@ -42,18 +38,26 @@ async function measure(page, { contender, input, url, isFull, timeoutMs, screens
   Object.assign(result, { drawn: loaded.ms, longestTask: loaded.longestTask });
   result.picture = await picture('blue');
   result.heap = (await mainHeapBytes(session)) - heapBefore;
+  if (isOurs) {
+    result.memory = result.heap + (await workerHeapBytes(session)) - workersBefore;
+    result.featureCount = await step('featureCount');
+  }
   if (!isFull) return result;
 
   result.restyle = await step('restyle');
   result.restyledPicture = await picture('red');
   result.framesAtRest = await step('framesAtRest');
   result.frame = await step('frameTime');
-  if (contender === 'kasugai') result.queries = await step('queries');
+  if (isOurs) result.queries = await step('queries');
+
+  await step('goHome');
+  result.filter = await step('filter');
+  if (result.filter) result.filteredPicture = await picture('red', 'filtered');
 
   return result;
 }
 
-/** With `isFull` it also pans, restyles and rests. Times are in ms, and the heap in bytes. */
+/** With `isFull` it also pans, restyles, rests and filters. Times are in ms, and the heap in bytes. */
 export async function runTrial(origin, trial) {
   const browser = await launch();
 

@@ -8,15 +8,14 @@ background: ${BACKGROUND}
 default_style: point | size=${PIN_HEIGHT}
 default_style: line | width=${LINE_WIDTH}
 default_style: polygon | fill_opacity=1
-cam: Start | ${CENTER.latitude} | ${CENTER.longitude} | h=${CAMERA_HEIGHT} | p=-90 | d=0
-`;
+cam: Start | ${CENTER.latitude} | ${CENTER.longitude} | p=-90 | d=0`;
 
-export async function open(container, { color, outline }) {
+export async function open(container, { color, outline, height }) {
   const styles = PROJECT.replace(/^default_style: .*/gm, `$& | color=${color}`);
   const project = outline ? styles.replace('fill_opacity=1', '$& | stroke_width=1') : styles;
 
   container.innerHTML = `<kasugai-map loading="eager" style="height: 100%">
-    <script type="text/kasc">${project}</script>
+    <script type="text/kasc">${project} | h=${height}</script>
   </kasugai-map>`;
 
   const map = container.firstElementChild;
@@ -46,6 +45,11 @@ export async function open(container, { color, outline }) {
         await call('applyInspector', { text: restyled });
         await map.idle();
       };
+    },
+
+    async filter(field, min) {
+      await call('setLayerFilter', { name: 'Data', filter: `${field} >= ${min}` });
+      await map.idle();
     },
 
     pan: (longitude, seconds) =>

@@ -46,6 +46,11 @@ export async function open(container, { kind, color, outline }) {
       await map.once('idle');
     },
 
+    async filter(field, min) {
+      map.setFilter('data', ['>=', ['get', field], min]);
+      await map.once('idle');
+    },
+
     async pan(longitude, seconds) {
       const arrived = map.once('moveend');
 

@@ -1,6 +1,6 @@
 /** The steps of one run, as `window.steps`. Each returns what it measured. */
 import { finishDrawing, framesDuring, pause, timed } from './probes.js';
-import { CENTER, FIRST_COLOR, SECOND_COLOR } from './view.js';
+import { CAMERA_HEIGHT, CENTER, FILTER, FIRST_COLOR, SECOND_COLOR } from './view.js';
 
 const PAN_SECONDS = 1.5;
 /** About six pixels: every frame is drawn anew, and the tiles in view stay the same. */
@@ -21,16 +21,36 @@ async function elapsed(name, args) {
 }
 
 window.steps = {
-  async open({ name, kind, outline = false }) {
+  async open({ name, kind, outline = false, height = CAMERA_HEIGHT }) {
     const { open } = await import(`./${name}.js`);
 
-    contender = await open(document.querySelector('#map'), { kind, outline, color: FIRST_COLOR });
+    contender = await open(document.querySelector('#map'), {
+      kind,
+      outline,
+      height,
+      color: FIRST_COLOR,
+    });
     await finishDrawing();
   },
 
   load: (url) => timed(() => contender.load(new URL(url, location.href).href)),
 
   restyle: async () => (await timed(await contender.prepareRestyle(SECOND_COLOR))).ms,
+
+  /** The first also pays for whatever a contender loads on first use. */
+  async filter() {
+    if (!contender.filter) return undefined;
+
+    const keep = async (min) => (await timed(() => contender.filter(FILTER.field, min))).ms;
+
+    return { first: await keep(FILTER.min - 1), again: await keep(FILTER.min) };
+  },
+
+  async featureCount() {
+    const { layers } = await contender.call('listLayers', {});
+
+    return layers[0].featureCount;
+  },
 
   async frameTime() {
     let frames;
