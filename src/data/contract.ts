@@ -195,6 +195,8 @@ export interface DataEngine {
 
   /** The box around all the datasets; null if none has a feature with a geometry. */
   bounds(layers: StyledDataset[]): Bbox | null;
+  /** The scales at which something in the tiles appears or goes. */
+  scaleLimits(layers: StyledDataset[]): number[];
   /** One Web Mercator tile of all the datasets, upside down as WebGL wants it; null if empty. */
   paint(layers: StyledDataset[], z: number, x: number, y: number): Promise<ImageBitmap | null>;
   /** The same picture as one tile of the geographic grid, which has two tiles at level 0. */

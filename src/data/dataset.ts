@@ -5,6 +5,7 @@ import { bboxOf } from './geometry/antimeridian.ts';
 import type { Shapes } from './geometry/shapes.ts';
 import { geometryOf } from './geometry/to-geojson.ts';
 import type { DataFile } from './readers/file.ts';
+import type { Rendering } from './style/renderer.ts';
 
 /** What a reader makes of a file. It never changes. Features without geometry keep their place. */
 export interface Dataset {
@@ -28,6 +29,8 @@ export interface Dataset {
   readonly part?: Part;
   /** Set by a filter: 1 for each feature that belongs to the layer. The others are unplaced. */
   readonly kept?: Uint8Array;
+  /** Set by a QML or a thematic style. */
+  readonly rendering?: Rendering;
 }
 
 /** What a dataset that holds part of an indexed file knows of the rest. */

@@ -13,6 +13,7 @@ import { nearest } from './query/nearest.ts';
 import { pick } from './query/pick.ts';
 import { search } from './query/search.ts';
 import { legendOf } from './style/legend.ts';
+import { scaleLimitsOf } from './style/looks.ts';
 
 const table = () => import('./query/table.ts');
 
@@ -76,6 +77,7 @@ export function createEngine(sql: LoadParts['sql']): DataEngine {
     },
 
     bounds: (layers) => boundsOf(loaded(layers).map(({ dataset }) => dataset)),
+    scaleLimits: (layers) => loaded(layers).flatMap(scaleLimitsOf),
     paint: (layers, z, x, y) => painter.paint(shown(layers), { z, x, y }),
     drape: (layers, z, x, y) => painter.drape(shown(layers), { z, x, y }),
     markers: (layers, ...view) => markersOf(shown(layers), ...view),

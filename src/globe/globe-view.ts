@@ -2,16 +2,17 @@ import { chord } from '../ellipsoid.ts';
 import type { Layers } from '../layers/layers.ts';
 import type { Picture, View, ViewListener } from '../layers/view.ts';
 import type { Pose, Viewport } from '../project/camera.ts';
+import { scaleAt } from '../scale.ts';
 import { Backdrop } from './backdrop.ts';
 import type { Scene } from './cesium.ts';
 import { FrameLoop } from './frame-loop.ts';
 import { GlobeCamera } from './globe-camera.ts';
-import { listen } from './input.ts';
+import { listen, zoomTo } from './input.ts';
 import { MarkerOverlay } from './marker-overlay.ts';
 import { MarkerQuery } from './marker-query.ts';
 import { RasterTiles } from './raster-tiles.ts';
 import { createScene } from './scene.ts';
-import { VectorTiles } from './vector-tiles.ts';
+import { atScale, VectorTiles } from './vector-tiles.ts';
 
 export interface GlobeOptions {
   container: HTMLElement;
@@ -68,10 +69,18 @@ export class GlobeView implements View {
     this.lastPose = JSON.stringify(this.pose);
     this.backdrop = new Backdrop(this.scene, this.camera);
     this.rasters = new RasterTiles(this.scene, listener, invalidate);
-    this.vectors = new VectorTiles(this.scene, data, invalidate);
+    this.vectors = new VectorTiles(
+      this.scene,
+      data,
+      () => scaleAt(this.metersPerPixel),
+      invalidate,
+    );
     this.markers = new MarkerQuery(
       data,
-      () => (signal.aborted ? undefined : this.camera.bounds),
+      () =>
+        signal.aborted
+          ? undefined
+          : { view: this.camera.bounds, metersPerPixel: this.metersPerPixel },
       (markers) => {
         this.overlay.setMarkers(markers);
         this.drawOverlay();
@@ -149,6 +158,19 @@ export class GlobeView implements View {
     );
   }
 
+  /** At the middle of the screen. Where that shows sky, on the ground under the camera. */
+  private get metersPerPixel(): number {
+    const { clientWidth, clientHeight } = this.canvas;
+    const [x, y] = [clientWidth / 2, clientHeight / 2];
+    const [at, beside] = clientWidth
+      ? [this.camera.groundAt(x, y), this.camera.groundAt(x + 1, y)]
+      : [];
+
+    return at && beside
+      ? chord(at, beside)
+      : this.pose.height / Math.max(clientWidth, clientHeight, 1);
+  }
+
   private drawOverlay() {
     if (!this.life.signal.aborted && !this.loop.isHidden && this.hasFrame) this.overlay.draw();
   }
@@ -181,9 +203,10 @@ export class GlobeView implements View {
     const { data, listener } = this.options;
     const pick = ++this.picks;
     const pin = this.overlay.pinAt(x, y);
+    if (pin?.cluster) return zoomTo(this.camera, pin, pin.cluster.zoom);
     if (pin) return listener.clicked({ ...pin, at: pin });
 
-    const layers = this.picture?.vectors ?? [];
+    const layers = atScale(this.picture?.vectors ?? [], scaleAt(this.metersPerPixel));
     const [at, beside] = [this.camera.groundAt(x, y), this.camera.groundAt(x + 1, y)];
     if (!at || !beside || layers.length === 0) return listener.clicked(undefined);
 

@@ -1,4 +1,5 @@
 /** Clicks and keys on the globe. Cesium's own controller handles drags, pinches and the wheel. */
+import type { Position } from '../data/contract.ts';
 import { centerOf, lookingAt, STRAIGHT_DOWN, zoomedHeight, type Pose } from '../project/camera.ts';
 import type { GlobeCamera } from './globe-camera.ts';
 
@@ -59,6 +60,13 @@ function poseAfter(event: KeyboardEvent, camera: GlobeCamera, canTilt: boolean):
   return target ? lookingAt(target, pose) : pose;
 }
 
+/** Flies in, and brings a place to the middle. */
+export function zoomTo(camera: GlobeCamera, target: Position, factor: number): void {
+  const { pose } = camera;
+
+  void camera.flyTo(lookingAt(target, { ...pose, height: zoomedHeight(pose.height, factor) }));
+}
+
 export function listen(
   canvas: HTMLCanvasElement,
   camera: GlobeCamera,
@@ -86,11 +94,9 @@ export function listen(
     press = undefined;
   });
   on('dblclick', (event) => {
-    const { pose } = camera;
     const target = camera.groundAt(event.offsetX, event.offsetY);
-    const height = zoomedHeight(pose.height, DOUBLE_CLICK_ZOOM);
 
-    if (target) void camera.flyTo(lookingAt(target, { ...pose, height }));
+    if (target) zoomTo(camera, target, DOUBLE_CLICK_ZOOM);
   });
   on('wheel', () => client.grabbed());
   on('contextmenu', (event) => event.preventDefault());

@@ -1,15 +1,10 @@
 import type { Marker, Position } from '../data/contract.ts';
 import { Cartesian3, type Scene } from './cesium.ts';
+import { drawCount, drawLabels, type Labelled } from './marker-labels.ts';
 import { MarkerSprites, radiusOf, type Pin } from './marker-sprites.ts';
-import { Occupancy, type Box } from './occupancy.ts';
+import { around, Occupancy } from './occupancy.ts';
 
-const FONT_FAMILY = "system-ui, 'Hiragino Sans', 'Noto Sans JP', 'Noto Sans CJK JP', sans-serif";
-const FONT_SIZE = 13;
-const INK = { pin: '#1b2430', area: '#55616f', ring: '#0b5cad' };
-const MAX_LABEL_CHARACTERS = 24;
-const MAX_LABELS = 120;
-/** Room kept around a label, so that a crowded view shows few. */
-const LABEL_MARGIN = 6;
+const RING_COLOR = '#0b5cad';
 const CROWDED_PIN_SIZE = 13;
 const RING_RADIUS = 19;
 const OFFSCREEN_MARGIN = 40;
@@ -19,8 +14,6 @@ const HIT_SLACK = 8;
 interface Anchored {
   marker: Marker;
   position: Cartesian3;
-  text: string;
-  width?: number;
 }
 
 interface Placed {
@@ -32,20 +25,10 @@ interface Placed {
 
 const toCartesian = ({ longitude, latitude }: Position) =>
   Cartesian3.fromDegrees(longitude, latitude);
-const around = (x: number, y: number, across: number, down = across): Box => [
-  x - across,
-  y - down,
-  x + across,
-  y + down,
-];
 
-function shorten(label: string): string {
-  const characters = [...label.replace(/\s+/g, ' ')];
-
-  return characters.length > MAX_LABEL_CHARACTERS
-    ? `${characters.slice(0, MAX_LABEL_CHARACTERS - 1).join('')}…`
-    : characters.join('');
-}
+/** Of the pin or the glyph, if there is one. */
+const symbolRadius = ({ pin, anchored }: Placed) =>
+  pin ? radiusOf(pin) : anchored.marker.glyph?.radius;
 
 /**
  * Pins, labels and the ring, on a 2D canvas over the globe, so that text is upright and sharp.
@@ -70,7 +53,6 @@ export class MarkerOverlay {
     this.anchored = markers.map((marker) => ({
       marker,
       position: toCartesian(marker),
-      text: shorten(marker.label),
     }));
   }
 
@@ -82,7 +64,7 @@ export class MarkerOverlay {
   pinAt(x: number, y: number): Marker | undefined {
     const gapTo = (placed: Placed) => Math.hypot(placed.x - x, placed.y - y);
     const near = this.placed.filter(
-      (one) => one.pin && gapTo(one) <= radiusOf(one.pin) + HIT_SLACK,
+      (one) => gapTo(one) <= (symbolRadius(one) ?? -Infinity) + HIT_SLACK,
     );
 
     return near.sort((a, b) => gapTo(a) - gapTo(b))[0]?.anchored.marker;
@@ -110,7 +92,7 @@ export class MarkerOverlay {
     this.place(taken);
     if (spot) this.drawRing(spot.x, spot.y, taken);
     this.drawPins(ratio);
-    this.drawLabels(taken);
+    drawLabels(context, this.labelled(), taken, clientWidth);
   }
 
   private project(position: Cartesian3) {
@@ -138,11 +120,18 @@ export class MarkerOverlay {
       if (!point) continue;
 
       let { pin } = anchored.marker;
-      if (pin && !taken.isFree(around(point.x, point.y, radiusOf(pin)))) {
+      if (
+        pin &&
+        !anchored.marker.cluster &&
+        !taken.isFree(around(point.x, point.y, radiusOf(pin)))
+      ) {
         pin = { ...pin, size: Math.min(pin.size, CROWDED_PIN_SIZE), symbol: undefined };
       }
-      if (pin) taken.take(around(point.x, point.y, radiusOf(pin)));
-      this.placed.push({ anchored, x: point.x, y: point.y, pin });
+
+      const placed = { anchored, x: point.x, y: point.y, pin };
+
+      taken.take(around(point.x, point.y, symbolRadius(placed) ?? 0));
+      this.placed.push(placed);
     }
   }
 
@@ -153,7 +142,7 @@ export class MarkerOverlay {
     context.arc(x, y, RING_RADIUS, 0, 2 * Math.PI);
     for (const [color, width] of [
       ['#fff', 7],
-      [INK.ring, 3],
+      [RING_COLOR, 3],
     ] as const) {
       context.strokeStyle = color;
       context.lineWidth = width;
@@ -165,52 +154,32 @@ export class MarkerOverlay {
   private drawPins(ratio: number) {
     const { context } = this;
 
-    for (const { x, y, pin } of this.placed.toReversed()) {
-      if (!pin) continue;
+    for (const { x, y, pin, anchored } of this.placed.toReversed()) {
+      const { glyph, opacity = 1, cluster } = anchored.marker;
+      const look = pin ?? glyph;
+      if (!look) continue;
 
-      const sprite = this.sprites.get(pin, ratio);
+      const sprite = this.sprites.get(look, ratio);
       const side = sprite.width / ratio;
 
-      context.globalAlpha = pin.opacity;
+      context.globalAlpha = pin?.opacity ?? opacity;
       context.drawImage(sprite, x - side / 2, y - side / 2, side, side);
+      if (cluster) drawCount(context, cluster.count, x, y);
     }
     context.globalAlpha = 1;
   }
 
-  private drawLabels(taken: Occupancy) {
-    const { context } = this;
-    const { clientWidth } = this.scene.canvas;
-    let count = 0;
+  /** A pin that had to shrink has no room for a label. */
+  private *labelled(): Generator<Labelled> {
+    for (const placed of this.placed) {
+      const { anchored, x, y, pin } = placed;
+      const { marker } = anchored;
+      if (!marker.label || pin !== marker.pin) continue;
 
-    context.font = `600 ${FONT_SIZE}px ${FONT_FAMILY}`;
-    Object.assign(context, { textAlign: 'center', textBaseline: 'middle', lineJoin: 'round' });
-    Object.assign(context, { strokeStyle: 'rgb(255 255 255 / 0.92)', lineWidth: 3.5 });
+      const radius = symbolRadius(placed) ?? marker.clearance;
+      const isRinged = radius !== undefined && this.isAtSpot(anchored);
 
-    for (const { anchored, x, y, pin } of this.placed) {
-      if (count === MAX_LABELS) return;
-      if (!anchored.text || pin !== anchored.marker.pin) continue;
-
-      const across = (anchored.width ??= context.measureText(anchored.text).width) / 2;
-      const down = FONT_SIZE / 2 + 1;
-      const reach = this.isAtSpot(anchored) ? RING_RADIUS + 6 : pin ? radiusOf(pin) + 4 : 0;
-      const sides: [number, number][] = pin
-        ? [
-            [x + reach + across, y],
-            [x - reach - across, y],
-            [x, y + reach + down],
-          ]
-        : [[x, y]];
-      const at = sides.find(
-        ([cx, cy]) =>
-          cx > across && cx < clientWidth - across && taken.isFree(around(cx, cy, across, down)),
-      );
-      if (!at) continue;
-
-      context.fillStyle = pin ? INK.pin : INK.area;
-      context.strokeText(anchored.text, ...at);
-      context.fillText(anchored.text, ...at);
-      taken.take(around(...at, across + LABEL_MARGIN, down + LABEL_MARGIN));
-      count++;
+      yield { marker, x, y, clearance: isRinged ? Math.max(RING_RADIUS + 2, radius) : radius };
     }
   }
 }

@@ -9,7 +9,7 @@ export class MarkerQuery {
 
   constructor(
     private readonly data: Pick<Layers, 'call'>,
-    private readonly bounds: () => Bbox | undefined,
+    private readonly sight: () => { view: Bbox; metersPerPixel: number } | undefined,
     private readonly received: (markers: Marker[]) => void,
   ) {}
 
@@ -21,16 +21,16 @@ export class MarkerQuery {
   /** Asks again if the layers or the view have changed. */
   refresh(): void {
     const { layers } = this;
-    const view = this.bounds();
-    const question = JSON.stringify(layers.length > 0 && [layers, view]);
-    if (!view || this.isWaiting || question === this.asked) return;
+    const sight = this.sight();
+    const question = JSON.stringify(layers.length > 0 && [layers, sight]);
+    if (!sight || this.isWaiting || question === this.asked) return;
 
     this.asked = question;
     if (layers.length === 0) return this.received([]);
 
     this.isWaiting = true;
     void this.data
-      .call((engine) => engine.markers(layers, view, 0))
+      .call((engine) => engine.markers(layers, sight.view, sight.metersPerPixel))
       // A dataset was dropped meanwhile; the picture that follows asks anew.
       .catch(() => [])
       .then((markers) => {

@@ -1,5 +1,6 @@
 import { assetUrl } from '../assets.ts';
 import type { Marker } from '../data/contract.ts';
+import { spriteOf, type Glyph } from '../glyph.ts';
 
 export type Pin = NonNullable<Marker['pin']>;
 
@@ -7,7 +8,8 @@ export type Pin = NonNullable<Marker['pin']>;
 const DIAMETER_PER_SIZE = 0.75;
 const SHADOW = 3;
 const SYMBOL_SCALE = 0.54;
-const MAX_SPRITES = 500;
+/** More than one view can show. */
+const MAX_SPRITES = 4_000;
 const MAKI_ID = /^[a-z][a-z-]+$/;
 
 export const radiusOf = (pin: Pin) => (pin.size * DIAMETER_PER_SIZE) / 2;
@@ -20,12 +22,14 @@ export class MarkerSprites {
 
   constructor(private readonly iconLoaded: () => void) {}
 
-  /** A square with the disc at its centre, at `ratio` pixels to the CSS pixel. */
-  get(pin: Pin, ratio: number): OffscreenCanvas {
-    const key = `${pin.color} ${pin.size} ${pin.symbol} ${ratio}`;
+  /** A square with the disc or the glyph at its centre, at `ratio` pixels to the CSS pixel. */
+  get(look: Pin | Glyph, ratio: number): OffscreenCanvas {
+    const isGlyph = 'id' in look;
+    const key = `${isGlyph ? look.id : `${look.color} ${look.size} ${look.symbol}`} ${ratio}`;
 
     if (this.sprites.size > MAX_SPRITES) this.sprites.clear();
-    if (!this.sprites.has(key)) this.sprites.set(key, this.draw(pin, ratio));
+    if (!this.sprites.has(key))
+      this.sprites.set(key, isGlyph ? spriteOf(look, ratio) : this.draw(look, ratio));
 
     return this.sprites.get(key)!;
   }

@@ -2,6 +2,13 @@ export type Box = [left: number, top: number, right: number, bottom: number];
 
 const CELL = 4;
 
+export const around = (x: number, y: number, across: number, down = across): Box => [
+  x - across,
+  y - down,
+  x + across,
+  y + down,
+];
+
 /** Which parts of the screen are taken, on a coarse grid. */
 export class Occupancy {
   private readonly columns: number;

@@ -1,5 +1,6 @@
 import type { Bbox, StyledDataset } from '../data/contract.ts';
 import type { Layers } from '../layers/layers.ts';
+import { bandOf } from '../scale.ts';
 import { GeographicTilingScheme, type Scene } from './cesium.ts';
 import { TileFeed } from './tile-feed.ts';
 import { lighten, Preload, StandIns, swapLayers } from './vector-imagery.ts';
@@ -25,9 +26,16 @@ function withMargin([west, south, east, north]: Bbox): Bbox | undefined {
       ];
 }
 
+/** The whole view has one scale, as in QGIS, so a limit takes effect everywhere at once. */
+export function atScale(layers: StyledDataset[], viewScale: number): StyledDataset[] {
+  return layers.map(({ key, style }) => ({ key, style: { ...style, viewScale } }));
+}
+
 /** All vector layers, as one imagery layer of tiles that the data worker paints. */
 export class VectorTiles {
   private signature = '[]';
+  /** What was last asked for, and the scales at which that would look different. */
+  private asked?: { layers: StyledDataset[]; scale: number; limits: number[] };
   private shown?: TileFeed;
   /** The layers that are to replace `shown`, which stays until they are complete. */
   private wanted?: StyledDataset[];
@@ -38,6 +46,7 @@ export class VectorTiles {
   constructor(
     private readonly scene: Scene,
     private readonly data: Pick<Layers, 'call'>,
+    private readonly scale: () => number,
     private readonly arrived: () => void,
   ) {
     scene.preRender.addEventListener(() => this.shown && lighten(scene, this.shown.layer));
@@ -52,10 +61,15 @@ export class VectorTiles {
     if (signature === this.signature) return;
 
     this.signature = signature;
+    this.repaint(layers);
+  }
+
+  private repaint(layers: StyledDataset[]) {
+    this.asked = { layers, scale: this.scale(), limits: [] };
     this.next?.release();
     this.next?.feed.layer.destroy();
     this.next = undefined;
-    this.wanted = [...layers];
+    this.wanted = atScale(layers, this.asked.scale);
 
     if (layers.length === 0) this.show(undefined);
     else void this.preload(this.wanted);
@@ -65,15 +79,33 @@ export class VectorTiles {
   afterFrame(isCameraMoving: boolean): void {
     const follow = () => this.scene.isDestroyed() || this.wanted || this.standIns?.followCamera();
 
+    this.followScale();
     clearTimeout(this.standInTimer);
     this.standInTimer = window.setTimeout(follow, isCameraMoving ? 0 : STAND_IN_DELAY_MS);
     this.next?.followCamera();
     this.advanceSoon();
   }
 
+  /** True if the camera has crossed a limit of scale, so that painting has begun anew. */
+  private followScale(): boolean {
+    if (!this.asked?.limits.length) return false;
+
+    const { layers, scale, limits } = this.asked;
+    const hasCrossed = bandOf(limits, scale) !== bandOf(limits, this.scale());
+    if (hasCrossed) this.repaint(layers);
+
+    return hasCrossed;
+  }
+
   private async preload(layers: StyledDataset[]) {
-    const bbox = await this.data.call((engine) => engine.bounds(layers)).catch(() => null);
+    const [bbox, limits] = await Promise.all([
+      this.data.call((engine) => engine.bounds(layers)).catch(() => null),
+      this.data.call((engine) => engine.scaleLimits(layers)).catch(() => []),
+    ]);
     if (this.wanted !== layers || this.scene.isDestroyed()) return;
+
+    this.asked!.limits = limits;
+    if (this.followScale()) return;
 
     const feed: TileFeed = new TileFeed({
       maxZoom: MAX_ZOOM,

@@ -101,8 +101,7 @@ export function prominence({ arrays }: Shapes, part: number, view: Box): number 
 
 const EVERYWHERE: Box = { minX: -Infinity, minY: -Infinity, maxX: Infinity, maxY: Infinity };
 
-/** A position on the largest part of a placed feature. */
-export function anchorOf(shapes: Shapes, feature: number): Position {
+export function largestPart(shapes: Shapes, feature: number): number {
   const { partStart } = shapes.arrays;
   let largest = partStart[feature]!;
 
@@ -111,6 +110,13 @@ export function anchorOf(shapes: Shapes, feature: number): Position {
       largest = part;
     }
   }
+
+  return largest;
+}
+
+/** A position on the largest part of a placed feature. */
+export function anchorOf(shapes: Shapes, feature: number): Position {
+  const largest = largestPart(shapes, feature);
 
   return anchorInView(shapes, largest, EVERYWHERE) ?? firstVertex(shapes, largest);
 }

@@ -17,6 +17,22 @@ export const OPAQUE = 1 - 0.5 / FULL;
 export class Coverage {
   private readonly cells = new Float32Array(TILE_PIXELS * TILE_PIXELS * CHANNELS);
   private readonly usedRows = new Uint8Array(TILE_PIXELS);
+  /** Per pixel, how many from it on are known to be opaque. Each row ends with an open one. */
+  private readonly skips = new Uint16Array((TILE_PIXELS + 1) * TILE_PIXELS);
+
+  /** The first column from `x` on where paint could still show, or the one past the tile's edge. */
+  nextOpen(x: number, y: number): number {
+    const { cells, skips } = this;
+    const row = y * (TILE_PIXELS + 1);
+    let open = x;
+
+    while (open < TILE_PIXELS && cells[(y * TILE_PIXELS + open) * CHANNELS]! > OPAQUE) {
+      open += skips[row + open]! || 1;
+    }
+    if (open > x) skips[row + x] = open - x;
+
+    return open;
+  }
 
   /** Paints `share` of a pixel of the tile, behind what is there. */
   add(x: number, y: number, share: number, color: Color): void {
@@ -59,6 +75,7 @@ export class Coverage {
       cells.fill(0, y * TILE_PIXELS * CHANNELS, (y + 1) * TILE_PIXELS * CHANNELS);
     }
     usedRows.fill(0);
+    this.skips.fill(0);
 
     return pixels;
   }

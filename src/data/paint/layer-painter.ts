@@ -1,9 +1,10 @@
-import { perDataset } from '../dataset.ts';
+import { perDataset, type Dataset } from '../dataset.ts';
 import type { Box } from '../geometry/box.ts';
 import { mercatorY } from '../geometry/mercator.ts';
 import { Path, type Frame } from '../geometry/path.ts';
-import type { Shapes } from '../geometry/shapes.ts';
-import { looksOf, paintedInk, type Layer } from '../style/looks.ts';
+import { LINE, POINT, type Shapes } from '../geometry/shapes.ts';
+import type { Ink } from '../style/ink.ts';
+import { paintedInks, type Looks } from '../style/looks.ts';
 import { CanvasShapes, type LargePart } from './canvas-shapes.ts';
 import { layOver, type Pixels } from './pixels.ts';
 import { MAX_SPECK_PIXELS, radiusOf, Specks } from './specks.ts';
@@ -45,42 +46,62 @@ function areaOf(shapes: Shapes, part: number): number {
   return area;
 }
 
+function widestRadius(inks: Ink[]): number {
+  let widest = 0;
+  for (let at = 0; at < inks.length; at++) widest = Math.max(widest, radiusOf(inks[at]!));
+
+  return widest;
+}
+
+/** Whether a speck would lose what matters: marks, or the casing that joins a line to the next. */
+function needsCanvas(inks: Ink[], kind: number): boolean {
+  const { marks, dash, offset } = inks[0]!;
+  if (inks.length > 1) return kind === LINE || inks.some((ink) => ink.marks);
+
+  return !!marks || (kind === LINE && !!(dash ?? offset));
+}
+
 /** Paints one layer's tile. Specks lie above the layer's larger features, which would hide them. */
 export class LayerPainter {
   private readonly specks = new Specks();
   private canvas?: CanvasShapes;
 
-  paint(layer: Layer, tile: Tile): Pixels | null {
-    const { shapes } = layer.dataset;
-    const margin = looksOf(layer).reach * PIXELS_PER_CSS_PIXEL + 1;
+  paint(dataset: Dataset, looks: Looks, tile: Tile): Pixels | null {
+    const { shapes } = dataset;
+    const margin = looks.reach * PIXELS_PER_CSS_PIXEL + 1;
     const large = shapes
       .partsIn(boundsOf(tile, margin))
-      .flatMap(({ shift, parts }) => this.paintSpecks(layer, parts, frameOf(tile, shift)))
-      .sort((a, b) => a.part - b.part);
+      .flatMap(({ shift, parts }) => this.paintSpecks(dataset, looks, parts, frameOf(tile, shift)));
 
     const above = this.specks.take();
-    const below = large.length > 0 && (this.canvas ??= new CanvasShapes()).paint(shapes, large);
+    const below =
+      large.length > 0 && (this.canvas ??= new CanvasShapes()).paint(shapes, large, tile);
     if (above && below) layOver(below, above, 1);
 
     return below || above;
   }
 
   /** Paints the small parts, and returns the others. */
-  private paintSpecks(layer: Layer, parts: Uint32Array, frame: Frame): LargePart[] {
+  private paintSpecks(
+    dataset: Dataset,
+    looks: Looks,
+    parts: Uint32Array,
+    frame: Frame,
+  ): LargePart[] {
     const { specks } = this;
-    const { shapes } = layer.dataset;
+    const { shapes } = dataset;
     const { partBoxes, partKinds, partFeatures, ringStart } = shapes.arrays;
     const { scaleX, offsetX, scaleY, offsetY } = frame;
-    const looks = looksOf(layer);
-    const heights = heightsOf(layer.dataset);
-    const areas = knownAreas(layer.dataset);
+    const heights = heightsOf(dataset);
+    const areas = knownAreas(dataset);
     const box: Box = { minX: NaN, minY: NaN, maxX: NaN, maxY: NaN };
     const large: LargePart[] = [];
 
     for (let place = parts.length - 1; place >= 0; place--) {
       const part = parts[place]!;
-      const ink = paintedInk(looks, partFeatures[part]!, partKinds[part]!);
-      if (!ink) continue;
+      const kind = partKinds[part]!;
+      const inks = paintedInks(looks, partFeatures[part]!, kind);
+      if (inks.length === 0) continue;
 
       box.minX = partBoxes[part * 4]! * scaleX + offsetX;
       box.maxX = partBoxes[part * 4 + 2]! * scaleX + offsetX;
@@ -88,24 +109,31 @@ export class LayerPainter {
       box.maxY = heights[part * 2 + 1]! * scaleY + offsetY;
 
       const span = Math.max(box.maxX - box.minX, box.maxY - box.minY);
-      const radius = radiusOf(ink);
+      const isSimple = kind === POINT || !needsCanvas(inks, kind);
+      const isGrain = span <= MAX_GRAIN_PIXELS && (isSimple || kind === LINE);
+      const isSpeck =
+        isSimple &&
+        span <= Math.min(MAX_SHAPE_PIXELS, MAX_SPECK_PIXELS - 2 * widestRadius(inks)) &&
+        ringStart[part + 1]! - ringStart[part]! === 1;
 
-      if (span <= MAX_GRAIN_PIXELS) {
-        const x = (box.minX + box.maxX) / 2;
-        const y = (box.minY + box.maxY) / 2;
+      for (let layer = inks.length - 1; layer >= 0; layer--) {
+        const ink = inks[layer]!;
 
-        if (radius > 0) specks.dot(x, y, radius + span / 3, ink.stroke);
-        if (ink.fill.a === 0) continue;
+        if (isGrain) {
+          const x = (box.minX + box.maxX) / 2;
+          const y = (box.minY + box.maxY) / 2;
 
-        if (Number.isNaN(areas[part])) areas[part] = areaOf(shapes, part);
-        specks.grain(box, areas[part]! * scaleX * scaleY, ink.fill);
-      } else if (
-        span <= Math.min(MAX_SHAPE_PIXELS, MAX_SPECK_PIXELS - 2 * radius) &&
-        ringStart[part + 1]! - ringStart[part]! === 1
-      ) {
-        specks.shape(path.trace(shapes, ringStart[part]!, frame, SPECK_TOLERANCE), box, ink);
-      } else {
-        large.push({ part, ink, frame, box: { ...box } });
+          if (ink.marks && kind === POINT) specks.stamp(x, y, ink.marks.glyph);
+          else if (ink.width > 0) specks.dot(x, y, radiusOf(ink) + span / 3, ink.stroke);
+          if (ink.fill.a === 0) continue;
+
+          if (Number.isNaN(areas[part])) areas[part] = areaOf(shapes, part);
+          specks.grain(box, areas[part]! * scaleX * scaleY, ink.fill);
+        } else if (isSpeck) {
+          specks.shape(path.trace(shapes, ringStart[part]!, frame, SPECK_TOLERANCE), box, ink);
+        } else {
+          large.push({ part, ink, layer, frame, box: { ...box } });
+        }
       }
     }
 

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import { looksOf, type Layer } from '../style/looks.ts';
+import { looksOf, type Layer, type Looks } from '../style/looks.ts';
 import { geographicTile } from './geographic.ts';
 import { LayerPainter } from './layer-painter.ts';
 import { blankPixels, bleed, layOver, type Pixels } from './pixels.ts';
-import { TILE_PIXELS, type Tile } from './tile.ts';
+import { metersPerPixelOf, TILE_PIXELS, type Tile } from './tile.ts';
 
 const CACHE_BYTES = 64 * 1024 * 1024;
 /** What remembering that a tile is empty is taken to cost. */
@@ -40,8 +40,9 @@ export class Painter {
     let picture: Pixels | null = null;
 
     for (const layer of layers.toReversed()) {
-      const pixels = this.layerTile(layer, tile);
-      const opacity = Math.min(layer.style.opacity, 1);
+      const looks = looksOf(layer, metersPerPixelOf(tile));
+      const pixels = looks.isBlank ? null : this.layerTile(layer, looks, tile);
+      const opacity = Math.min(layer.style.opacity, 1) * looks.opacity;
 
       if (!pixels) continue;
       if (!picture && opacity === 1) picture = pixels.slice();
@@ -64,12 +65,12 @@ export class Painter {
     for (const [id, tile] of [...this.cache]) if (tile.key === key) this.cache.delete(id);
   }
 
-  private layerTile(layer: Layer, tile: Tile): Pixels | null {
-    const id = JSON.stringify([layer.key, tile, looksOf(layer).signature]);
+  private layerTile(layer: Layer, looks: Looks, tile: Tile): Pixels | null {
+    const id = JSON.stringify([layer.key, tile, looks.signature]);
     const cached = this.cache.get(id);
     if (cached) return cached.pixels;
 
-    const pixels = (this.layerPainter ??= new LayerPainter()).paint(layer, tile);
+    const pixels = (this.layerPainter ??= new LayerPainter()).paint(layer.dataset, looks, tile);
     this.cache.set(id, { key: layer.key, pixels });
 
     return pixels;

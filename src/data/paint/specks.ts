@@ -1,9 +1,10 @@
+import { spriteOf, type Glyph } from '../../glyph.ts';
 import type { Box } from '../geometry/box.ts';
 import type { Path } from '../geometry/path.ts';
 import type { Color } from '../style/color.ts';
-import type { Ink } from '../style/looks.ts';
+import type { Ink } from '../style/ink.ts';
 import { Coverage, OPAQUE } from './coverage.ts';
-import type { Pixels } from './pixels.ts';
+import { FULL, type Pixels } from './pixels.ts';
 import { Stencil, STENCIL_PIXELS, strokeShare } from './stencil.ts';
 import { PIXELS_PER_CSS_PIXEL, TILE_PIXELS } from './tile.ts';
 
@@ -13,6 +14,18 @@ const NEGLIGIBLE_SHARE = 1e-4;
 const LAST = TILE_PIXELS - 1;
 
 const isInTile = (x: number, y: number) => x >= 0 && y >= 0 && x <= LAST && y <= LAST;
+
+const stamps = new WeakMap<Glyph, ImageData>();
+
+function stampOf(glyph: Glyph): ImageData {
+  if (!stamps.has(glyph)) {
+    const sprite = spriteOf(glyph, PIXELS_PER_CSS_PIXEL);
+
+    stamps.set(glyph, sprite.getContext('2d')!.getImageData(0, 0, sprite.width, sprite.height));
+  }
+
+  return stamps.get(glyph)!;
+}
 
 export const radiusOf = (ink: Ink) => (ink.width * PIXELS_PER_CSS_PIXEL) / 2;
 
@@ -53,6 +66,34 @@ export class Specks {
         const share = squared <= squaredCore ? 1 : strokeShare(Math.sqrt(squared), radius);
 
         if (share > 0) coverage.add(column, row, share, color);
+      }
+    }
+  }
+
+  /** A glyph, to the nearest pixel. Where it is buried under others, only its rim costs time. */
+  stamp(x: number, y: number, glyph: Glyph): void {
+    const { coverage, mixed } = this;
+    const { data, width: side } = stampOf(glyph);
+    const left = Math.round(x) - side / 2;
+    const top = Math.round(y) - side / 2;
+    const firstColumn = Math.max(left, 0);
+    const lastColumn = Math.min(left + side - 1, LAST);
+    const lastRow = Math.min(top + side - 1, LAST);
+
+    for (let row = Math.max(top, 0); row <= lastRow; row++) {
+      const start = (row - top) * side - left;
+
+      for (let column = coverage.nextOpen(firstColumn, row); column <= lastColumn;) {
+        const at = (start + column) * 4;
+
+        if (data[at + 3]! > 0) {
+          mixed.r = data[at]!;
+          mixed.g = data[at + 1]!;
+          mixed.b = data[at + 2]!;
+          mixed.a = data[at + 3]! / FULL;
+          coverage.add(column, row, 1, mixed);
+        }
+        column = coverage.nextOpen(column + 1, row);
       }
     }
   }

@@ -1,6 +1,6 @@
 import { HALF_TURN, TURN } from '../geometry/antimeridian.ts';
 import type { Box } from '../geometry/box.ts';
-import { latitudeAt } from '../geometry/mercator.ts';
+import { EQUATOR_METERS, latitudeAt, RADIANS_PER_DEGREE } from '../geometry/mercator.ts';
 import type { Frame } from '../geometry/path.ts';
 
 /** Tiles are painted at twice the size they are shown, because imagery is magnified between levels. */
@@ -37,4 +37,11 @@ export function boundsOf({ z, x, y }: Tile, margin: number): Box {
     minY: latitudeAt((y + 1 + extra) / tiles),
     maxY: latitudeAt((y - extra) / tiles),
   };
+}
+
+/** The ground under a CSS pixel at the tile's middle. */
+export function metersPerPixelOf({ z, y }: Tile): number {
+  const parallel = EQUATOR_METERS * Math.cos(latitudeAt((y + 0.5) / 2 ** z) * RADIANS_PER_DEGREE);
+
+  return (parallel * PIXELS_PER_CSS_PIXEL) / (TILE_PIXELS * 2 ** z);
 }

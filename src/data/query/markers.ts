@@ -3,81 +3,154 @@ import { anchorInView, prominence } from '../geometry/anchor.ts';
 import { boxOf } from '../geometry/antimeridian.ts';
 import type { Box } from '../geometry/box.ts';
 import { POINT } from '../geometry/shapes.ts';
-import { looksOf, type Layer } from '../style/looks.ts';
+import { UNSEEN } from '../style/ink.ts';
+import { lookAt, looksOf, viewingOf, type Layer, type Looks } from '../style/looks.ts';
+import type { Label } from '../style/renderer.ts';
 import { fieldNamed, titlesOf } from './title.ts';
 
-/** A crowd's points get pins as well as dots once no more than this are in view. */
+/** A crowd's points get pins and labels once no more than this are in view. */
 const MAX_CROWD_PINS = 300;
 const MAX_LABELS = 300;
 
-/** The parts of some kinds in a view, each with the view as its own longitudes measure it. */
-function* partsInView({ dataset: { shapes } }: Layer, view: Box, points: boolean) {
-  const { partKinds } = shapes.arrays;
+type Labeller = (feature: number) => Pick<Marker, 'label' | 'lettering'>[];
+
+/** A layer, as it looks on one screen. */
+export interface Sight extends Layer {
+  looks: Looks;
+  view: Bbox;
+  metersPerPixel: number;
+}
+
+/** The drawn parts of some kinds in a view, each with the view as its own longitudes measure it. */
+function* partsInView({ dataset: { shapes }, looks, view }: Sight, points: boolean) {
+  const { partKinds, partFeatures } = shapes.arrays;
+  const whole = boxOf(view);
   if (!partKinds.some((kind) => (kind === POINT) === points)) return;
 
-  for (const { shift, parts } of shapes.partsIn(view)) {
-    const box = { ...view, minX: view.minX - shift, maxX: view.maxX - shift };
+  for (const { shift, parts } of shapes.partsIn(whole)) {
+    const box: Box = { ...whole, minX: whole.minX - shift, maxX: whole.maxX - shift };
 
-    for (const part of parts) if ((partKinds[part] === POINT) === points) yield { part, box };
+    for (const part of parts) {
+      if ((partKinds[part] === POINT) !== points) continue;
+      if (lookAt(looks, partFeatures[part]!) !== UNSEEN) yield { part, box };
+    }
   }
 }
 
-function pinsOf(layer: Layer, view: Box): Marker[] {
-  const { key, dataset, style } = layer;
-  const { paintsPoints, byClass, classOf } = looksOf(layer);
-  const points = new Set<number>();
-
-  for (const { part } of partsInView(layer, view, true)) {
-    if (points.add(part).size > MAX_CROWD_PINS && paintsPoints) return [];
-  }
-  if (points.size === 0) return [];
+/** The layer's `label` wins over its QML's. With neither, points take a detected name. */
+function labellerOf(sight: Sight, points: boolean): Labeller | undefined {
+  const { dataset, style, metersPerPixel } = sight;
+  const { renderers = [], groups, groupOf } = dataset.rendering ?? {};
+  const isAsked = !!style.label && fieldNamed(dataset, style.label) !== undefined;
+  const viewing = viewingOf(style, metersPerPixel);
+  const own = new Map(renderers.map((renderer) => [renderer, renderer.labelsAt?.(viewing)]));
+  if (!isAsked && !points && ![...own.values()].some(Boolean)) return undefined;
 
   const titleOf = titlesOf(dataset, style.label);
+  const named = ({ text, lettering }: Label) => ({ label: text, lettering });
 
-  return [...points].map((part) => {
+  return (feature) => {
+    const renderer = groups?.[groupOf![feature]!]!.renderer;
+    if (!isAsked && renderer?.labelsAt) return own.get(renderer)?.(feature).map(named) ?? [];
+
+    const label = isAsked || points ? titleOf(feature) : '';
+
+    return label ? [{ label }] : [];
+  };
+}
+
+/** The markers of some point parts: for each, its symbol with its first label, then other labels. */
+function pointMarkers(sight: Sight, parts: number[]): Marker[] {
+  if (parts.length === 0) return [];
+
+  const { key, dataset, style, looks, view } = sight;
+  const labelsOf = labellerOf(sight, true)!;
+  const opacity = style.opacity * looks.opacity;
+
+  return parts.flatMap((part): Marker[] => {
     const index = dataset.shapes.arrays.partFeatures[part]!;
-    const { pin } = byClass[classOf[index]!]!;
+    const { pin, inks } = lookAt(looks, index);
+    const glyph = inks[POINT][0]?.marks?.glyph;
+    const place = { key, index, ...anchorInView(dataset.shapes, part, boxOf(view))! };
+    const labels = labelsOf(index).map((label) => ({ ...place, ...label }));
+    const beside = labels.map((label) => ({ ...label, clearance: glyph?.radius ?? 0 }));
+    const first = labels[0] ?? { ...place, label: '' };
 
-    return {
-      key,
-      index,
-      ...anchorInView(dataset.shapes, part, view)!,
-      label: titleOf(index),
-      pin: { ...pin, opacity: pin.opacity * style.opacity },
-    };
+    if (glyph && !looks.paintsPoints) return [{ ...first, glyph, opacity }, ...beside.slice(1)];
+    if (glyph || !pin) return beside;
+
+    return [{ ...first, pin: { ...pin, opacity: pin.opacity * opacity } }, ...beside.slice(1)];
   });
 }
 
-/** One label per line or polygon feature, on what shows of it; the largest first. */
-function labelsOf(layer: Layer, view: Box): Marker[] {
-  const { key, dataset, style } = layer;
-  const { shapes } = dataset;
-  if (!style.label || fieldNamed(dataset, style.label) === undefined) return [];
+function pinsOf(sight: Sight): Marker[] {
+  const points = new Set<number>();
 
-  const titleOf = titlesOf(dataset, style.label);
-  const candidates = Array.from(partsInView(layer, view, false), ({ part, box }) => ({
+  for (const { part } of partsInView(sight, true)) {
+    if (points.add(part).size > MAX_CROWD_PINS && sight.looks.paintsPoints) return [];
+  }
+
+  const markers = pointMarkers(sight, [...points]);
+
+  // Earlier markers lie on top. In the tiles and in QGIS later features do; small ones must show.
+  return markers.some(({ glyph }) => glyph)
+    ? markers.sort((a, b) => radiusOf(a) - radiusOf(b) || b.index - a.index)
+    : markers;
+}
+
+const radiusOf = ({ glyph }: Marker) => glyph?.radius ?? Number.MAX_VALUE;
+
+/** The labels of each line or polygon feature, on what shows of it; the largest first. */
+function areaLabelsOf(sight: Sight): Marker[] {
+  const { key, dataset } = sight;
+  const { shapes } = dataset;
+  const labelsOf = labellerOf(sight, false);
+  if (!labelsOf) return [];
+
+  const candidates = Array.from(partsInView(sight, false), ({ part, box }) => ({
     part,
     box,
     size: prominence(shapes, part, box),
   }));
-  const labels = new Map<number, Marker>();
+  const markers = new Map<number, Marker[]>();
 
   for (const { part, box } of candidates.sort((a, b) => b.size - a.size)) {
     const index = shapes.arrays.partFeatures[part]!;
-    const label = labels.has(index) ? '' : titleOf(index);
-    const anchor = label && anchorInView(shapes, part, box);
+    const labels = markers.has(index) ? [] : labelsOf(index);
+    const anchor = labels.length > 0 && anchorInView(shapes, part, box);
+    if (!anchor) continue;
 
-    if (anchor) labels.set(index, { key, index, ...anchor, label });
-    if (labels.size === MAX_LABELS) break;
+    markers.set(
+      index,
+      labels.map((label, at) => ({ key, index, ...anchor, ...label, ...(at && { clearance: 0 }) })),
+    );
+    if (markers.size === MAX_LABELS) break;
   }
 
-  return [...labels.values()];
+  return [...markers.values()].flat();
 }
 
 /** Every layer's pins, from the top layer down, then every layer's labels. */
-export function markersOf(layers: Layer[], view: Bbox, metersPerPixel: number): Marker[] {
-  void metersPerPixel;
-  const box = boxOf(view);
+export function markersOf(
+  layers: Layer[],
+  view: Bbox,
+  metersPerPixel: number,
+): Marker[] | Promise<Marker[]> {
+  const sights = layers.map((layer): Sight => {
+    return { ...layer, looks: looksOf(layer, metersPerPixel), view, metersPerPixel };
+  });
+  const labels = sights.flatMap(areaLabelsOf);
+  if (!sights.some(({ looks }) => looks.clusters)) return [...sights.flatMap(pinsOf), ...labels];
 
-  return [pinsOf, labelsOf].flatMap((find) => layers.flatMap((layer) => find(layer, box)));
+  return import('../style/clusters.ts').then(({ clustersOf }) => {
+    const pins = sights.flatMap((sight) => {
+      if (!sight.looks.clusters) return pinsOf(sight);
+
+      const { clusters, singles } = clustersOf(sight);
+
+      return [...clusters, ...pointMarkers(sight, singles)];
+    });
+
+    return [...pins, ...labels];
+  });
 }

@@ -4,7 +4,8 @@ import { isInside } from '../geometry/interior.ts';
 import { EQUATOR_METERS, latitudeAt, mercatorY, RADIANS_PER_DEGREE } from '../geometry/mercator.ts';
 import { Path, type Frame } from '../geometry/path.ts';
 import { POLYGON, type Shapes } from '../geometry/shapes.ts';
-import { looksOf, paintedInk, type Layer } from '../style/looks.ts';
+import { reachOf } from '../style/ink.ts';
+import { looksOf, paintedInks, type Layer, type Looks } from '../style/looks.ts';
 
 /** How far a click may miss, in px. */
 const TOLERANCE = 5;
@@ -31,10 +32,9 @@ interface Hit {
 }
 
 /** A layer's features at or near a position, from the top down. */
-function hitsIn(layer: Layer, { longitude, latitude }: Position, worldPixels: number): Hit[] {
-  const { shapes } = layer.dataset;
+function hitsIn(shapes: Shapes, looks: Looks, at: Position, worldPixels: number): Hit[] {
+  const { longitude, latitude } = at;
   const { partKinds, partFeatures } = shapes.arrays;
-  const looks = looksOf(layer);
   const y = mercatorY(latitude);
   const reach = (looks.reach + TOLERANCE) / worldPixels;
   const hits: Hit[] = [];
@@ -52,12 +52,14 @@ function hitsIn(layer: Layer, { longitude, latitude }: Position, worldPixels: nu
 
     for (const part of parts) {
       const index = partFeatures[part]!;
-      const ink = paintedInk(looks, index, partKinds[part]!);
-      if (!ink) continue;
+      const inks = paintedInks(looks, index, partKinds[part]!);
+      if (inks.length === 0) continue;
 
       const isPolygon = partKinds[part] === POLYGON;
-      const isCovered = ink.fill.a > 0 && isInside(shapes, part, shapes.mercatorYs, x, y);
-      const miss = isCovered ? 0 : Math.max(gapTo(shapes, part, frame) - ink.width / 2, 0);
+      const isFilled = inks.some(({ fill, marks }) => fill.a > 0 || marks?.at === 'inside');
+      const isCovered = isFilled && isInside(shapes, part, shapes.mercatorYs, x, y);
+      const painted = Math.max(...inks.map(reachOf));
+      const miss = isCovered ? 0 : Math.max(gapTo(shapes, part, frame) - painted, 0);
       if (miss <= TOLERANCE) hits.push({ index, miss, isPolygon });
     }
   }
@@ -73,7 +75,10 @@ export function pick(layers: Layer[], at: Position, metersPerPixel: number): Fea
   const worldPixels =
     (EQUATOR_METERS * Math.cos(at.latitude * RADIANS_PER_DEGREE)) / metersPerPixel;
   const hits = layers.flatMap((layer) =>
-    hitsIn(layer, at, worldPixels).map((hit) => ({ ...hit, key: layer.key })),
+    hitsIn(layer.dataset.shapes, looksOf(layer, metersPerPixel), at, worldPixels).map((hit) => ({
+      ...hit,
+      key: layer.key,
+    })),
   );
 
   const top = hits.find(({ miss }) => miss === 0);

@@ -18,6 +18,10 @@ export interface Color {
   a: number;
 }
 
+export const GREY: Color = { r: 128, g: 128, b: 128, a: 1 };
+export const WHITE: Color = { r: 255, g: 255, b: 255, a: 1 };
+export const CLEAR: Color = { ...GREY, a: 0 };
+
 /** Reads a CSS colour, or hex digits without their `#`. */
 export function parseColor(value: unknown): Color | undefined {
   if (typeof value !== 'string') return undefined;
@@ -35,4 +39,13 @@ export function faded(color: Color, opacity: number): Color {
 /** `#rrggbb`, or `#rrggbbaa` if it is translucent. */
 export function cssOf(color: Color): string {
   return colord(color).toHex();
+}
+
+/** The average of some colours, each weighted by its opacity. */
+export function mixed(colors: Color[]): Color {
+  const alpha = colors.reduce((sum, { a }) => sum + a, 0);
+  const mean = (channel: keyof Color) =>
+    colors.reduce((sum, color) => sum + color[channel] * color.a, 0) / alpha;
+
+  return alpha > 0 ? { r: mean('r'), g: mean('g'), b: mean('b'), a: alpha / colors.length } : CLEAR;
 }

@@ -1,4 +1,5 @@
 /** How features look. Everything here can cross a worker boundary. */
+import type { Glyph } from '../../glyph.ts';
 import type { Phrase } from '../../language.ts';
 import type { Address } from '../../network.ts';
 import type { FeatureRef, GeometryKind, Position } from '../contract.ts';
@@ -25,6 +26,8 @@ export interface Symbology {
   /** QGIS scale denominators: shown while `maxScale <= scale <= minScale`. */
   minScale?: number;
   maxScale?: number;
+  /** The scale that limits are held against. Default: that of the tile or the screen in question. */
+  viewScale?: number;
 }
 
 /** Colour or size by the values of a field. */
@@ -44,11 +47,29 @@ export interface Styling {
   thematic?: Thematic;
 }
 
-/** Something that stands upright on the screen: a pin with its label, or a label alone. */
+/** How a label is written. Colours are CSS; sizes, px. */
+export interface Lettering {
+  /** As in CSS. */
+  font: string;
+  size: number;
+  color: string;
+  halo?: { color: string; width: number };
+}
+
+/** Something that stands upright on the screen: a pin or a glyph with its label, or a label alone. */
 export interface Marker extends FeatureRef, Position {
   label: string;
+  /** Default: the map's own. */
+  lettering?: Lettering;
   /** Its opacity includes the layer's. */
   pin?: Symbology['point'];
+  glyph?: Glyph;
+  /** Of the glyph. */
+  opacity?: number;
+  /** The radius of a symbol that is drawn by other means, which the label keeps clear of. */
+  clearance?: number;
+  /** Set if it stands for several points, which come apart after zooming in by that factor. */
+  cluster?: { count: number; zoom: number };
 }
 
 /** One look that features of a layer have. Colours include their opacity. */
@@ -58,6 +79,8 @@ export interface LegendEntry {
   /** A polygon's outline. */
   outline?: string;
   symbol?: string;
+  /** The swatch, where colours alone do not tell the look. */
+  glyph?: Glyph;
   /** What this look stands for, if anything. Within a layer, it names one class. */
   label?: string;
   /** Shown in place of `label`, for a class that is not named by the data. */

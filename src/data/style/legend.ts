@@ -3,43 +3,54 @@ import type { Dataset } from '../dataset.ts';
 import { KINDS, POINT, POLYGON } from '../geometry/shapes.ts';
 import { titleField } from '../query/title.ts';
 import { textOf } from '../values.ts';
-import { cssOf } from './color.ts';
-import { looksOf, type Layer, type Look } from './looks.ts';
+import { CLEAR, cssOf } from './color.ts';
+import { mainColorOf, type Look } from './ink.ts';
+import { looksOf, viewingOf, type Layer } from './looks.ts';
 import { isStyleField } from './simplestyle.ts';
 
 const MAX_ENTRIES = 24;
 /** A look may stand for a few values, as when two bus routes share a colour. */
 const MAX_VALUES_PER_LOOK = 3;
+/** Sizes on the ground are shown as on a street map. */
+const METERS_PER_PIXEL = 2;
 
 interface Group {
   swatch: Omit<LegendEntry, 'count' | 'label'>;
   features: number[];
 }
 
-function swatchOf({ inks, pin }: Look, kind: number): Group['swatch'] {
-  const { fill, stroke, width } = inks[kind]!;
+export function colorsOf({ inks, pin }: Look, kind: number): Group['swatch'] {
+  const coats = inks[kind]!;
+  const top = coats.findLast(({ marks }) => !marks) ?? coats.at(-1);
+  const fill = coats.find((ink) => ink.fill.a > 0)?.fill;
+  const outline = kind === POLYGON && coats.findLast(({ width }) => width > 0);
 
   return {
     kind: KINDS[kind]!,
-    color: cssOf(kind === POLYGON ? fill : stroke),
-    ...(kind === POLYGON && width > 0 && { outline: cssOf(stroke) }),
-    ...(kind === POINT && pin.symbol && { symbol: pin.symbol }),
+    color: cssOf((kind === POLYGON ? fill : top && mainColorOf(top)) ?? CLEAR),
+    ...(outline && { outline: cssOf(outline.stroke) }),
+    ...(kind === POINT && pin?.symbol && { symbol: pin.symbol }),
   };
 }
 
 /** The features behind each distinct swatch, in order of first appearance. */
 function groupsOf(layer: Layer): Group[] {
-  const { classOf, byClass } = looksOf(layer);
-  const { partKinds, partFeatures } = layer.dataset.shapes.arrays;
+  const { shapes, rendering } = layer.dataset;
+  const style = { ...layer.style, minScale: undefined, maxScale: undefined };
+  const { classOf, byClass } = looksOf({ ...layer, style }, METERS_PER_PIXEL);
+  const { partKinds, partFeatures } = shapes.arrays;
   const bySwatch = new Map<string, Group>();
   const byClassAndKind: Group[] = [];
 
-  partFeatures.forEach((feature, part) => {
+  shapes.parts.forEach((part) => {
+    const feature = partFeatures[part]!;
+    if (rendering?.groups[classOf[feature]!]!.renderer) return;
+
     const kind = partKinds[part]!;
     const slot = classOf[feature]! * KINDS.length + kind;
 
     if (!byClassAndKind[slot]) {
-      const swatch = swatchOf(byClass[classOf[feature]!]!, kind);
+      const swatch = colorsOf(byClass[classOf[feature]!]!, kind);
       const key = JSON.stringify(swatch);
 
       if (!bySwatch.has(key)) bySwatch.set(key, { swatch, features: [] });
@@ -98,8 +109,8 @@ function labelsOf({ dataset, style }: Layer, groups: Group[]): string[] {
   return best?.values.map((values) => values.filter(Boolean).join(' / ')) ?? [];
 }
 
-/** One entry per distinct look. Of too many, the most used are kept. */
-export function legendOf(layer: Layer): LegendEntry[] {
+/** One entry per distinct look that no renderer gives. Of too many, the most used are kept. */
+function plainEntries(layer: Layer): LegendEntry[] {
   const all = groupsOf(layer);
   const mostUsed = new Set(
     all.toSorted((a, b) => b.features.length - a.features.length).slice(0, MAX_ENTRIES),
@@ -112,4 +123,11 @@ export function legendOf(layer: Layer): LegendEntry[] {
     ...(labels[place] && { label: labels[place] }),
     count: features.length,
   }));
+}
+
+/** The classes of the layer's renderers in their order, then the looks of its other features. */
+export function legendOf(layer: Layer): LegendEntry[] {
+  const classes = layer.dataset.rendering?.legend(viewingOf(layer.style, METERS_PER_PIXEL));
+
+  return [...(classes ?? []), ...plainEntries(layer)];
 }

@@ -1,18 +1,20 @@
 import { LRUCache } from 'lru-cache';
+import { bandOf, isInRange, limitsOf, scaleAt } from '../../scale.ts';
 import type { Symbology } from '../contract.ts';
 import { perDataset, type Dataset } from '../dataset.ts';
-import { clamp } from '../geometry/box.ts';
 import { LINE, POINT } from '../geometry/shapes.ts';
-import { cssOf, faded, parseColor, type Color } from './color.ts';
-import { MAX_STROKE_WIDTH, styleClasses, type OwnStyle } from './simplestyle.ts';
+import { plainLooks, reachOf, UNSEEN, type Ink, type Look } from './ink.ts';
+import type { Group, Viewing } from './renderer.ts';
+import { styleClasses } from './simplestyle.ts';
 
-/** A dataset with more points than this is a crowd: its points are painted, as dots. */
+/** A dataset with more points than this is a crowd: its points are painted, not pinned. */
 const MAX_PINNED_POINTS = 2_000;
-/** A dot's diameter as a share of the height of the pin that it stands for. */
-const DOT_PER_PIN = 1 / 6;
-const KEPT_STYLES = 4;
-const GREY: Color = { r: 128, g: 128, b: 128, a: 1 };
-const CLEAR: Color = { ...GREY, a: 0 };
+/** Looks are kept for several styles and scales, up to about this many in all. */
+const KEPT_LOOKS = 400_000;
+const KEPT_STYLES = 32;
+/** Sizes on the ground are worked out anew this many times for each doubling of the scale. */
+const GROUND_STEPS = 16;
+const NO_INKS: Ink[] = [];
 
 /** A loaded dataset with its style. */
 export interface Layer {
@@ -21,100 +23,112 @@ export interface Layer {
   style: Symbology;
 }
 
-/** How one part is painted. A point is a stroke of no length. Unused colours are transparent. */
-export interface Ink {
-  fill: Color;
-  stroke: Color;
-  /** Of the stroke, in CSS px. */
-  width: number;
-}
-
-/** How the features of one class look, by kind of part. */
-export interface Look {
-  inks: [point: Ink, line: Ink, polygon: Ink];
-  pin: Symbology['point'];
-}
-
 export interface Looks {
   /** Equal for styles that paint the same pixels. */
   signature: string;
   classOf: Uint32Array;
+  /** `UNSEEN` for features that are left off the map. */
   byClass: Look[];
+  isBlank: boolean;
+  clusters: boolean;
   paintsPoints: boolean;
   /** The farthest that anything is painted from its geometry, in CSS px. */
   reach: number;
+  /** What the renderer adds to the opacity of the layer as a whole. */
+  opacity: number;
 }
 
-const isCrowd = perDataset(
-  ({ shapes }) =>
-    shapes.arrays.partKinds.filter((kind) => kind === POINT).length > MAX_PINNED_POINTS,
+export const isCrowd = perDataset(({ shapes }) => {
+  const { partKinds } = shapes.arrays;
+
+  return shapes.parts.filter((part) => partKinds[part] === POINT).length > MAX_PINNED_POINTS;
+});
+
+const groupsOf = perDataset((dataset): { groupOf: Uint32Array; groups: Group[] } => {
+  if (dataset.rendering) return dataset.rendering;
+
+  const { classOf, styles } = styleClasses(dataset);
+
+  return { groupOf: classOf, groups: styles.map((own) => ({ feature: 0, own })) };
+});
+
+const recentLooks = perDataset(
+  () =>
+    new LRUCache<string, Looks>({
+      max: KEPT_STYLES,
+      maxSize: KEPT_LOOKS,
+      sizeCalculation: ({ byClass }) => Math.min(byClass.length + 1, KEPT_LOOKS / 2),
+    }),
 );
 
-/** A translucent colour of the feature's own is not faded again by the layer's opacity for it. */
-function blend(base: Color, baseOpacity: number, own?: Color, ownOpacity?: number): Color {
-  return faded(own ?? base, ownOpacity ?? (own && own.a < 1 ? 1 : clamp(baseOpacity, 0, 1)));
+/** The scales at which something in the layer appears or goes. */
+export function scaleLimitsOf({ dataset, style }: Layer): number[] {
+  const renderers = dataset.rendering?.renderers ?? [];
+
+  return [...limitsOf([style]), ...renderers.flatMap(({ scaleLimits }) => scaleLimits)];
 }
 
-function inkOf(fill: Color, stroke: Color, width: number): Ink {
-  return stroke.a > 0 && width > 0
-    ? { fill, stroke, width: Math.min(width, MAX_STROKE_WIDTH) }
-    : { fill, stroke: CLEAR, width: 0 };
-}
+export function viewingOf(style: Symbology, metersPerPixel: number): Viewing {
+  const hidden = new Set(style.hidden);
 
-function resolver({ point, line, polygon }: Symbology): (own: OwnStyle) => Look {
-  const base = (css: string) => parseColor(css) ?? GREY;
-  const [pointColor, lineColor] = [base(point.color), base(line.color)];
-  const [fillColor, outlineColor] = [base(polygon.fill), base(polygon.stroke)];
-
-  return (own) => {
-    const { stroke, 'stroke-opacity': strokeOpacity, 'stroke-width': width } = own;
-    const dot = blend(pointColor, point.opacity, own['marker-color']);
-    const size = own['marker-size'] ?? point.size;
-    const symbol = own['marker-symbol'] ?? point.symbol;
-    // A feature that names its outline's colour has one, even in a layer without outlines.
-    const outlineWidth = width ?? (stroke ? polygon.strokeWidth || 1 : polygon.strokeWidth);
-
-    return {
-      inks: [
-        inkOf(CLEAR, dot, size * DOT_PER_PIN),
-        inkOf(CLEAR, blend(lineColor, line.opacity, stroke, strokeOpacity), width ?? line.width),
-        inkOf(
-          blend(fillColor, polygon.fillOpacity, own.fill, own['fill-opacity']),
-          blend(outlineColor, polygon.strokeOpacity, stroke, strokeOpacity),
-          outlineWidth,
-        ),
-      ],
-      pin: { color: cssOf({ ...dot, a: 1 }), size, opacity: dot.a, ...(symbol && { symbol }) },
-    };
+  return {
+    style,
+    scale: style.viewScale ?? scaleAt(metersPerPixel),
+    metersPerPixel,
+    plain: plainLooks(style),
+    isHidden: ({ label }) => label !== undefined && hidden.has(label),
   };
 }
 
-const recentLooks = perDataset(() => new LRUCache<string, Looks>({ max: KEPT_STYLES }));
+function workOut({ dataset, style }: Layer, viewing: Viewing): Omit<Looks, 'signature'> {
+  const { groupOf, groups } = groupsOf(dataset);
+  const isInScale = isInRange(style, viewing.scale);
+  const byClass = groups.map(({ feature, own, renderer }) => {
+    if (!isInScale) return UNSEEN;
+
+    return renderer ? (renderer.lookOf(feature, own, viewing) ?? UNSEEN) : viewing.plain(own);
+  });
+  const clusters = style.cluster ?? dataset.rendering?.clusters ?? false;
+  const paintsPoints = !clusters && isCrowd(dataset);
+  const painted = byClass.flatMap(({ inks }) => inks.slice(paintsPoints ? POINT : LINE).flat());
+
+  return {
+    classOf: groupOf,
+    byClass,
+    isBlank: painted.length === 0,
+    clusters,
+    paintsPoints,
+    reach: painted.reduce((reach, ink) => Math.max(reach, reachOf(ink)), 0),
+    opacity: dataset.rendering?.opacity ?? 1,
+  };
+}
 
 /** The looks of a layer's features, before the opacity of the layer as a whole. */
-export function looksOf({ dataset, style }: Layer): Looks {
-  const signature = JSON.stringify([style.point, style.line, style.polygon]);
+export function looksOf(layer: Layer, metersPerPixel: number): Looks {
+  const { dataset, style } = layer;
+  const { point, line, polygon, hidden, cluster, minScale, maxScale } = style;
+  const scale = style.viewScale ?? scaleAt(metersPerPixel);
+  const usesGround = dataset.rendering?.renderers.some((renderer) => renderer.usesGround);
+  const step = Math.round(Math.log2(metersPerPixel) * GROUND_STEPS);
+  const signature = JSON.stringify([
+    [point, line, polygon, hidden, cluster, minScale, maxScale],
+    bandOf(scaleLimitsOf(layer), scale),
+    usesGround && step,
+  ]);
   const known = recentLooks(dataset).get(signature);
   if (known) return known;
 
-  const { classOf, styles } = styleClasses(dataset);
-  const byClass = styles.map(resolver(style));
-  const paintsPoints = isCrowd(dataset);
-  const widest = byClass
-    .flatMap(({ inks }) => inks.slice(paintsPoints ? POINT : LINE))
-    .reduce((width, ink) => Math.max(width, ink.width), 0);
-  const looks = { signature, classOf, byClass, paintsPoints, reach: widest / 2 };
+  const viewing = { ...viewingOf(style, 2 ** (step / GROUND_STEPS)), scale };
+  const looks = { signature, ...workOut(layer, viewing) };
 
   recentLooks(dataset).set(signature, looks);
 
   return looks;
 }
 
-/** What a part is painted with; undefined if it leaves no mark in the tiles. */
-export function paintedInk(looks: Looks, feature: number, kind: number): Ink | undefined {
-  if (kind === POINT && !looks.paintsPoints) return undefined;
+export const lookAt = (looks: Looks, feature: number) => looks.byClass[looks.classOf[feature]!]!;
 
-  const ink = looks.byClass[looks.classOf[feature]!]!.inks[kind]!;
-
-  return ink.width > 0 || ink.fill.a > 0 ? ink : undefined;
+/** What a part is painted with in the tiles, from the bottom up. */
+export function paintedInks(looks: Looks, feature: number, kind: number): Ink[] {
+  return kind === POINT && !looks.paintsPoints ? NO_INKS : lookAt(looks, feature).inks[kind]!;
 }

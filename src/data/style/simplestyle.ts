@@ -1,6 +1,7 @@
 import { perDataset } from '../dataset.ts';
 import { isEmpty, numberOf, textOf } from '../values.ts';
 import { parseColor } from './color.ts';
+import { groupBy } from './groups.ts';
 
 const PIN_HEIGHTS = new Map([
   ['small', 24],
@@ -48,27 +49,13 @@ export interface StyleClasses {
 }
 
 export const styleClasses = perDataset(({ attributes, shapes }): StyleClasses => {
-  const classOf = new Uint32Array(shapes.featureTotal);
-  let styles: OwnStyle[] = [{}];
+  const fields = attributes.fields.filter(isStyleField);
+  const columns = fields.map((field) => attributes.column(field));
+  const { groupOf, firsts } = groupBy(columns, shapes.featureTotal);
+  const styleOf = (feature: number): OwnStyle =>
+    Object.fromEntries(
+      fields.map((field, at) => [field, PROPERTIES[field](columns[at]!(feature))]),
+    );
 
-  // Each property splits the classes so far by its values, so a value is parsed once per class.
-  for (const field of attributes.fields.filter(isStyleField)) {
-    const column = attributes.column(field);
-    const splits = styles.map(() => new Map<unknown, number>());
-    const refined: OwnStyle[] = [];
-
-    for (let feature = 0; feature < classOf.length; feature++) {
-      const value = column(feature);
-      const split = splits[classOf[feature]!]!;
-
-      if (!split.has(value)) {
-        split.set(value, refined.length);
-        refined.push({ ...styles[classOf[feature]!], [field]: PROPERTIES[field](value) });
-      }
-      classOf[feature] = split.get(value)!;
-    }
-    styles = refined;
-  }
-
-  return { classOf, styles };
+  return { classOf: groupOf, styles: firsts.map(styleOf) };
 });
