@@ -23,7 +23,7 @@ test('pins take simplestyle, and the layer style where that is absent or wrong',
     feature(point(3, 4), { 'marker-color': 'no colour', 'marker-size': 'huge' }),
   ]);
 
-  assert.deepEqual(engine.markers([styled('a', { opacity: 0.5 })], WORLD), [
+  assert.deepEqual(engine.markers([styled('a', { opacity: 0.5 })], WORLD, METERS_PER_PIXEL), [
     {
       key: 'a',
       index: 0,
@@ -46,14 +46,14 @@ test('pins take simplestyle, and the layer style where that is absent or wrong',
 test('a crowd gets pins only where few are in view', async () => {
   const { engine } = await open(crowd());
 
-  assert.equal(engine.markers([styled('a')], WORLD).length, 0);
-  assert.equal(engine.markers([styled('a')], [-1, -1, 0.95, 0.95]).length, 100);
+  assert.equal(engine.markers([styled('a')], WORLD, METERS_PER_PIXEL).length, 0);
+  assert.equal(engine.markers([styled('a')], [-1, -1, 0.95, 0.95], METERS_PER_PIXEL).length, 100);
 });
 
 test('a view may cross the antimeridian', async () => {
   const { engine } = await open([point(179, 0), point(-179, 0), point(182, 0), point(0, 0)]);
   const longitudes = engine
-    .markers([styled('a')], [170, -5, -170, 5])
+    .markers([styled('a')], [170, -5, -170, 5], METERS_PER_PIXEL)
     .map(({ longitude }) => longitude);
 
   assert.deepEqual(longitudes, [179, -179, -178]);
@@ -64,11 +64,11 @@ test('lines and polygons are labelled on request, on what shows of them', async 
     feature(polygon(ring(0, 0, 10, 10), ring(1, 1, 9, 9)), { name: 'Moat' }),
     feature(line([-50, 0.5], [50, 0.5]), { name: 'Road' }),
   ]);
-  const labels = (view) => engine.markers([styled('a', { label: 'name' })], view);
+  const labels = (view) => engine.markers([styled('a', { label: 'name' })], view, METERS_PER_PIXEL);
   const places = (view) =>
     Object.fromEntries(labels(view).map(({ label, longitude }) => [label, +longitude.toFixed(6)]));
 
-  assert.deepEqual(engine.markers([styled('a')], WORLD), []);
+  assert.deepEqual(engine.markers([styled('a')], WORLD, METERS_PER_PIXEL), []);
   assert.deepEqual(places([8, 0.2, 9, 0.8]), { Moat: 8.5, Road: 8.5 });
   assert.deepEqual(places([8, 4, 12, 6]), { Moat: 9.5 });
   assert.deepEqual(places([4, 4, 6, 6]), {});
