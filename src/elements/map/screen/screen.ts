@@ -1,10 +1,8 @@
 import { html, nothing, type ReactiveElement } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
-import { Layers, List, Map as MapIcon } from 'lucide';
 import type { Language } from '../../../language.ts';
 import { basemapOf, projectOf } from '../../../project/state.ts';
 import type { Mode, PermissionAnswer, PermissionRequest } from '../../bus.ts';
-import { icon } from '../../icon.ts';
 import { isComposing } from '../../ime.ts';
 import '../../permission-card/permission-card.ts';
 import type { Session } from '../session.ts';
@@ -22,6 +20,7 @@ import { renderPopup } from './popup.ts';
 import { SearchBox } from './search-box.ts';
 import { renderSheet } from './sheet.ts';
 import { STRINGS } from './strings.ts';
+import { renderToolbar, type PanelName } from './toolbar.ts';
 import type { Ui } from './ui.ts';
 
 export interface ScreenHost {
@@ -29,10 +28,6 @@ export interface ScreenHost {
   readonly mode: Mode;
   reload(): Promise<void>;
 }
-
-const PANEL_ICONS = { layers: Layers, legend: List, basemaps: MapIcon };
-
-type PanelName = keyof typeof PANEL_ICONS;
 
 /** The controls that float over the map. They change it only by calling tools. */
 export class Screen {
@@ -131,7 +126,8 @@ export class Screen {
             <div class="column">
               ${title ? html`<p class="title floating" part="title">${title}</p>` : nothing}
               <div class="top">${this.search.render()} ${this.dock.renderInspectorButton(ui)}</div>
-              ${this.renderToolbar(ui)} ${this.messages.render(ui)} ${this.renderSheet(ui)}
+              ${renderToolbar(ui, this.panel, (panel) => this.open(panel))}
+              ${this.messages.render(ui)} ${this.renderSheet(ui)}
             </div>
             ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
           </div>
@@ -199,22 +195,6 @@ export class Screen {
     this.panel = panel;
     if (this.session.display.selection) this.session.display.select();
     this.host.requestUpdate();
-  }
-
-  private renderToolbar({ text }: Ui) {
-    return html`<div class="toolbar" part="toolbar">
-      ${(Object.keys(PANEL_ICONS) as PanelName[]).map(
-        (name) =>
-          html`<button
-            class="floating"
-            data-ui-bridge="open-${name}"
-            aria-expanded=${this.panel === name}
-            @click=${() => this.open(this.panel === name ? undefined : name)}
-          >
-            ${icon(PANEL_ICONS[name])}<span>${text[name]}</span>
-          </button>`,
-      )}
-    </div>`;
   }
 
   private renderSheet(ui: Ui) {

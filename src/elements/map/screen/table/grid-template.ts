@@ -1,5 +1,6 @@
 /** The cells of a grid. Sizes go through the `style` property, which a strict policy allows. */
 import { html, nothing } from 'lit';
+import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { ArrowDown, ArrowUp, MapPinOff } from 'lucide';
 import type { TableQuery, TableRow } from '../../../../data/query/table.ts';
@@ -106,6 +107,11 @@ export function gridTemplate(model: GridModel, view: GridView, press: (cell: Cel
     </div>`;
   };
 
+  // Most rows are the same from one frame of a scroll to the next.
+  const shared = [columns, firstColumn, view.columns.length, view.shift, rowHeight, active];
+  const keptRow = (place: number) =>
+    guard([model.rows.at(place), model.marked, ...shared], () => renderRow(place));
+
   const last = columns.at(-1);
   const tracks = [
     numberWidth,
@@ -126,6 +132,6 @@ export function gridTemplate(model: GridModel, view: GridView, press: (cell: Cel
       </div>
       ${cells(HEADER, title)}
     </div>
-    ${repeat(places, (place) => place, renderRow)}
+    ${repeat(places, (place) => place, keptRow)}
   </div>`;
 }
