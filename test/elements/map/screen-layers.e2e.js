@@ -61,6 +61,19 @@ test("a resident filters without SQL, within the site's own filter, and the map 
   assert.equal(await projectText(map), kasc);
 });
 
+test("conditions narrow an sql layer's query, and Clear brings the query back", async (t) => {
+  const kasc = `base: none\nsql: Shelters | SELECT name || '!' AS name, lat, lon FROM 'shelters.csv' | off`;
+  const map = await openMap(t, { ...VILLAGE, kasc, device: DESKTOP });
+  const { page } = map;
+
+  await openTools(page, SHELTERS, 'filter');
+  await filterBy(page, 'name', 'contains', 'School!');
+  await page.getByText('2 on the map').waitFor();
+  await control(page, 'filter-clear').click();
+  await control(page, 'filter-clear').waitFor({ state: 'detached' });
+  assert.equal(await projectText(map), kasc);
+});
+
 test("an author's bad SQL shows its error in place, and leaves the old filter", async (t) => {
   const map = await openMap(t, { ...VILLAGE, device: PHONE, lang: 'ja' });
   const { page } = map;

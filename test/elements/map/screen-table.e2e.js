@@ -68,6 +68,49 @@ test('on a phone, the table lists the rows that are not on the map with line and
   await page.getByText(`5 行目は地図に表示できません。${reason}`).waitFor();
   await assertAccessible(page);
   await assertTouchable(page);
+
+  await control(page, 'table-filter').tap();
+  await control(page, 'filter-value-0').fill('East hall');
+  assert.equal(await page.getByRole('grid').count(), 0);
+  await control(page, 'filter-apply').tap();
+  await control(page, 'close-panel').tap();
+  await waitForTop(page, 'East hall');
+});
+
+test('the heavy parts load when first opened, and work under a strict policy', async (t) => {
+  const policy =
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob: 'self'; connect-src 'self'; img-src 'self'";
+  const html = `<!doctype html><html lang="en"><link rel="icon" href="/demo/icon.svg">
+    <script type="module" src="/dist/kasugai.js"></script>
+    <kasugai-map mode="author" src="/city/city.kasc"></kasugai-map>`;
+  const headers = { 'content-type': 'text/html', 'content-security-policy': policy };
+  const violations = [];
+  const { page, site } = await openMap(t, {
+    ...VILLAGE,
+    routes: { ...VILLAGE.routes, '/index.html': (_, out) => out.writeHead(200, headers).end(html) },
+    prepare: (page) =>
+      page.on(
+        'console',
+        (line) => /Security Policy/.test(line.text()) && violations.push(line.text()),
+      ),
+  });
+  const loaded = () => [
+    ...new Set(
+      site.requests.flatMap(({ path }) => /\/(layer-tools|table|inspector)-/.exec(path)?.[1] ?? []),
+    ),
+  ];
+
+  assert.deepEqual(loaded(), []);
+  await openTools(page, SHELTERS, 'table');
+  const [first, second] = [
+    await control(page, 'table-row-0').boundingBox(),
+    await control(page, 'table-row-1').boundingBox(),
+  ];
+  assert.equal(second.y, first.y + first.height);
+  await control(page, 'open-inspector').click();
+  await control(page, 'inspector-text').waitFor();
+  assert.deepEqual(loaded(), ['layer-tools', 'table', 'inspector']);
+  assert.deepEqual(violations, []);
 });
 
 test('a long and wide table holds only the cells in view, and reaches its last one', async (t) => {

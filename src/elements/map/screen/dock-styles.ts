@@ -2,19 +2,40 @@ import { css } from 'lit';
 
 export const dockStyles = css`
   .stage:has(.dock) {
-    --dock: max(45cqh, min(280px, 60cqh));
+    --dock-height: max(45cqh, min(280px, 60cqh));
+    --dock: var(--dock-height);
   }
 
   .stage:has(.dock[data-large]) {
-    --dock: 80cqh;
+    --dock-height: 80cqh;
   }
 
   .stage:has(.dock) > :is(.globe, .screen) {
     height: calc(100% - var(--dock));
   }
 
-  .stage:has(.dock[data-large]) :is(.controls, .column > :not(.messages)) {
+  .stage:has(.dock[data-large]):not(:has([part='panel']))
+    :is(.controls, .column > :not(.messages)) {
     display: none;
+  }
+
+  /* Where a panel and the dock do not both fit, the dock waits behind it. */
+  .stage:has(.dock[data-large]):has([part='panel']) > * {
+    --dock: 0px;
+    --dock-visibility: hidden;
+  }
+
+  @container (width < 640px) or (height < 720px) {
+    .stage:has([part='panel']) > * {
+      --dock: 0px;
+      --dock-visibility: hidden;
+    }
+  }
+
+  @container (height < 420px) {
+    .stage:has(.dock) .column:has([part='popup']) > :not(.sheet, .messages) {
+      display: none;
+    }
   }
 
   .dock {
@@ -22,7 +43,8 @@ export const dockStyles = css`
     inset: auto 0 0;
     display: flex;
     flex-direction: column;
-    height: var(--dock);
+    height: var(--dock-height);
+    visibility: var(--dock-visibility, inherit);
     border-top: 1px solid var(--line);
     outline: 0;
     background: var(--surface);
