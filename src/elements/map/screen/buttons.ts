@@ -7,7 +7,13 @@ import type { Ui } from './ui.ts';
 const EXPORT_FORMATS = { csv: 'CSV', geojson: 'GeoJSON' };
 
 export function iconButton(name: string, label: string, shape: IconNode, press: () => unknown) {
-  return html`<button data-ui-bridge=${name} aria-label=${label} title=${label} @click=${press}>
+  return html`<button
+    type="button"
+    data-ui-bridge=${name}
+    aria-label=${label}
+    title=${label}
+    @click=${press}
+  >
     ${icon(shape)}
   </button>`;
 }

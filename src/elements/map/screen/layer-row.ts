@@ -119,7 +119,7 @@ export function renderLayerRow(ui: Ui, layer: Layer, { drag, tools, toggleTools 
       ${canFocus ? button('focus', text.focusLayer(title), 'focusLayer', ScanSearch) : nothing}
       ${source.kind === 'unsupported' ? nothing : opener}
     </div>
-    ${renderProgress(ui, status.status === 'loading' ? status.progress : undefined)}
-    ${renderFailure(ui, layer)} ${renderStaleness(ui, layer)} ${renderWarnings(ui, layer)} ${tools}
+    ${tools} ${renderProgress(ui, status.status === 'loading' ? status.progress : undefined)}
+    ${renderFailure(ui, layer)} ${renderStaleness(ui, layer)} ${renderWarnings(ui, layer)}
   </li>`;
 }
