@@ -7,7 +7,7 @@ export function workerInProcess(api = createQueryApi()) {
   const life = new AbortController();
 
   return {
-    call: (use) => untilAborted(use(api), life.signal),
+    call: (use) => untilAborted(Promise.resolve(api).then(use), life.signal),
     ended: life.signal,
     stop: () => life.abort(),
   };

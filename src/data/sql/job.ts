@@ -56,12 +56,15 @@ export interface Rows {
 }
 
 export interface QueryApi {
-  /** Checks a job and fetches the code that it needs. It can run once nothing is missing. */
-  plan(job: Job): Promise<Need[]>;
-  supply(supply: Supply): Promise<void>;
+  /** Fetches SQLite, which takes as long as the network does and so is not timed. */
+  load(): Promise<void>;
+  loadSpatial(): Promise<void>;
+  /** Checks a job. It can run once nothing is missing. */
+  plan(job: Job): { needs: Need[]; needsSpatial: boolean };
+  supply(supply: Supply): void;
   /** A filter gives the numbers of its features, an expression its value for every feature. */
-  run(job: Job, timeLimitMs: number): Promise<Rows>;
-  drop(id: number): Promise<void>;
+  run(job: Job, timeLimitMs: number): Rows;
+  drop(id: number): void;
 }
 
 /** A feature's geometry goes through SQL as `id * HANDLE_SPAN + feature`. */

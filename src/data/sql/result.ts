@@ -1,4 +1,6 @@
 /** Makes features of a query's rows. */
+import type { Phrase } from '../../language.ts';
+import { filesIn } from '../../sql-text.ts';
 import type { Attributes, Column } from '../attributes.ts';
 import type { Dataset } from '../dataset.ts';
 import { geometryOf } from '../geometry/to-geojson.ts';
@@ -59,4 +61,21 @@ export async function datasetOf(rows: Rows, sources: Map<number, Dataset>): Prom
   } catch (error) {
     throw error instanceof NoPositions ? noGeometry(fields) : error;
   }
+}
+
+/** What the readers said of a query's files, each under its name. */
+export function warningsOfFiles(sql: string, files: Map<string, Dataset>): Phrase[] {
+  return filesIn(sql).flatMap(({ id, path }) => {
+    const name = excerpt(
+      path
+        .replace(/[?#].*/s, '')
+        .split('/')
+        .at(-1)!,
+    );
+
+    return (files.get(id)?.warnings ?? []).map(({ en, ja }) => ({
+      en: `${name}: ${en}`,
+      ja: `${name}：${ja}`,
+    }));
+  });
 }

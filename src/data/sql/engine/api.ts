@@ -2,18 +2,20 @@
 import type { Geometry } from 'geojson';
 import type { Library } from '../functions/routine.ts';
 import type { Job, QueryApi, Rows } from '../job.ts';
-import { MAX_RESULT_BYTES, MAX_ROWS } from '../limits.ts';
+import { MAX_ROWS } from '../limits.ts';
 import { Packer } from '../packed.ts';
 import { tooComplex, tooMuch } from '../problems.ts';
 import { loadSqlite } from '../sqlite.ts';
 import { Program } from '../translate/program.ts';
 import type { Relation } from '../translate/scope.ts';
 import { translateJob } from '../translate/statement.ts';
+import { Budget, BYTES_PER_CHARACTER } from './budget.ts';
 import { Database } from './database.ts';
 import { Geometries } from './geometries.ts';
 import { Holdings } from './holdings.ts';
 
-const BYTES = { value: 13, character: 2 };
+/** A kind, a number and the start of a text. */
+const BYTES_PER_VALUE = 13;
 
 function rowsOf(
   database: Database,
@@ -26,7 +28,6 @@ function rowsOf(
   const packers = outputs.map(() => new Packer());
   const computed = new Map<number, Geometry>();
   let rowCount = 0;
-  let bytes = 0;
 
   database.select({ sql, sites, rowCount: mostRows, timeLimitMs }, (valueAt) => {
     for (let column = 0; column < outputs.length; column++) {
@@ -37,9 +38,11 @@ function rowsOf(
         computed.set(value, program.setting.geometries.at(value).geometry);
       }
       packers[column]!.add(type === 'boolean' && value !== null ? value !== 0 : value);
-      bytes += BYTES.value + (typeof value === 'string' ? value.length * BYTES.character : 0);
+      program.setting.budget.spend(
+        BYTES_PER_VALUE + (typeof value === 'string' ? value.length * BYTES_PER_CHARACTER : 0),
+      );
     }
-    if (++rowCount > maxRows || bytes > MAX_RESULT_BYTES) throw tooMuch();
+    if (++rowCount > maxRows) throw tooMuch();
   });
 
   const columns = outputs.map(({ name, type, origin }, column) => ({
@@ -58,39 +61,49 @@ export function createQueryApi(): QueryApi {
 
   const programFor = ({ kind, view }: Job) => {
     const dialect = kind === 'evaluate' ? 'qgis' : 'duckdb';
+    const budget = new Budget();
 
-    return new Program({ dialect, view, holdings, spatial, geometries: new Geometries(holdings) });
-  };
-
-  const plan: QueryApi['plan'] = async (job) => {
-    const program = programFor(job);
-
-    try {
-      translateJob(program, job);
-    } catch (error) {
-      // A mistake is certain only once all types and functions are known.
-      if (program.isComplete) throw error instanceof RangeError ? tooComplex() : error;
-    }
-    if (program.needsSpatial) {
-      spatial = (await import('../spatial/library.ts')).SPATIAL;
-
-      return plan(job);
-    }
-    if (program.isComplete) database ??= new Database(await loadSqlite());
-
-    return [...program.needs.values()];
+    return new Program({
+      dialect,
+      view,
+      holdings,
+      spatial,
+      budget,
+      geometries: new Geometries(holdings, budget),
+    });
   };
 
   return {
-    plan,
-    supply: (supply) => Promise.resolve(holdings.add(supply)),
-    drop: (id) => Promise.resolve(holdings.drop(id)),
-    async run(job, timeLimitMs) {
+    async load() {
+      const sqlite = await loadSqlite();
+
+      database ??= new Database(sqlite);
+    },
+
+    async loadSpatial() {
+      spatial = (await import('../spatial/library.ts')).SPATIAL;
+    },
+
+    plan(job) {
       const program = programFor(job);
 
-      database ??= new Database(await loadSqlite());
+      try {
+        translateJob(program, job);
+      } catch (error) {
+        // A mistake is certain only once all types and functions are known.
+        if (program.isComplete) throw error instanceof RangeError ? tooComplex() : error;
+      }
 
-      return rowsOf(database, program, translateJob(program, job), timeLimitMs);
+      return { needs: [...program.needs.values()], needsSpatial: program.needsSpatial };
+    },
+
+    supply: (supply) => holdings.add(supply),
+    drop: (id) => holdings.drop(id),
+
+    run(job, timeLimitMs) {
+      const program = programFor(job);
+
+      return rowsOf(database!, program, translateJob(program, job), timeLimitMs);
     },
   };
 }

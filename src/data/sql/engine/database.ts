@@ -111,7 +111,12 @@ export class Database {
     try {
       const values: Scalar[] = [];
 
-      for (let place = 1; place < count; place++) values.push(bridge.argument(list, place));
+      for (let place = 1, length = 0; place < count; place++) {
+        const value = bridge.argument(list, place);
+        if (typeof value === 'string' && (length += value.length) > MAX_VALUE_BYTES)
+          throw tooMuch();
+        values.push(value);
+      }
       bridge.answer(context, running.sites[bridge.argument(list, 0) as number]!(values));
     } catch (error) {
       // An exception must not unwind through SQLite.

@@ -1,6 +1,5 @@
 import { featureOfHandle } from '../job.ts';
-import { MAX_RESULT_BYTES } from '../limits.ts';
-import { tooMuch } from '../problems.ts';
+import type { Budget } from './budget.ts';
 import { figureOfFeature, positionsOf, type Figure } from './figure.ts';
 import type { Holdings } from './holdings.ts';
 
@@ -8,6 +7,9 @@ import type { Holdings } from './holdings.ts';
 const BYTES = { figure: 120, position: 48 };
 /** A join meets the same geometry again and again, and building one is slow. */
 const RECENT_FIGURES = 4096;
+
+const bytesOf = ({ geometry }: Figure) =>
+  BYTES.figure + BYTES.position * positionsOf(geometry).length;
 
 /** The geometries of one query. SQL sees handles: a feature's is positive, a computed one's negative. */
 export class Geometries {
@@ -18,9 +20,12 @@ export class Geometries {
     RECENT_FIGURES,
   );
   private readonly byContent = new Map<string, number>();
-  private bytes = 0;
+  private readonly equals = new Map<number, number>();
 
-  constructor(private readonly holdings: Holdings) {}
+  constructor(
+    private readonly holdings: Holdings,
+    private readonly budget: Budget,
+  ) {}
 
   at(handle: number): Figure {
     if (handle < 0) return this.computed[-1 - handle]!;
@@ -35,16 +40,18 @@ export class Geometries {
   }
 
   keep(figure: Figure): number {
-    this.spend(BYTES.figure + BYTES.position * positionsOf(figure.geometry).length);
+    this.budget.spend(bytesOf(figure));
 
     return -this.computed.push(figure);
   }
 
   /** Gives each figure the same handle, so that only the last one is kept. */
   newSlot(): (figure: Figure) => number {
+    const hold = this.budget.newPlace();
     let place: number | undefined;
 
     return (figure) => {
+      hold(bytesOf(figure));
       place ??= this.computed.length;
       this.computed[place] = figure;
 
@@ -54,17 +61,19 @@ export class Geometries {
 
   /** The same handle for all geometries with the same coordinates. */
   firstEqual(handle: number): number {
+    if (!this.equals.has(handle)) this.equals.set(handle, this.findEqual(handle));
+
+    return this.equals.get(handle)!;
+  }
+
+  private findEqual(handle: number): number {
     const content = JSON.stringify(this.at(handle).geometry, ['type', 'coordinates', 'geometries']);
 
     if (!this.byContent.has(content)) {
-      this.spend(content.length);
+      this.budget.spend(content.length);
       this.byContent.set(content, handle);
     }
 
     return this.byContent.get(content)!;
-  }
-
-  private spend(bytes: number): void {
-    if ((this.bytes += bytes) > MAX_RESULT_BYTES) throw tooMuch();
   }
 }

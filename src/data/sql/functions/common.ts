@@ -7,6 +7,7 @@ import { COMMON_DATES } from './dates.ts';
 import { callRoutine, macro, routine, type Macro, type Meaning } from './routine.ts';
 
 const SURROGATE = /[\ud800-\udfff]/;
+const LAST_CODE_POINT = 0x10ffff;
 const ROUND = routine('number integer? -> number', round);
 
 /** SQL counts characters, where JavaScript counts halves of some. */
@@ -132,6 +133,8 @@ export const COMMON: Record<string, Meaning> = {
   replace: routine('text text text -> text', (text: string, old: string, fresh: string) =>
     old ? text.split(old).join(fresh) : text,
   ),
-  'chr char': routine('integer -> text', (code: number) => String.fromCodePoint(code)),
+  'chr char': routine('integer -> text', (code: number) =>
+    code >= 0 && code <= LAST_CODE_POINT ? String.fromCodePoint(code) : null,
+  ),
   'ascii unicode': routine('text -> integer', (text: string) => text.codePointAt(0) ?? 0),
 };

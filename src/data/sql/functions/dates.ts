@@ -43,7 +43,7 @@ const singular = (unit: string) => unit.toLowerCase().replace(/s$/, '');
 
 function partOf(unit: string, moment: number): number {
   const part = PARTS.get(singular(unit));
-  if (!part) throw lacking(`date part '${unit}'`);
+  if (!part) throw lacking(`date_part('${unit}', …)`);
 
   return part(new Date(moment));
 }
@@ -53,7 +53,7 @@ function lengthOf(unit: string): { months: number } | { milliseconds: number } {
   if (Object.hasOwn(MONTHS, name)) return { months: MONTHS[name]! };
   if (Object.hasOwn(MILLISECONDS, name)) return { milliseconds: MILLISECONDS[name]! };
 
-  throw lacking(`time unit '${unit}'`);
+  throw lacking(`'${unit}'`, 'year, quarter, month, week, day, hour, minute, second');
 }
 
 function truncate(unit: string, moment: number): number {
@@ -97,7 +97,7 @@ function replaceLetters(
 ): string {
   return format.replace(/%(-?)(.?)/g, (whole, bare: string, letter: string) => {
     if (letter === '%') return letter;
-    if (!(letter in LETTERS)) throw lacking(`date format ${whole}`, '%Y %m %d %H %M %S');
+    if (!(letter in LETTERS)) throw lacking(whole, '%Y %m %d %H %M %S');
 
     return replace(letter as keyof typeof LETTERS, !bare);
   });

@@ -19,7 +19,7 @@ function parsed(text: string): unknown {
 function stepsOf(path: string | number): (string | number)[] {
   if (typeof path === 'number' || !/^[$/]/.test(path)) return [path];
   if (path.startsWith('/')) return path.split('/').slice(1);
-  if (path.slice(1).replace(STEP, '') !== '') throw lacking(`JSON path ${path}`);
+  if (path.slice(1).replace(STEP, '') !== '') throw lacking(`json_extract(…, '${path}')`);
 
   return [...path.slice(1).matchAll(STEP)].map(
     ([, quoted, bare, place]) => quoted ?? bare ?? Number(place),

@@ -84,7 +84,7 @@ const globTest = cached((pattern) =>
 
 /** Takes the spellings of RE2 and PCRE that JavaScript lacks. `options` are DuckDB's. */
 export const regexOf = cached((pattern, options) => {
-  if (/[^cigs]/.test(options)) throw lacking(`regexp option '${options}'`);
+  if (/[^cigs]/.test(options)) throw lacking(`regexp_…(…, '${options}')`);
 
   const [lead = '', inline = ''] = /^\(\?([is]+)\)/.exec(pattern) ?? [];
   const flags = new Set(`u${options}${inline}`.replaceAll('c', ''));

@@ -11,6 +11,8 @@ import TopologyPreservingSimplifier from 'jsts/org/locationtech/jts/simplify/Top
 import { figureOf, positionsOf, type Figure } from '../engine/figure.ts';
 import { aggregate, reduced } from '../functions/aggregates.ts';
 import { routine } from '../functions/routine.ts';
+import { MAX_BUFFER_SEGMENTS } from '../limits.ts';
+import { lacking } from '../problems.ts';
 import { convert } from '../translate/convert.ts';
 import { derive, isEmpty, pointOf, type Jts } from './jts.ts';
 import { collect, moved } from './parts.ts';
@@ -68,8 +70,12 @@ export const OPERATIONS = {
   st_boundary: ofOne((shape) => BoundaryOp.getBoundary(shape)),
   st_buffer: routine(
     'geometry number integer? -> geometry',
-    (figure: Figure, reach: number, segments = BUFFER_SEGMENTS) =>
-      derive([figure], (shape) => BufferOp.bufferOp(shape, reach, segments)),
+    (figure: Figure, reach: number, segments = BUFFER_SEGMENTS) => {
+      if (segments > MAX_BUFFER_SEGMENTS)
+        throw lacking(`ST_Buffer(…, ${segments})`, `ST_Buffer(…, ${MAX_BUFFER_SEGMENTS})`);
+
+      return derive([figure], (shape) => BufferOp.bufferOp(shape, reach, segments));
+    },
   ),
   st_simplify: simplifying(DouglasPeuckerSimplifier.simplify),
   st_simplifypreservetopology: simplifying(TopologyPreservingSimplifier.simplify),

@@ -23,7 +23,7 @@ export const TRANSFORM = macro(2, 4, ([figure, source, target, isEastFirst], pro
   // Without it, DuckDB follows each system's own order of axes, which few who write it expect.
   if (!isEastFirst || !isLiteral(isEastFirst) || !isEastFirst.read(0)) {
     throw lacking(
-      'ST_Transform without always_xy',
+      'ST_Transform(geom, from, to)',
       'ST_Transform(geom, from, to, always_xy := true)',
     );
   }

@@ -150,7 +150,7 @@ function readSigned(cursor: Cursor): Expression {
 }
 
 function readCasts(cursor: Cursor, operand: Expression): Expression {
-  if (cursor.key() === '[') throw lacking('Indexing with […]', 'substr(), split_part() / ->>');
+  if (cursor.key() === '[') throw lacking('x[…]', 'substr(), split_part() / ->>');
   if (!cursor.take('::')) return operand;
 
   return cursor.nested(() =>

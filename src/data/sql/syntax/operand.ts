@@ -90,7 +90,7 @@ export function readOperand(cursor: Cursor, read: Read, readPart: Read): Express
       const inside: Expression = cursor.isAtQuery()
         ? { kind: 'subquery', query: cursor.readQuery(cursor) }
         : read(cursor);
-      if (cursor.key() === ',') throw lacking('A row value (a, b)');
+      if (cursor.key() === ',') throw lacking('(a, b)');
 
       return inside;
     });

@@ -1,6 +1,7 @@
 /** Finds what a function's name means. */
+import { closest, distance } from 'fastest-levenshtein';
 import { KasugaiError } from '../../../errors.ts';
-import { notFound } from '../../../names.ts';
+import { excerpt } from '../../values.ts';
 import { DUCKDB } from '../functions/duckdb.ts';
 import { QGIS } from '../functions/qgis.ts';
 import { callRoutine, checkCount } from '../functions/routine.ts';
@@ -12,6 +13,7 @@ import { listed, NULL, type Term } from './term.ts';
 
 type Translate = (scope: Scope, expression: Expression) => Term;
 
+const CHARACTERS_PER_SLIP = 5;
 /** What the lazily loaded library may hold. */
 const SPATIAL_NAME = /^(st_|[:$]|(geometry_type|x|y)$)/;
 
@@ -31,10 +33,15 @@ export function keySql({ sql }: Term): string {
 }
 
 function unknown(name: string, known: string[]): KasugaiError {
-  const { en, ja } = notFound({ en: 'function', ja: '関数' }, name, known).problem;
-  const refusal = lacking(`${name}()`).problem;
+  const shown = excerpt(name);
+  const nearest = closest(shown.toLowerCase(), known);
+  const refusal = lacking(/^[$@]/.test(name) ? name : `${name}()`);
+  if (distance(shown.toLowerCase(), nearest) > shown.length / CHARACTERS_PER_SLIP) return refusal;
 
-  return new KasugaiError('unsupported', en.includes('Did you mean') ? { en, ja } : refusal);
+  return new KasugaiError('unsupported', {
+    en: `${shown}() is not supported. Did you mean ${nearest}()?`,
+    ja: `${shown}() には対応していません。もしかして：${nearest}()`,
+  });
 }
 
 function orderBy(scope: Scope, orderings: Ordering[] | undefined, translate: Translate): string {

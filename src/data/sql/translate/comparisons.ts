@@ -1,8 +1,8 @@
 import { momentIn } from '../moments.ts';
-import { compare, type Scalar } from '../scalars.ts';
-import { convert, isMoment, toKey, toNumber } from './convert.ts';
+import { compare, numberIn, type Scalar } from '../scalars.ts';
+import { convert, isMoment, toKey } from './convert.ts';
 import type { Program } from './program.ts';
-import { BOOLEAN, INTEGER, isLiteral, listed, native, type Term, type Type } from './term.ts';
+import { ANY, BOOLEAN, INTEGER, isLiteral, listed, native, type Term, type Type } from './term.ts';
 
 const spellsMoments = ({ spells }: Term) => spells === 'date' || spells === 'timestamp';
 const isDateText = (term: Term) =>
@@ -16,15 +16,11 @@ function typeToCompare(terms: Term[], isQgis: boolean): Type {
   if (has('geometry')) return 'geometry';
   if (known.some(isMoment))
     return known.every(({ type }) => type === 'date') ? 'date' : 'timestamp';
-  if (isQgis)
-    return (has('text') && (has('number') || has('boolean'))) || has('any')
-      ? 'any'
-      : (known[0]?.type ?? 'null');
-  if (has('number')) return 'number';
+  if (has('number')) return isQgis && (has('text') || has('any')) ? 'any' : 'number';
   if (has('boolean')) return 'boolean';
   if (has('any')) return 'any';
 
-  return known.some(spellsMoments) && known.every(isDateText) ? 'timestamp' : 'text';
+  return !isQgis && known.some(spellsMoments) && known.every(isDateText) ? 'timestamp' : 'text';
 }
 
 /** The terms in a form that SQLite compares rightly; undefined if only the values can tell. */
@@ -32,11 +28,7 @@ export function comparable(program: Program, terms: Term[]): Term[] | undefined 
   const type = typeToCompare(terms, program.isQgis);
   if (type === 'any') return undefined;
 
-  return terms.map((term) =>
-    type === 'boolean' && term.type === 'number'
-      ? toNumber(program, term)
-      : toKey(program, convert(program, term, type)),
-  );
+  return terms.map((term) => toKey(program, convert(program, term, type)));
 }
 
 /** `operator` is one of SQLite's, or IS. */
@@ -66,8 +58,20 @@ export function joined(operator: string, terms: Term[]): Term {
   return native(BOOLEAN, `${left} ${operator} ${right}`);
 }
 
+/** If one side of IN is all numbers, a text equals one only by spelling it. */
+function asNumbers(program: Program, terms: Term[]): Term[] | undefined {
+  const isNumber = ({ type }: Term) => type === 'number' || type === 'null';
+  if (!isNumber(terms[0]!) && !terms.slice(1).every(isNumber)) return undefined;
+
+  const run = ([value = null]: Scalar[]) => numberIn(value) ?? value;
+
+  return terms.map((term) =>
+    isNumber(term) ? term : program.apply({ name: 'spelled', returns: ANY, run }, [term]),
+  );
+}
+
 export function membership(program: Program, operands: Term[]): Term {
-  const [operand, ...members] = comparable(program, operands) ?? [];
+  const [operand, ...members] = comparable(program, operands) ?? asNumbers(program, operands) ?? [];
   if (operand) return native(BOOLEAN, `${operand.sql} IN (${listed(members)})`);
 
   return joined(

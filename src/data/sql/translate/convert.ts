@@ -76,9 +76,12 @@ export function toTruth(program: Program, term: Term): Term {
   if (term.type === 'boolean' || term.type === 'null') return { ...term, ...BOOLEAN };
   if (term.type !== 'number' && !isLoose(term)) throw mismatch(term, 'boolean');
 
-  // In QGIS any text is true unless it is empty.
-  return parsed(program, term, BOOLEAN, (value) =>
-    program.isQgis ? Number(value !== '' && value !== 0) : truthIn(value),
+  // In QGIS any other text is true unless it is empty.
+  return parsed(
+    program,
+    term,
+    BOOLEAN,
+    (value) => truthIn(value) ?? (program.isQgis ? Number(value !== '') : null),
   );
 }
 

@@ -2,7 +2,7 @@
 import type { FileReference } from '../../../sql-text.ts';
 import { fold } from '../../../text.ts';
 import { excerpt } from '../../values.ts';
-import { invalid } from '../problems.ts';
+import { invalid, lacking } from '../problems.ts';
 import type { Join, Source } from '../syntax/tree.ts';
 import { comparison, joined } from './comparisons.ts';
 import { unify } from './convert.ts';
@@ -40,7 +40,8 @@ export function fromRelation({ program }: Scope, { sql, outputs }: Relation): Fr
 
 function fromFile(scope: Scope, { id, path }: FileReference, isStored: boolean): From {
   const outline = scope.tables.files.get(id);
-  if (!outline) throw noSuchTable(path);
+  // A filter has no files.
+  if (!outline) throw lacking(`where= … FROM '${path}'`, 'sql:');
 
   const scan = new TableScan(scope.program, outline, isStored);
 
@@ -118,6 +119,11 @@ export function translateFrom(scope: Scope, joins: Join[]): From {
   let all: From = { sql: '', fields: [] };
 
   for (const join of joins) {
+    // DuckDB joins to the table after the comma first; SQLite goes from left to right.
+    const followsComma = joins.slice(1, joins.indexOf(join)).some(({ on, using }) => !on && !using);
+    if (followsComma && /RIGHT|FULL/.test(join.side))
+      throw lacking(`FROM a, b ${join.side} JOIN c`);
+
     const { alias, columnNames } = join.source;
     const source = fromSource(scope, join.source, isStored);
     const own = source.fields.map((field, place) => ({

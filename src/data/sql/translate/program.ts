@@ -1,11 +1,12 @@
 /** What a translation leaves behind beside its SQL: functions for SQLite to call, and needs. */
 import type { Bbox } from '../../contract.ts';
+import { BYTES_PER_CHARACTER, type Budget } from '../engine/budget.ts';
 import type { Geometries } from '../engine/geometries.ts';
 import type { Holdings } from '../engine/holdings.ts';
 import type { Library } from '../functions/routine.ts';
 import type { Need } from '../job.ts';
 import { MAX_TERMS, MAX_VALUE_BYTES } from '../limits.ts';
-import { tooComplex, tooMuch } from '../problems.ts';
+import { tooComplex } from '../problems.ts';
 import type { Scalar } from '../scalars.ts';
 import type { Dialect } from '../syntax/tree.ts';
 import { isConstant, kindOf, type Kind, type Read, type Term } from './term.ts';
@@ -18,6 +19,7 @@ export interface Setting {
   view: Bbox | undefined;
   holdings: Holdings;
   geometries: Geometries;
+  budget: Budget;
   /** Undefined until a query has needed it. */
   spatial: Library | undefined;
 }
@@ -91,9 +93,10 @@ export class Program {
   /** A function of ours as a term. On one table's columns it runs without a trip through SQLite. */
   apply({ name, returns, run, takesNull, isHarmless }: Application, args: Term[]): Term {
     const key = `${name}(${args.map(({ sql, type, scale }) => `${sql}${type}${scale}`).join()})`;
+    const hold = this.setting.budget.newPlace();
     const checked: Site = (values) => {
       const value = takesNull || !values.includes(null) ? run(values) : null;
-      if (typeof value === 'string' && value.length > MAX_VALUE_BYTES) throw tooMuch();
+      if (typeof value === 'string') hold(value.length * BYTES_PER_CHARACTER);
 
       return Number.isNaN(value) ? null : value;
     };
