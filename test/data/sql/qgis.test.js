@@ -49,6 +49,7 @@ test('operators follow QGIS where it differs from DuckDB', () =>
     ['2 ^ 3 ^ 2', 512, 512],
     ["code + ':' + name", '10:east park', 'x:'],
     ['code + 1', 11, null],
+    ["code + ':' + level + 'm'", '10:1500m', 'x:20m'],
     ["name || '\\n' || level", 'east park\n1500', null],
     ["(level / 10) || 'm'", '150m', '2m'],
     ["(0.1 + 0.2) || ''", '0.3', '0.3'],
@@ -69,6 +70,7 @@ test('labels and sizes use the functions of QGIS 1.8 to 4', () =>
     ["format_date(day, 'yyyy年M月d日')", '2020年4月1日', null],
     ["if(open, color_rgb(255, 0, 0), attribute('code'))", '255,0,0', 'x'],
     ['$id', 1, 2],
+    ["try(missing, attribute(@feature, 'level'))", 1500, 20],
   ]));
 
 test('$area is in square metres', async () => {

@@ -50,6 +50,7 @@ test('plane measures and operations are in the units of the coordinates', async 
     [`ST_GeometryType(${a}) || ST_XMax(${b})`, 'POLYGON3.0'],
     [`ST_IsEmpty(ST_Intersection(${a}, ST_Point(9, 9)))`, true],
     ["ST_IsValid('POLYGON((0 0,1 1,1 0,0 1,0 0))'::GEOMETRY)", false],
+    [`ST_Length(ST_Boundary(${a}))`, 8],
     ['ST_X(ST_Point(NULL, 1))', null],
   ];
 

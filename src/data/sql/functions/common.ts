@@ -32,8 +32,8 @@ function padded(isLeft: boolean) {
 }
 
 /** One of SQLite's functions of numbers. */
-export function mathematical(name: string, count = 1): Macro {
-  return macro(count, count, (args, program) =>
+export function mathematical(name: string, least = 1, most = least): Macro {
+  return macro(least, most, (args, program) =>
     native(DOUBLE, `${name}(${listed(args.map((arg) => toNumber(program, arg)))})`),
   );
 }

@@ -1,12 +1,13 @@
 /** The functions of filters and queries. */
 import { arithmetic } from '../translate/arithmetic.ts';
-import { toNumber, toText } from '../translate/convert.ts';
-import { DOUBLE, INTEGER, listed, native, TEXT } from '../translate/term.ts';
+import { toNumber } from '../translate/convert.ts';
+import { DOUBLE, INTEGER, native } from '../translate/term.ts';
 import { AGGREGATES } from './aggregates.ts';
 import { COMMON, extreme, lengthOf, mathematical, placeOf, slice } from './common.ts';
 import { DATES } from './dates.ts';
 import { JSON_FUNCTIONS } from './json.ts';
 import { matchesWhole, regexOf, replacementOf } from './patterns.ts';
+import { printf } from './printf.ts';
 import { library, macro, routine } from './routine.ts';
 
 const SPACE = /\p{Zs}/u;
@@ -47,7 +48,7 @@ export const DUCKDB = library(COMMON, DATES, AGGREGATES, JSON_FUNCTIONS, {
   greatest: extreme(1),
   least: extreme(-1),
 
-  log: macro(1, 2, (args, program, scope) => mathematical('log').expand(args, program, scope)),
+  log: mathematical('log', 1, 2),
   log2: mathematical('log2'),
   'pow power': mathematical('pow', 2),
   mod: macro(2, 2, ([a, b], program) => arithmetic(program, '%', a!, b!)),
@@ -60,17 +61,7 @@ export const DUCKDB = library(COMMON, DATES, AGGREGATES, JSON_FUNCTIONS, {
       between === null ? null : texts.filter((text) => text !== null).join(between),
     true,
   ),
-  printf: macro(1, Infinity, ([format, ...values], program) => {
-    const terms = [
-      toText(program, format!),
-      ...values.map((value) => (value.type === 'number' ? value : toText(program, value))),
-    ];
-
-    return native(
-      TEXT,
-      `iif(${terms.map(({ sql }) => `${sql} IS NULL`).join(' OR ')}, NULL, printf(${listed(terms)}))`,
-    );
-  }),
+  printf: routine('text any* -> text', printf),
   trim: trimming('both'),
   ltrim: trimming('start'),
   rtrim: trimming('end'),

@@ -15,7 +15,7 @@ import { MAX_BUFFER_SEGMENTS } from '../limits.ts';
 import { lacking } from '../problems.ts';
 import { convert } from '../translate/convert.ts';
 import { derive, isEmpty, pointOf, type Jts } from './jts.ts';
-import { collect, moved } from './parts.ts';
+import { collect, moved, polygonsOf } from './parts.ts';
 
 /** Of a quarter circle, as in DuckDB. */
 const BUFFER_SEGMENTS = 8;
@@ -43,6 +43,16 @@ const unite = (figures: Figure[]) =>
     UnaryUnionOp.union(all),
   );
 
+/** JTS gives a polygon's as a kind of ring that GeoJSON lacks. */
+function boundary(figure: Figure): Figure {
+  const rings = polygonsOf(figure.geometry).flat();
+  if (rings.length === 0) return derive([figure], (shape) => BoundaryOp.getBoundary(shape));
+
+  const lines = rings.map((coordinates) => ({ type: 'LineString' as const, coordinates }));
+
+  return figureOf(lines.length > 1 ? collect(lines) : lines[0]!, figure.isOfFile);
+}
+
 function ofGroup(name: string, combine: (figures: Figure[]) => Figure) {
   return aggregate(1, 1, ([arg], program, over) => {
     const { geometries } = program.setting;
@@ -67,7 +77,7 @@ export const OPERATIONS = {
   st_pointonsurface: ofOne((shape) => pointOf(InteriorPoint.getInteriorPoint(shape))),
   st_envelope: ofOne((shape) => shape.getEnvelope()),
   st_convexhull: ofOne((shape) => new ConvexHull(shape).getConvexHull()),
-  st_boundary: ofOne((shape) => BoundaryOp.getBoundary(shape)),
+  st_boundary: routine('geometry -> geometry', boundary),
   st_buffer: routine(
     'geometry number integer? -> geometry',
     (figure: Figure, reach: number, segments = BUFFER_SEGMENTS) => {

@@ -60,6 +60,10 @@ function readWorded(cursor: Cursor, name: string, read: Read, readPart: Read): C
 function readArguments(cursor: Cursor, name: string, read: Read): Call {
   if (cursor.key() === ')' || cursor.take('*')) return call(name);
 
+  // QGIS may name the feature, which can only be the current one.
+  if (/^attribute$/i.test(name) && !cursor.take('@FEATURE', ','))
+    cursor.take('$CURRENTFEATURE', ',');
+
   const isDistinct = cursor.takeOne('DISTINCT', 'ALL') === 'DISTINCT';
   const args = cursor.list(() => {
     if (/^(:=|=>)$/.test(cursor.key(1))) {

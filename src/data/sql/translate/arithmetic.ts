@@ -4,7 +4,7 @@ import { lacking } from '../problems.ts';
 import { numberIn, type Scalar } from '../scalars.ts';
 import { asSpelled, isMoment, toNumber, toText } from './convert.ts';
 import type { Program } from './program.ts';
-import { ANY, DOUBLE, INTEGER, isLiteral, native, TEXT, type Term } from './term.ts';
+import { ANY, DOUBLE, INTEGER, isLiteral, native, TEXT, type Kind, type Term } from './term.ts';
 
 /** Beyond this, a double does not hold a decimal exactly. */
 const MAX_SCALE = 12;
@@ -21,16 +21,22 @@ function onDates(program: Program, operator: string, left: Term, right: Term): T
   throw lacking(types.toUpperCase(), "date_diff('day', a, b) / + INTERVAL 1 DAY");
 }
 
-/** QGIS joins two texts with +, taking NULL for an empty one. */
+const isWords = (term: Term) =>
+  term.spells === 'words' ||
+  (term.type === 'text' && isLiteral(term) && numberIn(term.read(0)) === null);
+
+/** QGIS joins two texts with +, taking NULL for an empty one. A number beside words was text there. */
 function addOrJoin(program: Program, left: Term, right: Term): Term {
-  const areTexts = left.type === 'text' && right.type === 'text';
+  const hasWords = isWords(left) || isWords(right);
+  const areTexts = hasWords || (left.type === 'text' && right.type === 'text');
+  const text: Kind = hasWords ? { ...TEXT, spells: 'words' } : TEXT;
   const run = ([a = null, b = null]: Scalar[]) => {
     if (areTexts || (typeof a === 'string' && typeof b === 'string')) return `${a ?? ''}${b ?? ''}`;
 
     return Number(numberIn(a) ?? NaN) + Number(numberIn(b) ?? NaN);
   };
 
-  return program.apply({ name: '+', returns: areTexts ? TEXT : ANY, takesNull: true, run }, [
+  return program.apply({ name: '+', returns: areTexts ? text : ANY, takesNull: true, run }, [
     left,
     right,
   ]);
@@ -75,7 +81,7 @@ export function arithmetic(program: Program, operator: string, left: Term, right
   if (
     program.isQgis &&
     operator === '+' &&
-    [left, right].every(({ type }) => /text|any/.test(type))
+    ([left, right].every(({ type }) => /text|any/.test(type)) || [left, right].some(isWords))
   ) {
     return addOrJoin(program, left, right);
   }

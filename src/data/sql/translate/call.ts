@@ -1,12 +1,12 @@
 /** Finds what a function's name means. */
 import { closest, distance } from 'fastest-levenshtein';
-import { KasugaiError } from '../../../errors.ts';
+import { KasugaiError, problemOf } from '../../../errors.ts';
 import { excerpt } from '../../values.ts';
 import { DUCKDB } from '../functions/duckdb.ts';
 import { QGIS } from '../functions/qgis.ts';
 import { callRoutine, checkCount } from '../functions/routine.ts';
 import { invalid, lacking } from '../problems.ts';
-import type { Call, Expression, Ordering } from '../syntax/tree.ts';
+import { literal, type Call, type Expression, type Ordering } from '../syntax/tree.ts';
 import { asSpelled, toKey, toTruth } from './convert.ts';
 import type { Scope } from './scope.ts';
 import { listed, NULL, type Term } from './term.ts';
@@ -60,10 +60,27 @@ function windowOf(scope: Scope, { over }: Call, translate: Translate): string {
   return `OVER (${keys.length > 0 ? `PARTITION BY ${listed(keys)}` : ''} ${orderBy(scope, over.orderBy, translate)} ${over.frame})`;
 }
 
+/** QGIS's `try`, which styles use for a column that only some files have. */
+function attempt(
+  scope: Scope,
+  [first = literal(null), fallback = literal(null)]: Expression[],
+  translate: Translate,
+): Term {
+  try {
+    return translate(scope, first);
+  } catch (error) {
+    if (problemOf(error).code !== 'notFound') throw error;
+
+    return translate(scope, fallback);
+  }
+}
+
 export function translateCall(scope: Scope, call: Call, translate: Translate): Term {
   const { program, grouping } = scope;
   const { spatial } = program.setting;
   const name = call.name.toLowerCase();
+  if (program.isQgis && name === 'try') return attempt(scope, call.args, translate);
+
   const library = program.isQgis ? QGIS : DUCKDB;
   const meaning = library.get(name) ?? spatial?.get(name);
 
