@@ -38,7 +38,7 @@ test('each format is read by the built worker', async (t) => {
   for (const name of Object.keys(FILES)) {
     const added = await map.call('addLayer', {
       title: name,
-      url: `${map.site.origin}/city/${name}`,
+      target: `${map.site.origin}/city/${name}`,
     });
     assert.ok(added.ok, `${name}: ${added.error?.message}`);
 
@@ -61,7 +61,7 @@ test('a bomb or a damaged archive fails alone, with its cause', async (t) => {
     routes: routesOf({ ...FILES, 'bomb.zip': bomb, 'damaged.kmz': damaged }),
   });
   const failureOf = async (name) =>
-    (await map.call('addLayer', { title: name, url: `${map.site.origin}/city/${name}` })).error
+    (await map.call('addLayer', { title: name, target: `${map.site.origin}/city/${name}` })).error
       .message;
 
   assert.match(await failureOf('bomb.zip'), /zip bomb/);
