@@ -94,8 +94,13 @@ test('a zip bomb is refused, whether it declares its size or hides it', async ()
 });
 
 test('a ZIP that honestly unpacks past the limit is refused', async () => {
-  const noise = randomBytes(MEGABYTE);
-  const zip = withField(zipOf({ 'doc.kml': noise }), 'doc.kml', 'size', 513 * MEGABYTE);
+  const noise = randomBytes(3 * MEGABYTE);
+  const zip = withField(
+    zipOf({ 'doc.kml': noise }, { level: 1 }),
+    'doc.kml',
+    'size',
+    513 * MEGABYTE,
+  );
 
   await assert.rejects(read('kml', zip), problem('tooLarge', /limit of 512 MB/));
 });

@@ -321,7 +321,11 @@ test('rows that a column marks as Tokyo Datum are shifted, and the others are no
   assert.deepEqual(geometries[1], point(139.75, 35.5));
 });
 
-test('the number of columns has a limit', async () => {
+test('the numbers of rows and columns have limits', async () => {
+  await assert.rejects(
+    openCsv(`lat,lon${'\n'.repeat(2e6)}`),
+    problem('tooLarge', /2,000,000 rows/),
+  );
   await assert.rejects(
     openCsv(`lat,lon${',a'.repeat(2000)}\n1,2\n`),
     problem('tooLarge', /2,000 columns/),

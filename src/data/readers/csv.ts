@@ -11,6 +11,7 @@ import { refuseWrongFile } from './wrong-file.ts';
 const MAX_CSV_BYTES = 64 * 1024 * 1024;
 /** Old Windows programs end a text file with it. */
 const END_OF_FILE = 0x1a;
+const MAX_ROWS = 2_000_000;
 const SEPARATORS = [',', '\t', ';', '|'];
 const HEADER_CHARACTERS = 256 * 1024;
 
@@ -23,6 +24,11 @@ const REASONS = {
     en: 'a quotation mark is misplaced; cells or rows may have run together',
     ja: '引用符（"）の位置が正しくないため、セルや行がつながっている可能性があります',
   },
+};
+
+const TOO_LONG = {
+  en: `The file has more than the limit of ${MAX_ROWS.toLocaleString('en')} rows. Split it.`,
+  ja: `行数が上限の ${MAX_ROWS.toLocaleString('en')} 行を超えています。ファイルを分割してください。`,
 };
 
 /** The detecting decoder is ten times slower, and takes UTF-8 with a control character for Shift_JIS. */
@@ -48,7 +54,13 @@ function lineBreaksIn(cells: string[]): number {
 
 /** The rows of cells, and the line on which each begins. */
 function splitRows(text: string, delimiter: string, findings: Findings) {
-  const { data: rows, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
+  const { data: rows, errors } = Papa.parse<string[]>(text, {
+    delimiter,
+    newline: '\n',
+    preview: MAX_ROWS + 1,
+  });
+  if (rows.length > MAX_ROWS) throw new KasugaiError('tooLarge', TOO_LONG);
+
   const quoteErrors = new Map(errors.map(({ row, code }) => [row, code]));
   const lines: number[] = [];
   let line = 1;

@@ -7,7 +7,7 @@ import { piecesOf, type Chunks } from './text-pieces.ts';
 import { HEAD_BYTES } from './wrong-file.ts';
 
 /** What one record, and whatever is kept outside the records, may hold: a very long GPS track. */
-const MAX_HELD_ELEMENTS = 5_000_000;
+const MAX_HELD_ELEMENTS = 2_000_000;
 
 const CUT_SHORT = {
   en: 'The file is cut short: its XML ends before its last element is closed.',

@@ -7,8 +7,9 @@ import { damagedZip, entriesOf, type Entry } from './zip-directory.ts';
 const MEGABYTE = 1024 * 1024;
 /** Of all that is read from one ZIP file, and from those inside it. */
 const MAX_UNPACKED_BYTES = 512 * MEGABYTE;
-/** Deflate cannot pass 1,032 to 1. The emptiest real tables come to about 300. */
-const MAX_RATIO = 700;
+/** Real data stays well under these. A DBF table is mostly padding. */
+const MAX_RATIO = { dbf: 700, other: 200 };
+/** So much may come from members that are packed more tightly than that. */
 const HARMLESS_BYTES = 32 * MEGABYTE;
 /** A browser unpacks all that it is handed at once, so this bounds what a false size can cost. */
 const PACKED_PIECE_BYTES = 16 * 1024;
@@ -29,8 +30,8 @@ function bomb(): KasugaiError {
   });
 }
 
-function checkRatio(size: number, packedSize: number): void {
-  if (size > HARMLESS_BYTES && size > packedSize * MAX_RATIO) throw bomb();
+function isSuspect({ path, size, packed }: Entry): boolean {
+  return size > packed.length * MAX_RATIO[/\.dbf$/i.test(path) ? 'dbf' : 'other'];
 }
 
 function checkMethod({ path, method, isEncrypted }: Entry): void {
@@ -71,14 +72,20 @@ function inflated(entry: Entry): ReadableStreamDefaultReader<Uint8Array> {
     .getReader();
 }
 
-/** The bytes that may still be unpacked for a file that came out of an archive. */
-const allowances = new WeakMap<DataFile, { left: number }>();
+/** The bytes that may still be unpacked. */
+interface Allowance {
+  left: number;
+  suspect: number;
+}
+
+/** A file that came out of an archive shares that archive's. */
+const allowances = new WeakMap<DataFile, Allowance>();
 
 /** A ZIP file whose members are unpacked only when they are read. */
 export class Archive {
   readonly entries: Entry[];
   private readonly byPath: Map<string, Entry>;
-  private readonly allowance: { left: number };
+  private readonly allowance: Allowance;
 
   constructor(
     bytes: Uint8Array,
@@ -86,11 +93,7 @@ export class Archive {
   ) {
     this.entries = entriesOf(bytes).filter(({ path }) => !NOT_CONTENT.test(path));
     this.byPath = new Map(this.entries.map((entry) => [entry.path.toLowerCase(), entry]));
-    this.allowance = allowances.get(file) ?? { left: MAX_UNPACKED_BYTES };
-    checkRatio(
-      this.entries.reduce((sum, { size }) => sum + size, 0),
-      bytes.length,
-    );
+    this.allowance = allowances.get(file) ?? { left: MAX_UNPACKED_BYTES, suspect: HARMLESS_BYTES };
   }
 
   /** Case is ignored, as it is on the systems where most archives are made. */
@@ -144,7 +147,7 @@ export class Archive {
 
   private admit(entry: Entry): void {
     checkMethod(entry);
-    checkRatio(entry.size, entry.packed.length);
+    if (isSuspect(entry) && (this.allowance.suspect -= entry.size) < 0) throw bomb();
     if (entry.method === METHODS.stored && entry.size !== entry.packed.length) throw damagedZip();
     if ((this.allowance.left -= entry.size) >= 0) return;
 
