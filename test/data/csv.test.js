@@ -199,6 +199,22 @@ test('refuses what it cannot read, with the cause', async () => {
   }
 });
 
+test('tells EUC-JP and half-width kana from Western text, which gets a warning', async () => {
+  const table = (name) => `name,lat,lon\n${name},1,2\n`;
+  const japanese = (name, to) =>
+    Buffer.from(Encoding.convert(Encoding.stringToCode(table(name)), to, 'UNICODE'));
+
+  for (const [name, bytes, warningCount] of [
+    ['避難所', japanese('避難所', 'EUCJP'), 0],
+    ['ｺﾐｭﾆﾃｨ', japanese('ｺﾐｭﾆﾃｨ', 'SJIS'), 0],
+    ['São Paulo', Buffer.from(table('São Paulo'), 'latin1'), 1],
+  ]) {
+    const { rows, warnings } = await read('csv', bytes);
+
+    assert.deepEqual([rows[0].name, warnings.length], [name, warningCount]);
+  }
+});
+
 test('a control character does not change the encoding', async () => {
   assert.deepEqual(await rowsOf('名称,lat,lon\nA\v\0\x1bB,1,2\n\x1a'), [
     { 名称: 'A\v\0\x1bB', lat: 1, lon: 2 },

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { KasugaiError } from '../../errors.ts';
-import { utf8Of } from './encoding.ts';
+import { csvText } from './csv-text.ts';
 import { BY_LINE, Findings } from './findings.ts';
 import type { Reader } from './reader.ts';
 import { findHeader, HEADER_ROWS } from './sheet-header.ts';
@@ -9,8 +9,6 @@ import { refuseWrongFile } from './wrong-file.ts';
 
 /** Decoding takes an array element per character, and engines cap the length of an array. */
 const MAX_CSV_BYTES = 64 * 1024 * 1024;
-/** Old Windows programs end a text file with it. */
-const END_OF_FILE = 0x1a;
 const MAX_ROWS = 2_000_000;
 const SEPARATORS = [',', '\t', ';', '|'];
 const HEADER_CHARACTERS = 256 * 1024;
@@ -30,13 +28,6 @@ const TOO_LONG = {
   en: `The file has more than the limit of ${MAX_ROWS.toLocaleString('en')} rows. Split it.`,
   ja: `行数が上限の ${MAX_ROWS.toLocaleString('en')} 行を超えています。ファイルを分割してください。`,
 };
-
-/** The detecting decoder is ten times slower, and takes UTF-8 with a control character for Shift_JIS. */
-async function textOf(bytes: Uint8Array): Promise<string> {
-  const isUtf16 = bytes[0] === 0 || bytes[1] === 0;
-
-  return (isUtf16 ? undefined : utf8Of(bytes)) ?? (await import('../../decode.ts')).decode(bytes);
-}
 
 function unclosedQuote(line: number): KasugaiError {
   return new KasugaiError('invalidData', {
@@ -79,9 +70,7 @@ export const read: Reader = async (file, options) => {
   const bytes = await file.bytes(MAX_CSV_BYTES);
   refuseWrongFile(bytes, 'csv');
 
-  const body = bytes.at(-1) === END_OF_FILE ? bytes.subarray(0, -1) : bytes;
-  // One file can mix line ends, and the parser takes only one kind.
-  const text = (await textOf(body)).replace(/\r\n?/g, '\n');
+  const { text, warnings } = await csvText(bytes);
   const start = text.slice(0, HEADER_CHARACTERS);
   const readings = SEPARATORS.map(
     (delimiter) =>
@@ -97,5 +86,10 @@ export const read: Reader = async (file, options) => {
     findings.note(REASONS.short, lines.at(-1)!);
   }
 
-  return readSheet({ rows, lines, header: header.row, findings, separator }, options);
+  const dataset = await readSheet(
+    { rows, lines, header: header.row, findings, separator },
+    options,
+  );
+
+  return { ...dataset, warnings: [...warnings, ...dataset.warnings] };
 };

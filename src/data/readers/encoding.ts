@@ -1,8 +1,8 @@
-/** The encodings of names in a ZIP file and of values in a DBF table, which often go unstated. */
+/** The encodings of tables and of names in a ZIP file, which often go unstated. */
 
 const FIRST_NON_ASCII = 0x80;
 /** Kana and common kanji begin with these in Shift_JIS. Western letters rarely do, or run to three. */
-const SHIFT_JIS = /[\x81-\x9f]|[\xa1-\xdf]{3}/;
+const SHIFT_JIS = /[\x81-\x9f]|[\xa1-\xfe]{3}/;
 
 /** Windows code pages whose number is not part of their name. */
 const CODE_PAGES: Record<string, string> = {
