@@ -206,7 +206,7 @@ test('tells EUC-JP and half-width kana from Western text, which gets a warning',
 
   for (const [name, bytes, warningCount] of [
     ['避難所', japanese('避難所', 'EUCJP'), 0],
-    ['ｺﾐｭﾆﾃｨ', japanese('ｺﾐｭﾆﾃｨ', 'SJIS'), 0],
+    ['ｺﾐｭﾆﾃｨ館', japanese('ｺﾐｭﾆﾃｨ館', 'SJIS'), 0],
     ['São Paulo', Buffer.from(table('São Paulo'), 'latin1'), 1],
   ]) {
     const { rows, warnings } = await read('csv', bytes);
