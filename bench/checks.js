@@ -33,14 +33,14 @@ export function checksOf(results) {
   return Object.entries(results).flatMap(([name, { kasugai, close = [] }]) => {
     if (!kasugai) return [];
 
-    const { same = name, made, base } = INPUTS[name];
+    const { same = name, count = FEATURES, base } = INPUTS[name];
     const trials = [...kasugai, ...close];
     const counts = trials.map(({ featureCount }) => featureCount);
     const ink = base && Math.min(...trials.map(({ picture = [0] }) => inkShare(picture)));
 
     return [
       {
-        holds: counts.every((count) => count === (made?.count ?? FEATURES)),
+        holds: counts.every((found) => found === count),
         text: `${name}: ${[...new Set(counts)]} features`,
       },
       ...(base ? [{ holds: ink >= MIN_INK_SHARE, text: `${name}: ink ${ink.toFixed(2)}` }] : []),

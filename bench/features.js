@@ -1,4 +1,5 @@
 /** The features that are drawn. They are generated, and the same on every run. */
+import { inSpatialOrder } from '../test/support/writers/boxes.js';
 import { CENTER, DATA_PIXELS, METERS_PER_PIXEL } from './page/view.js';
 
 export const FEATURES = 100_000;
@@ -18,7 +19,7 @@ function position(east, north) {
   const longitude =
     CENTER.longitude + east / METERS_PER_DEGREE / Math.cos((CENTER.latitude * Math.PI) / 180);
 
-  return [longitude, latitude].map((degrees) => Number(degrees.toFixed(6)));
+  return [longitude, latitude].map((degrees) => Math.round(degrees * 1e6) / 1e6);
 }
 
 /** Dense and sparse districts, so that a misplaced or partial picture cannot match. */
@@ -42,13 +43,13 @@ function corners([east, north], count, radiusAt) {
 }
 
 const polygon = (ring) => ({ type: 'Polygon', coordinates: [[...ring, ring[0]]] });
-const outline = (random) =>
-  corners(place(random), 4 + Math.floor(random() * 5), () => 30 + random() * 40);
+const outline = (random, middle = place(random)) =>
+  corners(middle, 4 + Math.floor(random() * 5), () => 30 + random() * 40);
 
 const GEOMETRIES = {
   point: (random) => ({ type: 'Point', coordinates: position(...place(random)) }),
   line: (random) => ({ type: 'LineString', coordinates: outline(random) }),
-  polygon: (random) => polygon(outline(random)),
+  polygon: (random, middle) => polygon(outline(random, middle)),
   coast: (random) =>
     polygon(
       corners(
@@ -59,25 +60,40 @@ const GEOMETRIES = {
     ),
 };
 
-export function features({ shape, count = FEATURES, extraFields = 0 }) {
+function feature(random, id, { shape, extraFields = 0, middle }) {
+  const properties = {
+    id,
+    name: `施設 ${id}`,
+    use: USES[Math.floor(random() * USES.length)],
+    floors: 1 + Math.floor(random() * 12),
+    area: Math.round(random() * 1e5) / 100,
+    code: String(Math.floor(random() * 1e8)).padStart(8, '0'),
+  };
+
+  for (let field = 0; field < extraFields; field++) {
+    const value = Math.floor(random() * 1000);
+
+    properties[`field_${field}`] = field % 2 ? value : `value ${value}`;
+  }
+
+  return { type: 'Feature', properties, geometry: GEOMETRIES[shape](random, middle) };
+}
+
+export function features({ count = FEATURES, ...options }) {
   const random = seeded();
 
-  return Array.from({ length: count }, (_, id) => ({
-    type: 'Feature',
-    properties: {
-      id,
-      name: `施設 ${id}`,
-      use: USES[Math.floor(random() * USES.length)],
-      floors: 1 + Math.floor(random() * 12),
-      area: Math.round(random() * 1e5) / 100,
-      code: String(Math.floor(random() * 1e8)).padStart(8, '0'),
-      ...Object.fromEntries(
-        Array.from({ length: extraFields }, (_, field) => [
-          `field_${field}`,
-          field % 2 ? Math.floor(random() * 1000) : `value ${Math.floor(random() * 1000)}`,
-        ]),
-      ),
-    },
-    geometry: GEOMETRIES[shape](random),
-  }));
+  return Array.from({ length: count }, (_, id) => feature(random, id, options));
+}
+
+/** Lists of `size` polygons in spatial order. Each is made when asked for, as all would fill the heap. */
+export function* polygonsInOrder(count, size) {
+  const random = seeded();
+  const places = Array.from({ length: count }, () => place(random));
+  const middles = inSpatialOrder(places, (middle) => middle);
+
+  for (let first = 0; first < count; first += size) {
+    yield middles
+      .slice(first, first + size)
+      .map((middle, at) => feature(random, first + at, { shape: 'polygon', middle }));
+  }
 }

@@ -8,6 +8,7 @@ import { csvOf, geoJsonLinesOf, rowsOf, topoJsonOf } from '../test/support/write
 import { xlsxOf } from '../test/support/writers/xlsx.js';
 import { gpxOf, kmlOf } from '../test/support/writers/xml.js';
 import { zipOf } from '../test/support/writers/zip.js';
+import { features, polygonsInOrder } from './features.js';
 
 const MILLION = 1_000_000;
 const ROWS_PER_GROUP = 10_000;
@@ -16,16 +17,27 @@ const geojson = (list, indent) =>
   JSON.stringify({ type: 'FeatureCollection', features: list }, null, indent);
 
 const geoParquet = (list, options) =>
-  geoParquetOf(inSpatialOrder(list), { rowGroupSize: ROWS_PER_GROUP, ...options });
+  geoParquetOf(list, { rowGroupSize: ROWS_PER_GROUP, ...options });
 
-const asGeoJson = (kind, rest) => ({ kind, extension: 'geojson', write: geojson, ...rest });
+const flatGeobuf = (list) => flatGeobufOf(list, { types: { id: 'Int', floors: 'Int' } });
+
+function* flattened(lists) {
+  for (const list of lists) yield* list;
+}
+
+const asGeoJson = (kind, { indent, ...rest } = {}) => ({
+  kind,
+  extension: 'geojson',
+  content: () => geojson(features({ shape: kind, ...rest }), indent),
+  ...rest,
+});
 
 /** `same` is the input that holds the same features as GeoJSON, which the peers can read. */
 const format = (title, kind, extension, write) => ({
   title,
   kind,
   extension,
-  write,
+  content: () => write(features({ shape: kind })),
   same: `${kind}s`,
 });
 
@@ -33,16 +45,14 @@ const FORMATS = {
   geojsonl: format('GeoJSON lines', 'polygon', 'geojsonl', geoJsonLinesOf),
   topojson: format('TopoJSON', 'polygon', 'topojson', topoJsonOf),
   geoparquet: format('GeoParquet, WKB', 'polygon', 'parquet', (list) =>
-    geoParquet(list, { isCovered: true }),
+    geoParquet(inSpatialOrder(list), { isCovered: true }),
   ),
   geoarrow: format('GeoParquet, native', 'polygon', 'parquet', (list) =>
-    geoParquet(list, { encoding: 'polygon' }),
+    geoParquet(inSpatialOrder(list), { encoding: 'polygon' }),
   ),
-  flatgeobuf: format('FlatGeobuf', 'polygon', 'fgb', (list) =>
-    flatGeobufOf(inSpatialOrder(list), { types: { id: 'Int', floors: 'Int' } }),
-  ),
-  geopackage: format('GeoPackage', 'polygon', 'gpkg', (features) =>
-    geoPackageOf([{ name: 'data', features }]),
+  flatgeobuf: format('FlatGeobuf', 'polygon', 'fgb', (list) => flatGeobuf(inSpatialOrder(list))),
+  geopackage: format('GeoPackage', 'polygon', 'gpkg', (list) =>
+    geoPackageOf([{ name: 'data', features: list }]),
   ),
   shapefile: format('Shapefile, zipped', 'polygon', 'zip', zippedShapefileOf),
   kml: format('KML', 'polygon', 'kml', kmlOf),
@@ -53,9 +63,14 @@ const FORMATS = {
 };
 
 /** `base` is the input with a tenth of the features. The file is also drawn from close up. */
-const million = (base) => ({ ...FORMATS[base], same: undefined, base, made: { count: MILLION } });
+const million = (base, write) => ({
+  ...FORMATS[base],
+  content: () => write(polygonsInOrder(MILLION, ROWS_PER_GROUP)),
+  same: undefined,
+  count: MILLION,
+  base,
+});
 
-/** An input's features are of its `kind`, unless `made` says otherwise. */
 export const TABLES = {
   main: {
     polygons: asGeoJson('polygon'),
@@ -64,15 +79,17 @@ export const TABLES = {
   },
   formats: FORMATS,
   million: {
-    'geoparquet-million': million('geoparquet'),
-    'flatgeobuf-million': million('flatgeobuf'),
+    'geoparquet-million': million('geoparquet', (later) =>
+      geoParquet(later.next().value, { isCovered: true, later }),
+    ),
+    'flatgeobuf-million': million('flatgeobuf', (lists) => flatGeobuf(flattened(lists))),
   },
   /** These check that the speed is not that of the first three alone. */
   kinds: {
     outlined: asGeoJson('polygon', { outline: true }),
-    indented: asGeoJson('polygon', { write: (list) => geojson(list, 2) }),
-    huge: asGeoJson('polygon', { made: { shape: 'coast', count: 10 } }),
-    wide: asGeoJson('polygon', { made: { count: 30_000, extraFields: 60 } }),
+    indented: asGeoJson('polygon', { indent: 2 }),
+    huge: asGeoJson('polygon', { shape: 'coast', count: 10 }),
+    wide: asGeoJson('polygon', { count: 30_000, extraFields: 60 }),
   },
 };
 

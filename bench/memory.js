@@ -1,4 +1,5 @@
 /** What a page holds after a collection, array buffers included. */
+import { on } from 'node:events';
 
 async function heapBytes(send) {
   await send('HeapProfiler.collectGarbage');
@@ -14,15 +15,19 @@ async function senderFor(session, targetId) {
   const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false });
   let id = 0;
 
-  return (method) =>
-    new Promise((resolve, reject) => {
-      const message = JSON.stringify({ id: ++id, method });
+  return async (method) => {
+    const message = JSON.stringify({ id: ++id, method });
+    const replies = on(session, 'Target.receivedMessageFromTarget');
 
-      session.once('Target.receivedMessageFromTarget', (event) =>
-        resolve(JSON.parse(event.message).result),
-      );
-      session.send('Target.sendMessageToTarget', { sessionId, message }).catch(reject);
-    });
+    await session.send('Target.sendMessageToTarget', { sessionId, message });
+    for await (const [event] of replies) {
+      const reply = JSON.parse(event.message);
+      if (event.sessionId !== sessionId || reply.id !== id) continue;
+      if (reply.error) throw new Error(`${method}: ${reply.error.message}`);
+
+      return reply.result;
+    }
+  };
 }
 
 /** Of all workers together. Bitmaps and WebAssembly's memory are not counted. */

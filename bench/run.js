@@ -1,12 +1,11 @@
 // Measures Kasugai beside its peers. `docs/performance.md` has the method.
 import { mkdirSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
-import { isDeepStrictEqual, parseArgs } from 'node:util';
+import { parseArgs } from 'node:util';
 import { rangeRoute } from '../test/support/range-route.js';
 import { startSite } from '../test/support/site.js';
 import { weighScripts } from './bytes.js';
 import { checksOf } from './checks.js';
-import { features } from './features.js';
 import { megabytes, MISSED } from './figures.js';
 import { formatTable, millionTable } from './format-report.js';
 import { INPUTS, TABLES } from './inputs.js';
@@ -57,19 +56,9 @@ function takesPart(contender, input, run) {
   return contender === 'kasugai' || input.extension === 'geojson';
 }
 
-let last;
-
-/** Neighbouring inputs mostly have the same features, and a million take a while to make. */
-function featuresOf({ kind, made }) {
-  const recipe = { shape: kind, ...made };
-  if (!isDeepStrictEqual(recipe, last?.recipe)) last = { recipe, list: features(recipe) };
-
-  return last.list;
-}
-
 async function trialsOf(input) {
   const url = `/${input.name}.${input.extension}`;
-  const route = rangeRoute(Buffer.from(await input.write(featuresOf(input))));
+  const route = rangeRoute(Buffer.from(await input.content()));
   const size = route.bytes.length;
   const site = await startSite({ [url]: route });
   const trials = {};

@@ -28,7 +28,6 @@ async function measure(page, { contender, input, url, height, isFull, timeoutMs,
 
   const isOurs = contender === 'kasugai';
   const heapBefore = await mainHeapBytes(session);
-  const workersBefore = isOurs && (await workerHeapBytes(session));
   const loaded = await Promise.race([
     step('load', url),
     setTimeout(timeoutMs, null, { ref: false }),
@@ -39,7 +38,7 @@ async function measure(page, { contender, input, url, height, isFull, timeoutMs,
   result.picture = await picture('blue');
   result.heap = (await mainHeapBytes(session)) - heapBefore;
   if (isOurs) {
-    result.memory = result.heap + (await workerHeapBytes(session)) - workersBefore;
+    result.memory = result.heap + (await workerHeapBytes(session));
     result.featureCount = await step('featureCount');
   }
   if (!isFull) return result;

@@ -2,6 +2,7 @@ import type { ReadOptions } from '../contract.ts';
 import { drawnAs } from '../geometry/curves.ts';
 import { Type } from '../geometry/outline.ts';
 import { KINDS } from '../geometry/shapes.ts';
+import type { Arrivals } from './binary/arrivals.ts';
 import { checkCount, MEGABYTE } from './binary/limits.ts';
 import { projectionOf } from './crs.ts';
 import type { DataFile } from './file.ts';
@@ -26,16 +27,24 @@ function kindOf({ geometryType }: Header) {
   return drawn === Type.GeometryCollection ? undefined : KINDS[(drawn - 1) % KINDS.length];
 }
 
-async function readWhole(file: DataFile, bytes: Uint8Array, options: ReadOptions) {
-  const header = headerOf(bytes);
-  const { featuresStart, featureCount } = header;
-  if (featuresStart > bytes.length) throw FLATGEOBUF.cutShort();
-  checkCount(featureCount, 'rows');
+/** The next bytes, up to the end of the buffer that has its length at `start` or further. */
+async function through(arrivals: Arrivals, start: number): Promise<Uint8Array> {
+  return arrivals.peek(new Flat(await arrivals.peek(start + WORD_BYTES)).endOf(start));
+}
+
+async function readWhole(file: DataFile, arrivals: Arrivals, options: ReadOptions) {
+  const header = headerOf(await through(arrivals, MAGIC_BYTES));
+  checkCount(header.featureCount, 'rows');
 
   const features = new FlatFeatures(file, header, await projectionFor(header, options));
 
-  await features.add(bytes.subarray(featuresStart), 0, featureCount || undefined);
-  if (features.ordinals.length < featureCount) throw FLATGEOBUF.cutShort();
+  for (let length = header.featuresStart; length > 0;) {
+    await arrivals.skip(length);
+    length = await features.add(await through(arrivals, 0));
+  }
+
+  const hasRest = (await arrivals.peek(1)).length > 0;
+  if (hasRest || features.ordinals.length < header.featureCount) throw FLATGEOBUF.cutShort();
 
   return features.finish();
 }

@@ -5,7 +5,7 @@ import type { ReadOptions } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 import { loadSqlite } from '../sql/sqlite.ts';
 import { excerpt } from '../values.ts';
-import { download } from './binary/download.ts';
+import { Arrivals } from './binary/arrivals.ts';
 import type { DataFile } from './file.ts';
 import { stylesOf, tablesOf, type Listed } from './geopackage/catalogue.ts';
 import { Database, GEOPACKAGE } from './geopackage/database.ts';
@@ -68,7 +68,7 @@ async function readTables(file: DataFile, database: Database, options: ReadOptio
 export const read: Reader = async (file, options) => {
   const [sqlite, bytes] = await Promise.all([
     loadSqlite(),
-    download(file, GEOPACKAGE, MAX_DATA_BYTES),
+    Arrivals.of(file, GEOPACKAGE, MAX_DATA_BYTES).then((arrivals) => arrivals.peek()),
   ]);
   const database = new Database(sqlite, bytes);
 

@@ -1,5 +1,6 @@
 import type { ReadOptions } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
+import type { Arrivals } from './binary/arrivals.ts';
 import { checkCount } from './binary/limits.ts';
 import { projectionOf } from './crs.ts';
 import type { DataFile } from './file.ts';
@@ -62,7 +63,8 @@ async function readPlain({ schema, groups }: Footer, slice: Slicer, options: Rea
   return { ...placed, attributes: table.attributes(kept) };
 }
 
-async function readWhole(file: DataFile, bytes: Uint8Array, options: ReadOptions) {
+async function readWhole(file: DataFile, arrivals: Arrivals, options: ReadOptions) {
+  const bytes = await arrivals.peek();
   const start = footerStart(bytes, bytes.length);
   const footer = footerOf(bytes.subarray(start), start);
   const geo = geoColumnOf(footer, options);

@@ -140,3 +140,15 @@ test('another version of the format is named', async () => {
 
   await assert.rejects(read(old), problem('unsupported', /version 2 of FlatGeobuf/));
 });
+
+test('the result is the same however the bytes arrive', async () => {
+  const features = numbered(Array(10).fill(GEOMETRIES).flat());
+  const bytes = flatGeobufOf(features);
+
+  for (const size of [1, 7, 500]) {
+    const starts = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) => at * size);
+    const from = new Blob(starts.map((start) => bytes.subarray(start, start + size)));
+
+    assert.deepEqual(await (await read('', { from })).features(), features);
+  }
+});

@@ -32,13 +32,15 @@ function alongHilbertCurve(x, y) {
 }
 
 /** Neighbours on the map become neighbours in the list, as an index wants them. */
-export function inSpatialOrder(features) {
-  const boxes = features.map(({ geometry }) => boxOf(geometry));
-  const [west, south, east, north] = boxOf(boxes);
+export function inSpatialOrder(items, positionOf = ({ geometry }) => boxOf(geometry).slice(0, 2)) {
+  const positions = items.map(positionOf);
+  const [west, south, east, north] = boxOf(positions);
   const cell = (value, min, max) => ((value - min) / (max - min || 1)) * (2 ** CURVE_BITS - 1);
-  const keys = boxes.map(([x, y]) =>
-    alongHilbertCurve(cell(x, west, east) | 0, cell(y, south, north) | 0),
+  const keys = Float64Array.from(
+    positions,
+    ([x, y], place) =>
+      alongHilbertCurve(cell(x, west, east) | 0, cell(y, south, north) | 0) * items.length + place,
   );
 
-  return [...keys.keys()].sort((a, b) => keys[a] - keys[b]).map((place) => features[place]);
+  return Array.from(keys.sort(), (key) => items[key % items.length]);
 }

@@ -41,10 +41,10 @@ function headerOf({ columns, geometryType, count, isIndexed, code, wkt }) {
   return builder.asUint8Array();
 }
 
-function treeOf(features, records) {
-  const levels = generateLevelBounds(features.length, NODE_SIZE);
+function treeOf(leaves, records) {
+  const levels = generateLevelBounds(leaves.length, NODE_SIZE);
   const tree = Buffer.alloc(levels[0][1] * NODE_ITEM_BYTE_LEN);
-  let boxes = features.map(({ geometry }) => boxOf(geometry));
+  let boxes = leaves;
   let offset = 0;
 
   for (const [level, [start]] of levels.entries()) {
@@ -81,22 +81,30 @@ function recordOf({ geometry, parsed, properties }, columns) {
 }
 
 /**
- * A FlatGeobuf file of GeoJSON features, in their order. One may have `parsed`, the library's form,
+ * A FlatGeobuf file of any iterable of GeoJSON features, in their order. One may have `parsed`, the library's form,
  * in place of a geometry. `types` names the column type of a field, such as `Long`.
  */
 export function flatGeobufOf(features, { types = {}, isIndexed = true, ...header } = {}) {
-  const first = features[0]?.properties ?? {};
-  const columns = Object.keys(first).map((name) =>
-    types[name] ? { name, type: ColumnType[types[name]] } : mapColumn(first, name),
-  );
-  const kinds = new Set(features.map(({ geometry }) => geometry?.type));
+  const [records, boxes, kinds] = [[], [], new Set()];
+  let columns;
+
+  for (const feature of features) {
+    const { geometry, properties } = feature;
+
+    columns ??= Object.keys(properties).map((name) =>
+      types[name] ? { name, type: ColumnType[types[name]] } : mapColumn(properties, name),
+    );
+    records.push(recordOf(feature, columns));
+    boxes.push(boxOf(geometry));
+    kinds.add(geometry?.type);
+  }
+
   const geometryType = kinds.size === 1 ? Math.max(WKB_TYPES.indexOf([...kinds][0]), 0) : 0;
-  const records = features.map((feature) => recordOf(feature, columns));
 
   return Buffer.concat([
     magicbytes,
-    headerOf({ columns, geometryType, count: features.length, isIndexed, ...header }),
-    ...(isIndexed && features.length > 0 ? [treeOf(features, records)] : []),
+    headerOf({ columns: columns ?? [], geometryType, count: records.length, isIndexed, ...header }),
+    ...(isIndexed && records.length > 0 ? [treeOf(boxes, records)] : []),
     Buffer.concat(records),
   ]);
 }

@@ -1,4 +1,4 @@
-import { geojsonToWkb, parquetWriteBuffer, schemaFromColumnData } from 'hyparquet-writer';
+import { ByteWriter, geojsonToWkb, ParquetWriter, schemaFromColumnData } from 'hyparquet-writer';
 import { boxOf } from './boxes.js';
 
 const SIDES = ['xmin', 'ymin', 'xmax', 'ymax'];
@@ -25,21 +25,28 @@ export const listOf = (name, element) => [
   ...element('element'),
 ];
 
-/** A Parquet file of `{name, data}` columns. Each may have a `type`, or its own `schema`. */
-export function parquetOf(columns, { geo, notes = {}, ...options } = {}) {
+/**
+ * A Parquet file of `{name, data}` columns. Each may have a `type`, or its own `schema`. `later`
+ * yields the same columns with further rows.
+ */
+export function parquetOf(columns, { geo, notes = {}, later = [], ...options } = {}) {
   const schema = columns.flatMap(
     (column) => column.schema ?? schemaFromColumnData({ columnData: [column] }).slice(1),
   );
   const kvMetadata = Object.entries({ ...notes, ...(geo && { geo: JSON.stringify(geo) }) });
+  const writer = new ByteWriter();
+  const file = new ParquetWriter({
+    writer,
+    schema: [{ name: 'root', num_children: columns.length }, ...schema],
+    kvMetadata: kvMetadata.map(([key, value]) => ({ key, value })),
+    ...options,
+  });
 
-  return Buffer.from(
-    parquetWriteBuffer({
-      columnData: columns.map(({ name, data, encoding }) => ({ name, data, encoding })),
-      schema: [{ name: 'root', num_children: columns.length }, ...schema],
-      kvMetadata: kvMetadata.map(([key, value]) => ({ key, value })),
-      ...options,
-    }),
-  );
+  file.write({ columnData: columns, ...options });
+  for (const columnData of later) file.write({ columnData, ...options });
+  file.finish();
+
+  return Buffer.from(writer.getBuffer());
 }
 
 function nativeColumn(geometries, encoding, axes) {
@@ -74,20 +81,31 @@ function coveringColumn(geometries) {
   return { name: 'bbox', data, schema: structOf('bbox', SIDES, 'DOUBLE') };
 }
 
-/**
- * A GeoParquet file of GeoJSON features. `encoding` is `WKB`, a GeoArrow type such as `polygon`, or
- * Parquet's own `GEOMETRY` or `GEOGRAPHY`, which get no `geo` note. `column` goes into that note.
- */
-export function geoParquetOf(features, options = {}) {
-  const { encoding = 'WKB', axes = ['x', 'y'], isCovered, column, ...rest } = options;
+function columnsOf(features, { encoding, axes, isCovered }) {
   const geometries = features.map(({ geometry }) => geometry);
   const fields = Object.keys(features[0]?.properties ?? {}).map((name) => ({
     name,
     data: features.map(({ properties }) => properties[name]),
   }));
+
+  return [
+    ...fields,
+    { name: 'geometry', ...geometryColumn(geometries, encoding, axes) },
+    ...(isCovered ? [coveringColumn(geometries)] : []),
+  ];
+}
+
+/**
+ * A GeoParquet file of GeoJSON features, and of the lists of them that `later` yields. `encoding`
+ * is `WKB`, a GeoArrow type such as `polygon`, or Parquet's own `GEOMETRY` or `GEOGRAPHY`, which get
+ * no `geo` note. `column` goes into that note.
+ */
+export function geoParquetOf(features, options = {}) {
+  const { encoding = 'WKB', axes = ['x', 'y'], isCovered, column, later = [], ...rest } = options;
+  const layout = { encoding, axes, isCovered };
   const geometry = {
     encoding,
-    geometry_types: [...new Set(geometries.flatMap((one) => one?.type ?? []))],
+    geometry_types: [...new Set(features.flatMap((one) => one.geometry?.type ?? []))],
     covering: isCovered && {
       bbox: Object.fromEntries(SIDES.map((side) => [side, ['bbox', side]])),
     },
@@ -95,12 +113,13 @@ export function geoParquetOf(features, options = {}) {
   };
   const geo = { version: '1.1.0', primary_column: 'geometry', columns: { geometry } };
 
-  return parquetOf(
-    [
-      ...fields,
-      { name: 'geometry', ...geometryColumn(geometries, encoding, axes) },
-      ...(isCovered ? [coveringColumn(geometries)] : []),
-    ],
-    { geo: encoding.startsWith('GEO') ? undefined : geo, ...rest },
-  );
+  function* laterColumns() {
+    for (const list of later) yield columnsOf(list, layout);
+  }
+
+  return parquetOf(columnsOf(features, layout), {
+    geo: encoding.startsWith('GEO') ? undefined : geo,
+    later: laterColumns(),
+    ...rest,
+  });
 }

@@ -4,7 +4,6 @@ import { ShapesBuilder } from '../../geometry/builder.ts';
 import type { Outline } from '../../geometry/outline.ts';
 import { OutOfRange, type ToLonLat } from '../../geometry/vertices.ts';
 import { CONVERT_ADVICE } from '../crs.ts';
-import type { DataFile } from '../file.ts';
 import { BY_FEATURE, Findings, NO_GEOMETRY } from '../findings.ts';
 import { OUT_OF_RANGE } from '../placer.ts';
 
@@ -20,7 +19,7 @@ export class Outlines {
   private turnEnd = TURN_FEATURES;
 
   constructor(
-    private readonly file: DataFile,
+    private readonly signal: AbortSignal,
     toLonLat?: ToLonLat,
   ) {
     this.builder = new ShapesBuilder(toLonLat);
@@ -52,11 +51,10 @@ export class Outlines {
     }
   }
 
-  async pause(total?: number): Promise<void> {
+  async pause(): Promise<void> {
     this.turnEnd = this.count + TURN_FEATURES;
-    this.file.report({ done: this.count, total });
     await new Promise((resolve) => setTimeout(resolve));
-    this.file.signal.throwIfAborted();
+    this.signal.throwIfAborted();
   }
 
   finish(): Omit<Dataset, 'attributes'> {

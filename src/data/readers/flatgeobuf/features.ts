@@ -23,21 +23,20 @@ export class FlatFeatures {
     private readonly header: Header,
     toLonLat?: ToLonLat,
   ) {
-    this.outlines = new Outlines(file, toLonLat);
+    this.outlines = new Outlines(file.signal, toLonLat);
     this.properties = new FlatProperties(header.columns);
   }
 
-  /** `bytes` are whole features, of which the first is at `ordinal`. `total` is for progress. */
-  async add(bytes: Uint8Array, ordinal: number, total?: number): Promise<void> {
+  /** Adds the features that `bytes` hold in full, the first at `ordinal`. Gives their length. */
+  async add(bytes: Uint8Array, ordinal = this.ordinals.length): Promise<number> {
     const { outlines, properties, ordinals } = this;
     const flat = new Flat(bytes);
     const geometry = new FlatGeometry(flat, this.header.geometryType);
     let at = 0;
 
     function takeTurn(): void {
-      while (at < bytes.length && !outlines.isTurnOver) {
-        const end = flat.endOf(at);
-        if (end > bytes.length) throw FLATGEOBUF.cutShort();
+      for (let end = flat.endOf(at); end <= bytes.length; end = flat.endOf(at)) {
+        if (outlines.isTurnOver) return;
 
         const feature = flat.root(at);
         const table = flat.child(feature, FEATURE.geometry);
@@ -52,9 +51,9 @@ export class FlatFeatures {
     for (;;) {
       FLATGEOBUF.decoding(takeTurn);
       checkCount(outlines.count, 'rows');
-      if (at >= bytes.length) return;
+      if (!outlines.isTurnOver) return at;
 
-      await outlines.pause(total);
+      await outlines.pause();
     }
   }
 

@@ -60,7 +60,7 @@ async function readFeatures(
   const column = cursor.columns.findIndex(({ name }) => name.toLowerCase() === wanted);
   if (column < 0) throw GEOPACKAGE.damaged(`the column ${table.geometry.column} is missing`);
 
-  const outlines = new Outlines(file, await projectionFor(database, table, crs));
+  const outlines = new Outlines(file.signal, await projectionFor(database, table, crs));
   const others = [...cursor.columns.keys()].filter((place) => place !== column);
   const rows = new Rows(cursor, others);
   const geometry = geometryReader(cursor, column);

@@ -9,7 +9,7 @@ import { Wkb } from '../wkb.ts';
 import { PARQUET, type Group } from './footer.ts';
 import { GeoArrow } from './geo-arrow.ts';
 import type { GeoColumn } from './geo.ts';
-import { rowsIn, type Pages } from './pages.ts';
+import type { Pages } from './pages.ts';
 
 const STRAIGHT_EDGES = {
   en: 'The edges of these shapes follow the globe in the file, and are drawn straight in longitude and latitude. Only long ones differ.',
@@ -50,7 +50,7 @@ export async function shapesOf(
   geo: GeoColumn,
   toLonLat?: ToLonLat,
 ): Promise<Omit<Dataset, 'attributes'>> {
-  const outlines = new Outlines(file, toLonLat);
+  const outlines = new Outlines(file.signal, toLonLat);
   const isWkb = geo.encoding.toUpperCase() === 'WKB';
   const total = { bytes: 0 };
 
@@ -60,7 +60,7 @@ export async function shapesOf(
       : new GeoArrow(pages, group, geo);
 
     for (let row = 0; row < group.rowCount; row++) {
-      if (outlines.isTurnOver) await outlines.pause(rowsIn(groups));
+      if (outlines.isTurnOver) await outlines.pause();
       outlines.add(rows.next(), group.ordinal + row);
     }
   }

@@ -1,7 +1,7 @@
 /** Reads an indexed file: for a view by ranges where that pays and is safe, and else whole. */
 import type { ReadOptions } from '../../contract.ts';
 import type { Dataset, Part } from '../../dataset.ts';
-import { download } from '../binary/download.ts';
+import { Arrivals } from '../binary/arrivals.ts';
 import { MAX_INDEXED_BYTES, MEGABYTE } from '../binary/limits.ts';
 import type { Signature } from '../binary/signature.ts';
 import type { DataFile } from '../file.ts';
@@ -30,7 +30,7 @@ export type PartRead = Pick<Part, 'whole' | 'ordinals'> & { dataset: Dataset };
 
 export interface IndexedFormat {
   signature: Signature;
-  readWhole(file: DataFile, bytes: Uint8Array, options: ReadOptions): Promise<Dataset>;
+  readWhole(file: DataFile, arrivals: Arrivals, options: ReadOptions): Promise<Dataset>;
   /** Undefined if the file has no index, or the view needs most of it. */
   readPart(file: DataFile, ranges: Ranges, options: ForView): Promise<PartRead | undefined>;
 }
@@ -106,7 +106,7 @@ async function readEdition(
   const bytes = await ranges.whole();
   file.isUnchanged = revalidation(edition);
 
-  return format.readWhole(file, bytes, options);
+  return format.readWhole(file, new Arrivals(bytes), options);
 }
 
 function rereader(format: IndexedFormat, options: ReadOptions, held?: Edition): Part['reread'] {
@@ -137,5 +137,9 @@ export async function readIndexed(
     }
   }
 
-  return format.readWhole(file, await download(file, signature, MAX_INDEXED_BYTES, whole), options);
+  return format.readWhole(
+    file,
+    await Arrivals.of(file, signature, MAX_INDEXED_BYTES, whole),
+    options,
+  );
 }
