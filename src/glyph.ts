@@ -16,8 +16,8 @@ export interface Figure {
   cap?: CanvasLineCap;
   join?: CanvasLineJoin;
   opacity?: number;
-  /** Path data, in CSS px from the glyph's centre, outside which nothing is drawn. */
-  clip?: string;
+  /** Takes the square from -1 to 1 to the part of the glyph outside which nothing is drawn. */
+  clip?: Matrix;
 }
 
 export interface Glyph {
@@ -44,7 +44,12 @@ export const ellipse = (across: number, down: number, x = 0, y = 0) =>
 function drawFigure(context: Context, figure: Figure): void {
   const { shape, fill, stroke, clip } = figure;
 
-  if (clip) context.clip(new Path2D(clip));
+  if (clip) {
+    const frame = new Path2D();
+
+    frame.addPath(new Path2D('M-1 -1H1V1H-1z'), new DOMMatrix(clip));
+    context.clip(frame);
+  }
   context.transform(...figure.matrix);
   context.globalAlpha *= figure.opacity ?? 1;
   context.fillStyle = fill ?? 'transparent';

@@ -30,5 +30,9 @@ export function product(...matrices: Matrix[]): Matrix {
 }
 
 export function transformed(figures: Figure[], matrix: Matrix): Figure[] {
-  return figures.map((figure) => ({ ...figure, matrix: product(matrix, figure.matrix) }));
+  return figures.map((figure) => ({
+    ...figure,
+    matrix: product(matrix, figure.matrix),
+    clip: figure.clip && product(matrix, figure.clip),
+  }));
 }

@@ -5,7 +5,7 @@ import { LINE, POINT } from '../geometry/shapes.ts';
 import { cssOf } from './color.ts';
 import { reachOf, strokeOf, type Ink, type Pattern } from './ink.ts';
 import { colorsOf } from './legend.ts';
-import { product, rotation, transformed, translation } from './matrix.ts';
+import { product, rotation, scaling, transformed, translation } from './matrix.ts';
 import type { Sample } from './renderer.ts';
 
 /** Half the side of a swatch, in CSS px. */
@@ -27,7 +27,7 @@ function repeated({ glyph, width, height, angle }: Pattern): Figure[] {
   return places(height)
     .flatMap((y) => columns.map((x) => product(rotation(angle), translation(x, y))))
     .flatMap((matrix) => transformed(glyph.figures, matrix))
-    .map((figure) => ({ ...figure, clip: SQUARE }));
+    .map((figure) => ({ ...figure, clip: scaling(BOX) }));
 }
 
 function figuresOf(ink: Ink, kind: number): Figure[] {

@@ -152,7 +152,8 @@ test('every matching rule draws, and ELSE takes what its siblings do not', async
 test('rules, the QML and the layer each have a range of scales', async () => {
   const rules = ruled([
     { scalemindenom: 1000, scalemaxdenom: 5000, symbol: dot(RED) },
-    { filter: 'ELSE', symbol: dot(BLUE) },
+    { scalemindenom: 5001, symbol: dot(BLUE) },
+    { scalemaxdenom: 999, rules: [{ symbol: dot(BLUE) }] },
   ]);
   const at = (opened, style) =>
     [100, 500, 2000, 9000, 90_000].map((scale) => colorsOf(opened, scale, style)[0]);
@@ -170,9 +171,21 @@ test('rules, the QML and the layer each have a range of scales', async () => {
     assert.deepEqual(at(opened, { minScale: 3000, maxScale: 600 }), ['', '', RED, '', '']);
     assert.deepEqual(
       opened.engine.scaleLimits([styled('a')]).sort((a, b) => a - b),
-      [200, 1000, 5000, 50_000],
+      [200, 999, 1000, 5000, 5001, 50_000],
     );
   }
+});
+
+test('as in QGIS, ELSE leaves alone the features of a rule that is out of range', async () => {
+  const opened = await openStyled(
+    points([1, 2]),
+    ruled([
+      { filter: 'v = 1', scalemaxdenom: 10, symbol: dot(RED) },
+      { filter: 'ELSE', symbol: dot(BLUE) },
+    ]),
+  );
+
+  assert.deepEqual(colorsOf(opened), ['', BLUE]);
 });
 
 test('what is not drawn is not picked', async () => {

@@ -6,7 +6,7 @@ import { excerpt, isEmpty, numberOf, textOf } from '../../values.ts';
 import { OTHER, type StyleClass } from '../renderer.ts';
 import type { Reading } from './data-defined.ts';
 import { isTrue, type Expression } from './expressions.ts';
-import { collect, everyRule, matching, readRules } from './rules.ts';
+import { covers, everyRule, matching, readRules } from './rules.ts';
 import { readSymbol, symbolsIn, type QmlSymbol } from './symbol.ts';
 import { child, childrenOf, type Node } from './xml.ts';
 
@@ -21,10 +21,8 @@ export interface Classes {
   scaleLimits: number[];
   /** Why no feature can be classed, once the expressions have been evaluated. */
   problem(): Problem | undefined;
-  /** From the bottom up. */
-  at(feature: number, scale: number): QmlClass[];
-  /** At one scale or another. */
-  ever(feature: number): QmlClass[];
+  /** From the bottom up. With no scale, those that the feature has at one or another. */
+  at(feature: number, scale?: number): QmlClass[];
   /** False if the style has no class for the feature, not even one that is switched off. */
   covers(feature: number): boolean;
 }
@@ -37,15 +35,12 @@ function exclusive(
   placeOf: (feature: number) => number,
   basis?: Expression,
 ): Classes {
-  const at = (feature: number) => [classes[placeOf(feature)] ?? []].flat();
-
   return {
     all: classes.filter((one) => !!one),
     keys: [placeOf],
     scaleLimits: [],
     problem: () => basis?.problem,
-    at,
-    ever: at,
+    at: (feature) => [classes[placeOf(feature)] ?? []].flat(),
     covers: (feature: number) => placeOf(feature) >= 0,
   };
 }
@@ -120,23 +115,18 @@ function ruleBased(renderer: Node, reading: Reading, classOf: ClassOf): Classes 
   });
   const every = everyRule(rules);
   const filters = new Set(every.flatMap(({ filter }) => filter ?? []));
-  const all = every.flatMap(({ payload }) => payload ?? []);
-  const scaleLimits = limitsOf(every);
-  // One from each range of scales in which other rules apply.
-  const scales = [Number.MIN_VALUE, ...scaleLimits.map((limit) => limit * (1 + 1e-9))];
 
   return {
-    all,
+    all: every.flatMap(({ payload }) => payload ?? []),
     keys: [...filters].map((filter) => (feature) => isTrue(filter.value(feature))),
-    scaleLimits,
+    scaleLimits: limitsOf(every),
     problem() {
       const problems = [...filters].map(({ problem }) => problem);
 
       return problems.every(Boolean) ? problems[0] : undefined;
     },
-    at: (feature, scale) => matching(rules, feature, scale),
-    ever: (feature) => [...new Set(scales.flatMap((scale) => matching(rules, feature, scale)))],
-    covers: (feature) => scales.some((scale) => collect(rules, feature, scale, [])),
+    at: (feature, scale) => matching(rules, { feature, scale }),
+    covers: (feature) => covers(rules, feature),
   };
 }
 

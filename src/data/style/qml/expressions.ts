@@ -38,6 +38,7 @@ export class Expressions {
     const expression: Expression = { value: () => undefined };
 
     if (field !== undefined) expression.value = attributes.column(field);
+    else if (!text) return expression;
     else if (isField || quoted || BARE_NAME.test(text)) {
       const kind = { en: 'field', ja: '属性' };
 
@@ -53,15 +54,19 @@ export class Expressions {
 
     const results = await evaluate([...this.waiting.keys()]);
 
+    // Many rules may fail for one cause, such as a missing field. The first stands for them all.
+    const byCause = new Map<string, Problem>();
+
     [...this.waiting].forEach(([text, expression], at) => {
       const result = results[at]!;
       if (typeof result === 'function') return void (expression.value = result);
 
-      expression.problem = {
+      expression.problem = byCause.get(result.en) ?? {
         code: result.code,
         en: `The expression ${excerpt(text)} cannot be evaluated. ${result.en}`,
         ja: `式 ${excerpt(text)} を計算できません。${result.ja}`,
       };
+      byCause.set(result.en, expression.problem);
     });
     this.waiting.clear();
   }

@@ -153,13 +153,18 @@ export function fillInks(layer: SymbolLayer, settings: Settings): Ink[] {
     default: {
       if (!type.endsWith('Fill')) return strokeInks(layer, settings, true);
 
-      const first = settings.color([...FILL_COLOR, 'color1'], GREY);
-      const second =
-        settings.text('gradient_color2', 'color2') && settings.color(['gradient_color2', 'color2']);
+      const ends = settings.isOn('color_type')
+        ? ['color1', 'color2']
+        : ['color', 'gradient_color2'];
+      const stated = ends.filter((name) => settings.text(name));
 
       occasion.notes.drawnAs(type, A_FLAT_COLOR);
 
-      return flat(mixed([first, second || first]));
+      return flat(
+        stated.length > 0
+          ? mixed(stated.map((name) => settings.color([name])))
+          : settings.color([], GREY),
+      );
     }
   }
 }

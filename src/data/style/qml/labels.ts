@@ -67,7 +67,7 @@ export function labelsOf(
 ): Label[] {
   const { feature } = occasion;
 
-  return matching(rules, feature, scale).flatMap((label) => {
+  return matching(rules, { feature, scale, yields: true }).flatMap((label) => {
     const settings = new Settings(label.values, label.overrides, occasion);
     const text = isInRange(label, scale) && wordsOf(label.text.value(feature), settings);
     if (!text || !isTrue(settings.override('Show') ?? true)) return [];

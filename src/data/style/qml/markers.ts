@@ -14,6 +14,8 @@ import { layersOf, type QmlSymbol, type SymbolLayer } from './symbol.ts';
 
 /** In millimetres. */
 const DEFAULT_SIZE = 2;
+/** A disc as wide as the image that it stands for would be much heavier. */
+const STAND_IN = 0.6;
 /** Browsers refuse to lay out very small fonts, so characters are set at this size and scaled. */
 const FONT_PIXELS = 64;
 
@@ -88,6 +90,7 @@ export function imageOf(
     figures: transformed(figures, product(scaling(scale), centre)).map((figure) => ({
       ...figure,
       opacity: (figure.opacity ?? 1) * opacity,
+      clip: scaling(width / 2, (box.height * scale) / 2),
     })),
     width,
     height: box.height * scale,
@@ -152,7 +155,7 @@ function drawingOf({ type, inner }: SymbolLayer, settings: Settings): Drawing | 
 
       if (type === 'AnimatedMarker') notes.drawnAs(type, { en: 'a still image', ja: '静止画' });
 
-      return image ?? shaped('circle', settings, size, size);
+      return image ?? shaped('circle', settings, size * STAND_IN, size * STAND_IN);
     }
     case 'GeometryGenerator':
     case 'MaskMarker':

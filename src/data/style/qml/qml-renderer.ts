@@ -77,7 +77,7 @@ export class QmlRenderer implements Renderer {
   }
 
   classesOf(feature: number): QmlClass[] {
-    return this.qml.classes?.ever(feature) ?? [];
+    return this.qml.classes?.at(feature) ?? [];
   }
 
   lookOf(feature: number, own: OwnStyle, viewing: Viewing): Look | undefined {

@@ -39,36 +39,41 @@ export function everyRule<Payload>(rules: Rule<Payload>[]): Rule<Payload>[] {
   return rules.flatMap((rule) => [rule, ...everyRule(rule.children)]);
 }
 
-/** Adds what applies to `found`. True if a rule took the feature, as one switched off also does. */
-export function collect<Payload>(
-  rules: Rule<Payload>[],
-  feature: number,
-  scale: number,
-  found: Payload[],
-): boolean {
-  const takes = (rule: Rule<Payload>) => {
+interface Walk {
+  feature: number;
+  /** With none, every rule is in range. */
+  scale?: number;
+  /** A rule that is out of range leaves the feature to ELSE. In QGIS those of labels do. */
+  yields?: boolean;
+}
+
+/** True if a rule takes the feature, as one that is switched off also does. */
+function takes<Payload>(rules: Rule<Payload>[], walk: Walk, found: Payload[]): boolean {
+  const { feature, scale, yields } = walk;
+  const isTakenBy = (rule: Rule<Payload>) => {
     if (rule.filter && !isTrue(rule.filter.value(feature))) return false;
     if (!rule.isActive) return true;
-    if (!isInRange(rule, scale)) return false;
-    if (rule.payload) found.push(rule.payload);
 
-    return collect(rule.children, feature, scale, found) || !!rule.payload;
+    const isShown = scale === undefined || isInRange(rule, scale);
+    if (!isShown && yields) return false;
+    if (isShown && rule.payload) found.push(rule.payload);
+
+    return takes(rule.children, walk, isShown ? found : []) || !!rule.payload;
   };
   const anyTakes = (isElse: boolean) =>
-    rules.filter((rule) => rule.isElse === isElse && takes(rule)).length > 0;
+    rules.filter((rule) => rule.isElse === isElse && isTakenBy(rule)).length > 0;
 
   return anyTakes(false) || anyTakes(true);
 }
 
+export const covers = <Payload>(rules: Rule<Payload>[], feature: number) =>
+  takes(rules, { feature }, []);
+
 /** What every matching rule holds, from the bottom up. ELSE takes what its siblings do not. */
-export function matching<Payload>(
-  rules: Rule<Payload>[],
-  feature: number,
-  scale: number,
-): Payload[] {
+export function matching<Payload>(rules: Rule<Payload>[], walk: Walk): Payload[] {
   const found: Payload[] = [];
 
-  collect(rules, feature, scale, found);
+  takes(rules, walk, found);
 
   return found;
 }

@@ -100,11 +100,15 @@ export function strokeInks(
 
       return [];
     default: {
-      const fill = layersOf(inner, occasion)[0]?.[1].color(['color']);
+      const fill = layersOf(inner, occasion).at(-1)?.[1];
+      const edge = fill && penOf(fill);
 
       occasion.notes.drawnAs(type, A_PLAIN_LINE);
 
-      return line().map((pen) => ({ ...pen, stroke: fill ?? pen.stroke }));
+      return line().flatMap((pen) => [
+        ...(edge ? [{ ...pen, stroke: edge.stroke, width: pen.width + 2 * edge.width }] : []),
+        { ...pen, stroke: fill?.color(['color']) ?? pen.stroke },
+      ]);
     }
   }
 }
