@@ -1,8 +1,5 @@
 import { spriteOf, type Glyph } from '../../glyph.ts';
-import { anchorOf, largestPart } from '../geometry/anchor.ts';
-import { TURN } from '../geometry/antimeridian.ts';
 import { boxAround, encloses, type Box } from '../geometry/box.ts';
-import { mercatorY } from '../geometry/mercator.ts';
 import { Path, type Frame } from '../geometry/path.ts';
 import { LINE, POLYGON, type Shapes } from '../geometry/shapes.ts';
 import { cssOf, type Color } from '../style/color.ts';
@@ -136,21 +133,10 @@ export class CanvasShapes {
   /** Paints an ink that depends on the distance along each ring. Such an ink has no fill. */
   private decorate(shapes: Shapes, { part, ink, frame }: LargePart): void {
     const { path } = this;
-    const { ringStart, partKinds, partFeatures, partBoxes } = shapes.arrays;
+    const { ringStart, partKinds } = shapes.arrays;
     const { marks, offset } = ink;
     const isClosed = partKinds[part] === POLYGON;
     const near = nearTile(ink);
-
-    if (marks?.at === 'inside') {
-      if (part !== largestPart(shapes, partFeatures[part]!)) return;
-
-      const anchor = anchorOf(shapes, partFeatures[part]!);
-      const longitude = anchor.longitude + (anchor.longitude < partBoxes[part * 4]! ? TURN : 0);
-      const x = longitude * frame.scaleX + frame.offsetX;
-      const y = mercatorY(anchor.latitude) * frame.scaleY + frame.offsetY;
-
-      return this.mark(marks.glyph, { x, y, angle: 0 });
-    }
 
     for (let ring = ringStart[part]!; ring < ringStart[part + 1]!; ring++) {
       path.trace(shapes, ring, frame, TOLERANCE);

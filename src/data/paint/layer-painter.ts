@@ -6,6 +6,7 @@ import { LINE, POINT, type Shapes } from '../geometry/shapes.ts';
 import type { Ink } from '../style/ink.ts';
 import { paintedInks, type Looks } from '../style/looks.ts';
 import { CanvasShapes, type LargePart } from './canvas-shapes.ts';
+import { stampInsides } from './insides.ts';
 import { layOver, type Pixels } from './pixels.ts';
 import { MAX_SPECK_PIXELS, radiusOf, Specks } from './specks.ts';
 import { boundsOf, frameOf, PIXELS_PER_CSS_PIXEL, type Tile } from './tile.ts';
@@ -53,12 +54,14 @@ function widestRadius(inks: Ink[]): number {
   return widest;
 }
 
+const isAlong = ({ marks }: Ink) => !!marks && marks.at !== 'inside';
+
 /** Whether a speck would lose what matters: marks, or the casing that joins a line to the next. */
 function needsCanvas(inks: Ink[], kind: number): boolean {
-  const { marks, dash, offset } = inks[0]!;
-  if (inks.length > 1) return kind === LINE || inks.some((ink) => ink.marks);
+  const { dash, offset } = inks[0]!;
+  if (inks.length > 1) return kind === LINE || inks.some(isAlong);
 
-  return !!marks || (kind === LINE && !!(dash ?? offset));
+  return isAlong(inks[0]!) || (kind === LINE && !!(dash ?? offset));
 }
 
 /** Paints one layer's tile. Specks lie above the layer's larger features, which would hide them. */
@@ -97,6 +100,8 @@ export class LayerPainter {
     const box: Box = { minX: NaN, minY: NaN, maxX: NaN, maxY: NaN };
     const large: LargePart[] = [];
 
+    if (looks.marksInsides) stampInsides(specks, dataset, looks, parts, frame);
+
     for (let place = parts.length - 1; place >= 0; place--) {
       const part = parts[place]!;
       const kind = partKinds[part]!;
@@ -118,6 +123,7 @@ export class LayerPainter {
 
       for (let layer = inks.length - 1; layer >= 0; layer--) {
         const ink = inks[layer]!;
+        if (ink.marks?.at === 'inside') continue;
 
         if (isGrain) {
           const x = (box.minX + box.maxX) / 2;

@@ -80,6 +80,8 @@ export class Specks {
     const lastColumn = Math.min(left + side - 1, LAST);
     const lastRow = Math.min(top + side - 1, LAST);
 
+    if (firstColumn > lastColumn) return;
+
     for (let row = Math.max(top, 0); row <= lastRow; row++) {
       const start = (row - top) * side - left;
 

@@ -32,6 +32,8 @@ export interface Looks {
   isBlank: boolean;
   clusters: boolean;
   paintsPoints: boolean;
+  /** Some polygon has a mark inside it. */
+  marksInsides: boolean;
   /** The farthest that anything is painted from its geometry, in CSS px. */
   reach: number;
   /** What the renderer adds to the opacity of the layer as a whole. */
@@ -98,6 +100,7 @@ function workOut({ dataset, style }: Layer, viewing: Viewing): Omit<Looks, 'sign
     isBlank: painted.length === 0,
     clusters,
     paintsPoints,
+    marksInsides: painted.some(({ marks }) => marks?.at === 'inside'),
     reach: painted.reduce((reach, ink) => Math.max(reach, reachOf(ink)), 0),
     opacity: dataset.rendering?.opacity ?? 1,
   };

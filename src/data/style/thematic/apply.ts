@@ -41,7 +41,7 @@ function disc(diameter: number, color: Color, at: Marks['at']) {
     diameter / 2 + 0.5,
   );
 
-  return { ...markedInk({ glyph, at }, fill), level: 1 };
+  return markedInk({ glyph, at }, fill);
 }
 
 function lookWith(
