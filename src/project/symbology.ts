@@ -111,7 +111,7 @@ function visibilityOf(read: OptionReader): Partial<Symbology> {
 
   return {
     ...(hidden?.length && { hidden }),
-    ...(cluster && SWITCHES[cluster] && { cluster: true }),
+    ...(cluster && { cluster: SWITCHES[cluster] }),
     ...(minScale && { minScale }),
     ...(maxScale && { maxScale }),
   };

@@ -1,3 +1,4 @@
+import { colord } from 'colord';
 import Supercluster from 'supercluster';
 import type { Marker } from '../contract.ts';
 import { perDataset } from '../dataset.ts';
@@ -18,6 +19,8 @@ const MIN_ZOOM_IN = 2;
 const SIZE = { least: 34, perDigit: 6 };
 /** For clusters whose points have colours of their own, none of which speaks for all. */
 const NEUTRAL = '#3d4a5c';
+/** A count is written in white. */
+const MAX_BRIGHTNESS = 0.6;
 
 interface Index {
   /** Which classes of features it holds. */
@@ -58,7 +61,8 @@ export function clustersOf(sight: Sight): { clusters: Marker[]; singles: number[
   const parallel = EQUATOR_METERS * Math.cos(((view[1] + view[3]) / 2) * RADIANS_PER_DEGREE);
   const zoom = Math.log2(parallel / metersPerPixel / OPTIONS.extent);
   const colors = new Set(looks.byClass.map(({ pin }) => pin?.color));
-  const color = (colors.size === 1 && [...colors][0]) || NEUTRAL;
+  const [only] = colors.size === 1 ? colors : [];
+  const color = only && colord(only).brightness() < MAX_BRIGHTNESS ? only : NEUTRAL;
   const opacity = style.opacity * looks.opacity;
   const clusters: Marker[] = [];
   const singles: number[] = [];
@@ -84,7 +88,11 @@ export function clustersOf(sight: Sight): { clusters: Marker[]; singles: number[
     }
 
     clusters.push({
-      ...{ key, index: -1, longitude, latitude, label: '' },
+      key,
+      index: -1,
+      longitude,
+      latitude,
+      label: '',
       pin: { color, size, opacity },
       cluster: {
         count,

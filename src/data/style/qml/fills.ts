@@ -26,6 +26,7 @@ const HATCHES = new Map([
 ]);
 /** How much of the ground the brushes `dense1` to `dense7` cover. */
 const DENSITIES = [0.94, 0.88, 0.63, 0.5, 0.37, 0.12, 0.06];
+const TWO_COLORS = ['color', 'gradient_color2', 'shapeburst_color', 'shapeburst_color2'];
 const MIN_CELL = 2;
 /** In millimetres. */
 const DEFAULT_SPACING = 5;
@@ -153,9 +154,7 @@ export function fillInks(layer: SymbolLayer, settings: Settings): Ink[] {
     default: {
       if (!type.endsWith('Fill')) return strokeInks(layer, settings, true);
 
-      const ends = settings.isOn('color_type')
-        ? ['color1', 'color2']
-        : ['color', 'gradient_color2'];
+      const ends = settings.isOn('color_type') ? ['color1', 'color2'] : TWO_COLORS;
       const stated = ends.filter((name) => settings.text(name));
 
       occasion.notes.drawnAs(type, A_FLAT_COLOR);

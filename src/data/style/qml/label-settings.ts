@@ -99,6 +99,9 @@ function labelOf(
   if (sizeUnit === 'MapUnit') notes.drawnAs(MAP_UNITS, METERS);
   if (isOn(values.shapeDraw)) notes.leftOut({ en: 'the background of labels', ja: 'ラベルの背景' });
   if (isOn(values.shadowDraw)) notes.leftOut({ en: 'the shadow of labels', ja: 'ラベルの影' });
+  if (numberOf(values.rotationAngle ?? values.angleOffset)) {
+    notes.leftOut({ en: 'the rotation of labels', ja: 'ラベルの回転' });
+  }
   if (TURNED.test(values.placement ?? '')) {
     notes.drawnAs(
       { en: 'a label that follows its feature', ja: '地物に沿うラベル' },

@@ -54,7 +54,8 @@ function letteringOf(settings: Settings): Lettering {
 function wordsOf(value: unknown, settings: Settings): string {
   const decimals = clamp(settings.number(['decimals']), 0, MAX_DECIMALS);
   const isFormatted = typeof value === 'number' && settings.isOn('formatNumbers');
-  const text = isFormatted ? value.toFixed(decimals) : textOf(value).trim();
+  const whole = isFormatted ? value.toFixed(decimals) : textOf(value).trim();
+  const text = whole.replaceAll(settings.text('wrapChar') ?? '\n', '\n');
   const capitals = settings.text('capitalization', 'fontCapitals');
 
   return capitals === '1' ? text.toUpperCase() : capitals === '2' ? text.toLowerCase() : text;

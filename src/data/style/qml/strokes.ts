@@ -83,9 +83,6 @@ export function strokeInks(
 
   switch (type) {
     case 'SimpleLine':
-      if (settings.number(['trim_distance_start']) || settings.number(['trim_distance_end'])) {
-        occasion.notes.leftOut({ en: 'the trimming of lines', ja: '線の端のトリム' });
-      }
       if (!isOutline || !settings.isOn('draw_inside_polygon')) return line();
 
       return line().map((pen) => ({ ...pen, width: pen.width / 2, offset: pen.width / 4 }));

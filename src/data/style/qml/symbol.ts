@@ -21,6 +21,9 @@ const KINDS = new Map([
 ]);
 const OVERRIDABLE =
   /^(fillColor|outline(Color|Width|Style)|fillStyle|color(_border)?|(outline_|line_)?width|width_border|height|size|angle|name|file|char|offset|enabled|fill|outline|customDash|interval)$/;
+/** Settings that change nothing while they are 0, and that are not followed. */
+const IGNORED =
+  /^(ring_filter|trim_distance_(start|end)|random_deviation_[xy]|fixedAspectRatio|dash_pattern_offset)$/;
 const PERCENT = 100;
 
 export interface SymbolLayer {
@@ -46,6 +49,9 @@ function readLayer(element: Node, reading: Reading): SymbolLayer {
   const values = { ...Object.fromEntries(props), ...optionsOf(child(element, 'Option')) };
   const inner = child(element, 'symbol');
 
+  for (const [name, value] of Object.entries(values)) {
+    if (IGNORED.test(name) && numberOf(value)) reading.notes.leftOut(name);
+  }
   if (child(element, 'effect')?.attributes.enabled === '1') {
     reading.notes.leftOut({ en: 'a draw effect (shadow, glow or blur)', ja: '描画エフェクト' });
   }

@@ -1,13 +1,10 @@
 import { Parser } from 'htmlparser2';
 import { KasugaiError } from '../../../errors.ts';
+import { childOf, childrenOf, type Element } from '../../readers/xml.ts';
 import { MAX_DEPTH } from './limits.ts';
 
-export interface Node {
-  name: string;
-  attributes: Record<string, string | undefined>;
-  children: Node[];
-  text: string;
-}
+export { childrenOf };
+export type Node = Element;
 
 export function node(
   name: string,
@@ -17,15 +14,15 @@ export function node(
   return { name, attributes, children, text: '' };
 }
 
-export const childrenOf = (parent: Node | undefined, name: string) =>
-  parent?.children.filter((one) => one.name === name) ?? [];
-
 /** The first element down a path of names. */
 export function child(parent: Node | undefined, ...path: string[]): Node | undefined {
-  return path.reduce((at, name) => at?.children.find((one) => one.name === name), parent);
+  return path.reduce(childOf, parent);
 }
 
-/** The document's root, if that is called `root`. No entity is defined and nothing is fetched. */
+/**
+ * The document's root, if that is called `root`. Drawing programs declare entities in their SVGs, so
+ * unlike in a data file those are allowed, though never expanded.
+ */
 export function parseXml(text: string, root: string): Node {
   const open = [node('')];
   let isCutOff = false;

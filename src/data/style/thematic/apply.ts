@@ -81,6 +81,14 @@ function lookWith(
 const classesIn = ({ ranked, other, noValue }: Classification) =>
   [...ranked, other, noValue].filter((one) => !!one);
 
+/** Tells the classes of size from those of colour. */
+function nameAfter(field: string, one: StyleClass): void {
+  const { label, phrase } = one;
+
+  one.label = `${field}: ${label}`;
+  one.phrase = phrase && { en: `${field}: ${phrase.en}`, ja: `${field}: ${phrase.ja}` };
+}
+
 export function applyThematic(dataset: Dataset, thematic: Thematic) {
   const { colorBy, sizeBy, method, classes } = thematic;
   const { shapes } = dataset;
@@ -115,8 +123,7 @@ export function applyThematic(dataset: Dataset, thematic: Thematic) {
       traits.get(one)!.size = at > last ? BELOW_LOWEST : last > 0 ? at / last : 0.5;
     });
   }
-  if (used.length > 1)
-    for (const one of bySize!.ranked) one.label = `${bySize!.field}: ${one.label}`;
+  if (used.length > 1) classesIn(bySize!).forEach((one) => nameAfter(bySize!.field, one));
 
   const classesOf = (feature: number) => used.flatMap(({ classOf }) => classOf(feature) ?? []);
   const kind = mainKindOf(dataset, placedIn(dataset));
@@ -134,8 +141,10 @@ export function applyThematic(dataset: Dataset, thematic: Thematic) {
     },
     sampleOf(one, viewing) {
       const { color = byColor && OTHER_COLOR, size } = traits.get(one)!;
+      const look = lookWith({ color, size }, {}, viewing, isCrowd(dataset));
 
-      return { look: lookWith({ color, size }, {}, viewing, isCrowd(dataset)), kind };
+      // A polygon's size is that of the disc on it.
+      return { look, kind: kind === POLYGON && size !== undefined ? POINT : kind };
     },
   };
 

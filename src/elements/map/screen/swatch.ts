@@ -17,10 +17,11 @@ function paint(canvas: HTMLCanvasElement, glyph: Glyph): void {
   const context = canvas.getContext('2d')!;
 
   canvas.width = canvas.height = side * ratio;
-  // On white, as on a pale map: a dark theme would hide dark strokes.
   Object.assign(canvas.style, {
+    position: 'static',
     width: `${side}px`,
     height: `${side}px`,
+    // As on a pale map: a dark theme would hide dark strokes.
     background: '#fff',
     borderRadius: '3px',
   });
