@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { collection, feature, pixelsOf, ring, useMaps } from '../../support/map-page.js';
+import { collection, failWith, feature, pixelsOf, ring, useMaps } from '../../support/map-page.js';
 import { startSite } from '../../support/site.js';
 
 const openMap = useMaps();
@@ -21,12 +21,16 @@ const ENDLESS =
   'WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT max(n) AS lon, 0 AS lat FROM r';
 
 /** A map whose scripts and data come from another origin, under a strict policy. */
-async function openStrictly(t, lines, wasm = "'wasm-unsafe-eval'") {
-  const cdn = await startSite({ ...FILES, '/city.kasc': ['base: none', ...lines].join('\n') });
+async function openStrictly(t, lines, routes = {}) {
+  const cdn = await startSite({
+    ...FILES,
+    ...routes,
+    '/city.kasc': ['base: none', ...lines].join('\n'),
+  });
   t.after(() => cdn.close());
 
   const from = cdn.origin;
-  const policy = `default-src 'none'; script-src ${from} ${wasm}; worker-src blob: ${from}; connect-src ${from}; img-src ${from}`;
+  const policy = `default-src 'none'; script-src ${from} 'wasm-unsafe-eval'; worker-src blob: ${from}; connect-src ${from}; img-src ${from}`;
   const html = `<!doctype html><html lang="en"><meta charset="utf-8"><link rel="icon" href="${from}/demo/icon.svg">
     <script type="module" src="${from}/dist/kasugai.js"></script><kasugai-map src="${from}/city.kasc"></kasugai-map>`;
   const headers = { 'content-type': 'text/html', 'content-security-policy': policy };
@@ -42,7 +46,7 @@ async function openStrictly(t, lines, wasm = "'wasm-unsafe-eval'") {
   });
   await map.idle();
 
-  return { ...map, complaints, requested: () => cdn.requests.map(({ path }) => path).join() };
+  return { ...map, cdn, complaints, requested: () => cdn.requests.map(({ path }) => path).join() };
 }
 
 async function pixels(map, color) {
@@ -69,13 +73,15 @@ test('duckdb: and sql: lines and filters work from another origin, under a stric
   assert.ok(both > 1_000, `${both} red pixels`);
   assert.doesNotMatch(
     map.requested(),
-    /library-/,
+    /spatial-/,
     'the spatial functions wait for their first use',
   );
   assert.deepEqual(await attributesOf(map, 'Counts'), [
     { 区: '西', n: 1 },
     { 区: '東', n: 2 },
   ]);
+
+  assert.match(map.requested(), /spatial-/);
 
   const filtered = await map.call('setLayerFilter', { name: 'Areas', filter: "区 ILIKE '東%'" });
   assert.equal(filtered.layer.featureCount, 1);
@@ -106,14 +112,16 @@ test('an endless query is stopped; the layers survive and the next query runs', 
   assert.equal((await attributesOf(map, 'Query')).length, 2);
 });
 
-test('a policy that forbids WebAssembly fails only the layers that need SQL, and says why', async (t) => {
-  const map = await openStrictly(
-    t,
-    [`${AREAS} | where=人口 > 0`, 'geojson: Plain | DATA/areas.geojson'],
-    '',
-  );
+test('if SQLite cannot be fetched, only its layers fail, and the next query tries again', async (t) => {
+  const lines = [`${AREAS} | where=人口 > 0`, 'geojson: Plain | DATA/areas.geojson'];
+  const map = await openStrictly(t, lines, { '/dist/sqlite3.wasm': failWith(503) });
   const { error } = await map.call('getLayerGeoJson', { name: 'Areas' });
 
-  assert.match(error.message, /must allow "script-src 'wasm-unsafe-eval'"/);
+  assert.match(error.message, /The SQL engine did not start/);
   assert.equal((await attributesOf(map, 'Plain')).length, 2);
+
+  delete map.cdn.routes['/dist/sqlite3.wasm'];
+  const { layer } = await map.call('setLayerFilter', { name: 'Plain', filter: '人口 > 1000' });
+
+  assert.equal(layer.featureCount, 1);
 });

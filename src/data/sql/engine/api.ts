@@ -81,7 +81,7 @@ export function createQueryApi(): QueryApi {
     },
 
     async loadSpatial() {
-      spatial = (await import('../spatial/library.ts')).SPATIAL;
+      spatial = (await import('../spatial/spatial.ts')).SPATIAL;
     },
 
     plan(job) {
