@@ -66,7 +66,8 @@ async function readPlain({ schema, groups }: Footer, slice: Slicer, options: Rea
 async function readWhole(file: DataFile, arrivals: Arrivals, options: ReadOptions) {
   const bytes = await arrivals.peek();
   const start = footerStart(bytes, bytes.length);
-  const footer = footerOf(bytes.subarray(start), start);
+  // A copy, because the statistics point into it and outlive the rest.
+  const footer = footerOf(bytes.slice(start), start);
   const geo = geoColumnOf(footer, options);
   const slice: Slicer = (span) => bytes.subarray(span.start, span.end);
 

@@ -62,7 +62,7 @@ for (const [format, bytes] of Object.entries(FILES)) {
 
         assert.ok(Array.isArray(outcome) || outcome.problem, outcome.stack);
       }),
-      { seed: 1, numRuns: Number(process.env.RUNS ?? 200) },
+      { seed: 1, numRuns: 200 },
     );
   });
 }

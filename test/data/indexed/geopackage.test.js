@@ -134,6 +134,12 @@ test('a view is read like a table', async () => {
   ]);
 });
 
+test('a view that needs a function of QGIS names it', async () => {
+  const bytes = geoPackageOf([table('a', 1)], withView('SELECT ST_Centroid(geom) AS geom FROM a'));
+
+  await assert.rejects(read(bytes, { table: 'shown' }), problem('unsupported', /ST_Centroid/));
+});
+
 test('an endless view is stopped, whether it gives rows or none, and the tables are still read', async () => {
   const endless = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT geom';
 

@@ -8,6 +8,8 @@ import { FLATGEOBUF } from './flat.ts';
 import type { Header } from './header.ts';
 
 const NODE = { minX: 0, minY: 8, maxX: 16, maxY: 24, offset: 32 };
+/** The boxes over fewer nodes are so coarse that a small view may meet most of them. */
+const TELLING_NODES = 2048;
 
 /** Neighbours, counted within their level, from `first` up to `end`. */
 interface Nodes {
@@ -66,7 +68,9 @@ export class FlatTree {
         first: first * header.nodeSize,
         end: Math.min(end * header.nodeSize, below),
       }));
-      if (level === 1 && !ranges.isWorthwhile(open.map((nodes) => this.guess(nodes)))) return;
+
+      const isTelling = level === 1 || below >= TELLING_NODES;
+      if (isTelling && !ranges.isWorthwhile(open.map((nodes) => this.guess(nodes, below)))) return;
     }
 
     const leaves = await this.meeting(0, open, meets);
@@ -114,9 +118,9 @@ export class FlatTree {
     return { start: at(levelStart + first), end: at(Math.min(levelStart + end + 1, levelEnd)) };
   }
 
-  /** Where the features of some leaves would lie, if all were of one size. */
-  private guess({ first, end }: Nodes): Span {
-    const each = this.ranges.size / this.header.featureCount;
+  /** Where the features under some of a level's `total` nodes would lie, if all were of one size. */
+  private guess({ first, end }: Nodes, total: number): Span {
+    const each = this.ranges.size / total;
 
     return { start: first * each, end: end * each };
   }

@@ -1,5 +1,6 @@
 import type { Database as Connection, Sqlite3Static, SqlValue } from '@sqlite.org/sqlite-wasm';
-import { KasugaiError } from '../../../errors.ts';
+import { KasugaiError, problemOf } from '../../../errors.ts';
+import { excerpt } from '../../values.ts';
 import { viewOf } from '../binary/cells.ts';
 import { checkInflated, MEGABYTE } from '../binary/limits.ts';
 import { Signature } from '../binary/signature.ts';
@@ -12,11 +13,11 @@ const HEADER = { pageSize: 16, journal: 18, changes: 24, pageCount: 28, validFor
 const LARGEST_PAGE = 65_536;
 
 /** A view is a program. Its work is counted in SQLite's steps, of which a table needs about one a byte. */
-const ALLOWED_STEPS = { always: 10_000_000, perByte: 20 };
+const ALLOWED_STEPS = { always: 10_000_000, perByte: 5 };
 const BYTES_PER_STEP = 8;
 const STEPS_PER_CHECK = 200;
 /** For the few steps that take long. It runs from the last call of `resume`. */
-const MAX_BUSY_MS = 15_000;
+const MAX_BUSY_MS = 10_000;
 
 export const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
@@ -34,6 +35,12 @@ const endless = () =>
   new KasugaiError('tooLarge', {
     en: 'A view in the GeoPackage does not come to an end, or needs too much work. Export it as a table.',
     ja: 'GeoPackage 内のビューの処理が終わらないか、重すぎます。テーブルとして書き出してください。',
+  });
+
+const unknownFunction = (name: string) =>
+  new KasugaiError('unsupported', {
+    en: `A view in the GeoPackage uses ${excerpt(name)}, which is not available here. Export it as a table.`,
+    ja: `GeoPackage 内のビューが、使用できない ${excerpt(name)} を使っています。テーブルとして書き出してください。`,
   });
 
 /** A file opened read-only in memory, on which no statement runs for long. */
@@ -123,7 +130,12 @@ export class Database {
       try {
         return work();
       } catch (error) {
-        throw this.isSpent(0) && !(error instanceof KasugaiError) ? endless() : error;
+        if (error instanceof KasugaiError) throw error;
+        if (this.isSpent(0)) throw endless();
+
+        const name = /no such (?:function|module): (.*)/.exec(problemOf(error).en)?.[1];
+
+        throw name ? unknownFunction(name) : error;
       }
     });
   }

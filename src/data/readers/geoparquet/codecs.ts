@@ -46,7 +46,7 @@ const LOADERS: Partial<Record<CompressionCodec, () => Promise<Decompress>>> = {
   async ZSTD() {
     const { Decompress } = await import('fzstd');
 
-    return bounded((input, take) => new Decompress(take).push(input, true));
+    return bounded((input, take) => void new Decompress(take).push(input, true));
   },
   BROTLI: async () => (await import('hyparquet-compressors/src/brotli.js')).decompressBrotli,
   LZ4: () => lz4('decompressLz4'),
