@@ -65,7 +65,7 @@ test('on a phone, the table lists the rows that are not on the map with line and
   await control(page, 'table-unplaced').tap();
   await waitForTop(page, 'North school');
   await control(page, 'table-row-3').getByText('Lost house').tap();
-  await page.getByText(`5 行目は地図に表示できません。${reason}`).waitFor();
+  await page.getByText(`5 行目：${reason}`).waitFor();
   await assertAccessible(page);
   await assertTouchable(page);
 

@@ -16,16 +16,19 @@ export const fittingStyles = css`
       max-width: 100%;
     }
 
-    /* They stand on the sheet if there is one, and give way to it from the top. */
+    /* They stand on the sheet if there is one. If they must scroll, these two come first. */
     .messages {
       position: static;
-      justify-content: end;
       align-items: start;
       min-height: 0;
       max-width: none;
       margin: auto 40px -8px calc(-1 * var(--space));
       padding: 0 var(--space) 8px;
-      overflow: hidden;
+    }
+
+    .message.loading,
+    .message.narrowed {
+      order: -1;
     }
 
     .column:has(.sheet) .messages {
@@ -72,6 +75,13 @@ export const fittingStyles = css`
     .column:has([part='panel']) > .top,
     .column:has([part='popup']) > :not(.sheet) {
       display: none;
+    }
+  }
+
+  @container (width >= 640px) and (height < 420px) {
+    .messages {
+      right: 52px;
+      max-width: min(464px, 100% - 404px);
     }
   }
 

@@ -3,13 +3,16 @@ import { css } from 'lit';
 export const messageStyles = css`
   .messages {
     position: absolute;
-    top: var(--space);
-    right: var(--space);
+    top: 0;
+    right: 0;
     display: flex;
     flex-direction: column;
     align-items: end;
     gap: 8px;
-    max-width: min(440px, 100% - 376px);
+    max-width: min(464px, 100% - 352px);
+    max-height: 100%;
+    padding: var(--space);
+    overflow: auto;
   }
 
   .message {

@@ -166,6 +166,7 @@ export class Screen {
       focus: (name) => focus(controlNamed(name)),
       dock: (content) => {
         this.dock.content = content;
+        if (content.part === 'table') messages.reports = [];
         this.panel = undefined;
         focus('.dock');
       },

@@ -135,13 +135,13 @@ export const toolStyles = css`
   }
 
   .unplaced {
-    gap: 2px;
-    padding-bottom: 6px;
+    padding-bottom: 8px;
     border-bottom: 1px solid var(--line);
   }
 
   .unplaced .link {
     justify-content: start;
+    margin-bottom: -6px;
     padding: 0;
     text-align: start;
     text-decoration: underline;
