@@ -16,6 +16,7 @@ export interface Packed {
   /** Texts, and objects as JSON, end to end. A row's runs from `starts[row]` to the next row's. */
   text: string;
   starts: Uint32Array;
+  hasObjects: boolean;
 }
 
 function copied<List extends Uint8Array | Uint32Array | Float64Array>(from: List, to: List): List {
@@ -31,6 +32,7 @@ export class Packer {
   private readonly texts: string[] = [];
   private textLength = 0;
   private rowCount = 0;
+  private hasObjects = false;
 
   constructor(capacity = FIRST_CAPACITY) {
     this.kinds = new Uint8Array(capacity);
@@ -54,6 +56,7 @@ export class Packer {
           : JSON.stringify(value);
 
       this.kinds[row] = TEXT;
+      this.hasObjects ||= typeof value === 'object';
       this.texts.push(text);
       this.textLength += text.length;
     }
@@ -68,6 +71,7 @@ export class Packer {
       kinds,
       numbers: this.numbers.slice(0, kinds.includes(NUMBER) ? rowCount : 0),
       text: this.texts.join(''),
+      hasObjects: this.hasObjects,
       starts: this.starts.slice(0, this.texts.length > 0 ? rowCount + 1 : 0),
     };
   }

@@ -74,6 +74,7 @@ test('a mistake is an error that names it', async () => {
   const mistakes = [
     ['"収容人員" > 1', 'notFound', /No column "収容人員". Did you mean "収容人数"/],
     ['名称 = "東小学校"', 'notFound', /No column "東小学校"/],
+    ['名称.a = 1', 'notFound', /No column "名称.a"/],
     ['名称 > 5', 'invalidArguments', /Column "名称" is text/],
     ["収容人数 = '多い'", 'invalidArguments', /"多い" cannot be read as NUMBER/],
     ['定員::INT > 0', 'invalidArguments', /"不明" cannot be read as INT/],
@@ -100,6 +101,7 @@ test('a form of DuckDB that is lacking is refused by name', async () => {
     ["SELECT * FROM 'a' USING SAMPLE 1", /USING SAMPLE/],
     ["SELECT * FROM 'a' ASOF JOIN 'a' b USING (階)", /ASOF/],
     ["PIVOT 'a' ON 階", /PIVOT/],
+    ["SELECT len(tags) FROM 'a'", /len\(tags\)/],
     ['SELECT [1, 2]', /\[1, 2\]/],
     ["SELECT 階::UUID FROM 'a'", /UUID/],
     ["SELECT * FROM read_csv('a', header = false)", /header=false/],

@@ -44,6 +44,8 @@ function typed(packed: Packed): HeldColumn {
   if (!hasTexts)
     return { kind: hasNumbers ? (isWhole ? INTEGER : DOUBLE) : { type: 'null' }, read };
 
+  if (packed.hasObjects && !hasNumbers) return { kind: { type: 'text', spells: 'json' }, read };
+
   const isExact = (number: Scalar) => typeof number === 'bigint' || Number.isSafeInteger(number);
   const isLong =
     isWhole &&

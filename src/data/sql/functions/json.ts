@@ -3,6 +3,7 @@ import { isRecord } from '../../values.ts';
 import { lacking } from '../problems.ts';
 import type { Scalar } from '../scalars.ts';
 import type { Program } from '../translate/program.ts';
+import { noColumn } from '../translate/scope.ts';
 import { constant, TEXT, type Term } from '../translate/term.ts';
 import { callRoutine, routine } from './routine.ts';
 
@@ -42,20 +43,24 @@ function scalarAt(json: string, path: string | number): Scalar {
     : JSON.stringify(value);
 }
 
-const MEMBER = routine('text text -> any', scalarAt);
+const MEMBER = routine('any text -> any', scalarAt);
 
 /** A member of a struct, as in `names.primary`. */
 export function memberOf(program: Program, term: Term, path: string[]): Term {
+  const mayHaveMembers = term.spells === 'json' || term.type === 'any' || term.type === 'null';
+  if (path.length > 0 && !mayHaveMembers)
+    throw noColumn([term.name, ...path].join('.'), [{ name: term.name! }]);
+
   return path.length === 0
     ? term
     : callRoutine(program, 'member', MEMBER, [term, constant(`/${path.join('/')}`, TEXT)]);
 }
 
 export const JSON_FUNCTIONS = {
-  json_extract: routine('text any -> text', (json: string, path: string) =>
+  json_extract: routine('any any -> text', (json: string, path: string) =>
     JSON.stringify(valueAt(json, path)),
   ),
-  json_extract_string: routine('text any -> text', (json: string, path: string) =>
+  json_extract_string: routine('any any -> text', (json: string, path: string) =>
     scalarAt(json, path)?.toString(),
   ),
 };

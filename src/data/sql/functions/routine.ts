@@ -1,7 +1,7 @@
 /** The three ways in which a function of SQL is defined. */
 import type { Figure } from '../engine/figure.ts';
 import { momentIn, printMoment } from '../moments.ts';
-import { invalid } from '../problems.ts';
+import { invalid, lacking } from '../problems.ts';
 import { round, type Scalar } from '../scalars.ts';
 import { convert } from '../translate/convert.ts';
 import type { Program } from '../translate/program.ts';
@@ -109,6 +109,10 @@ export function callRoutine(program: Program, name: string, meaning: Routine, gi
   const sorts = given.map((_, place) => parameters[place] ?? parameters.at(-1)!);
   const args = given.map((term, place) => {
     const sort = sorts[place]!;
+    // DuckDB would measure or search the list, not its text.
+    if (sort === 'text' && term.spells === 'json' && !program.isQgis) {
+      throw lacking(`${name}(${term.name ?? '…'})`, `${term.name ?? '…'}::VARCHAR / ->>`);
+    }
 
     return convert(program, term.fleeting?.() ?? term, sort === 'integer' ? 'number' : sort);
   });

@@ -13,9 +13,8 @@ import { invalid } from '../problems.ts';
 export interface Jts {
   isEmpty(): boolean;
   isRectangle(): boolean;
-  getArea(): number;
+
   getEnvelope(): Jts;
-  getGeometryType(): string;
 }
 
 /** As JTS numbers them. */

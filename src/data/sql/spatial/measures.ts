@@ -7,7 +7,6 @@ import { positionsOf, type Figure } from '../engine/figure.ts';
 import { callRoutine, macro, routine, type Routine } from '../functions/routine.ts';
 import { invalid } from '../problems.ts';
 import { termNamed } from '../translate/scope.ts';
-import { withJts } from './jts.ts';
 import { linesOf, membersOf, moved, partsOf, polygonsOf } from './parts.ts';
 
 type Gap = (a: Position, b: Position) => number;
@@ -34,20 +33,33 @@ const along = (lines: Position[][], gap: Gap) =>
 const earthLength = (geometry: Geometry) => along(linesOf(geometry), earthGap);
 const earthPerimeter = (geometry: Geometry) => along(polygonsOf(geometry).flat(), earthGap);
 
-function earthArea(geometry: Geometry): number {
-  const ringArea = (ring: Position[]) => {
-    const polygon = WGS84.Polygon(false);
-    for (const [x, y] of ring) polygon.AddPoint(y!, x!);
+/** The sum of the triangles that fan out from the first vertex. */
+function planeRingArea(ring: Position[]): number {
+  const [x = 0, y = 0] = ring[0] ?? [];
+  const crosses = ring.slice(1).map(([x1, y1], from) => {
+    const [x0, y0] = ring[from]!;
 
-    return Math.abs(polygon.Compute(false, true).area!);
-  };
+    return (x0! - x) * (y1! - y) - (x1! - x) * (y0! - y);
+  });
 
-  return total(
-    polygonsOf(geometry).flatMap((rings) =>
-      rings.map((ring, place) => (place === 0 ? 1 : -1) * ringArea(ring)),
+  return total(crosses) / 2;
+}
+
+function earthRingArea(ring: Position[]): number {
+  const polygon = WGS84.Polygon(false);
+  for (const [x, y] of ring) polygon.AddPoint(y!, x!);
+
+  return polygon.Compute(false, true).area!;
+}
+
+/** Each polygon's outline, less its holes. */
+const areaBy = (ringArea: (ring: Position[]) => number) => (geometry: Geometry) =>
+  total(
+    polygonsOf(geometry).map((rings) =>
+      total(rings.map((ring, place) => (place === 0 ? 1 : -1) * Math.abs(ringArea(ring)))),
     ),
   );
-}
+const earthArea = areaBy(earthRingArea);
 
 function positionOf(geometry: Geometry): Position {
   if (geometry.type === 'Point') return geometry.coordinates;
@@ -113,9 +125,7 @@ export const MEASURES = {
     geometry.type.toUpperCase(),
   ),
 
-  st_area: routine('geometry -> number', (figure: Figure) =>
-    withJts<number>([figure], (shape) => shape.getArea()),
-  ),
+  st_area: measure(areaBy(planeRingArea)),
   st_length: measure((geometry) => along(linesOf(geometry), planeGap)),
   st_perimeter: measure((geometry) => along(polygonsOf(geometry).flat(), planeGap)),
 

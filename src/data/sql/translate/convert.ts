@@ -96,7 +96,9 @@ export function toMoment(program: Program, term: Term, type: 'date' | 'timestamp
 
 /** DuckDB takes a column of 2024/4/1 for dates, which do not sort as its texts do. */
 export function asSpelled(program: Program, term: Term): Term {
-  return term.spells && term.spells !== 'words' ? toMoment(program, term, term.spells) : term;
+  return term.spells === 'date' || term.spells === 'timestamp'
+    ? toMoment(program, term, term.spells)
+    : term;
 }
 
 function print(value: Scalar, { type, scale }: Kind, isQgis: boolean): string {

@@ -8,8 +8,8 @@ export interface Kind {
   type: Type;
   /** A number's decimal places, 0 for an integer. A double has none. */
   scale?: number;
-  /** What is known of a text: no value is a number, or every value is a date or a timestamp. */
-  spells?: 'words' | 'date' | 'timestamp';
+  /** What is known of a text: no value is a number, some are objects or lists, or all are dates. */
+  spells?: 'words' | 'json' | 'date' | 'timestamp';
 }
 
 export type Read = (row: number) => Scalar;
