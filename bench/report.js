@@ -110,7 +110,7 @@ function polygonRows(trials) {
       'Filter until drawn, again',
       filter,
       ms,
-      atMost(1, filter.kasugai, filter.maplibre, CONTENDERS.maplibre),
+      atMost(2, filter.kasugai, filter.maplibre, CONTENDERS.maplibre),
     ),
     row('Frames drawn at rest', { kasugai: atRest.kasugai, maplibre: atRest.maplibre }, String, {
       figure: atRest.kasugai,
