@@ -1,9 +1,19 @@
 import Encoding from 'encoding-japanese';
 
-/** Bytes as text, whether they are UTF-8, UTF-16, Shift_JIS or EUC-JP. */
-export function decode(bytes: Uint8Array): string {
-  return Encoding.convert(bytes, { to: 'UNICODE', from: 'AUTO', type: 'string' }).replace(
-    /^\uFEFF/,
-    '',
-  );
+/** The encodings that are told apart, the likelier first, by the library's name and the browser's. */
+const LABELS: Record<string, string> = {
+  UTF8: 'utf-8',
+  EUCJP: 'euc-jp',
+  SJIS: 'shift_jis',
+  UTF16LE: 'utf-16le',
+  UTF16BE: 'utf-16be',
+};
+/** The library takes it as proof that text is not UTF-8, so it is not shown any. */
+const ESCAPE = 0x1b;
+
+/** For bytes whose encoding nothing states. */
+export function decoderFor(bytes: Uint8Array): TextDecoder {
+  const shown = bytes.map((byte) => (byte === ESCAPE ? 1 : byte));
+
+  return new TextDecoder(LABELS[Encoding.detect(shown, Object.keys(LABELS)) || 'UTF8']);
 }

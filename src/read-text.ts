@@ -23,8 +23,8 @@ export async function readText(response: Response, maxCharacters: number) {
   const end = isWhole
     ? size
     : bytes.findLastIndex((byte) => byte < FIRST_TRAILING_BYTE) + 1 || size;
-  const { decode } = await decoder;
-  const text = decode(bytes.subarray(0, end));
+  const start = bytes.subarray(0, end);
+  const text = (await decoder).decoderFor(start).decode(start);
 
   return { text: text.slice(0, maxCharacters), truncated: !isWhole || text.length > maxCharacters };
 }

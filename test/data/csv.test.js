@@ -199,19 +199,27 @@ test('refuses what it cannot read, with the cause', async () => {
   }
 });
 
-test('tells EUC-JP and half-width kana from Western text, which gets a warning', async () => {
-  const table = (name) => `name,lat,lon\n${name},1,2\n`;
-  const japanese = (name, to) =>
-    Buffer.from(Encoding.convert(Encoding.stringToCode(table(name)), to, 'UNICODE'));
+test('a legacy encoding gets a warning unless a Japanese header bears it out', async () => {
+  const japanese = (text, to) =>
+    Buffer.from(Encoding.convert(Encoding.stringToCode(text), to, 'UNICODE'));
 
-  for (const [name, bytes, warningCount] of [
-    ['避難所', japanese('避難所', 'EUCJP'), 0],
-    ['ｺﾐｭﾆﾃｨ館', japanese('ｺﾐｭﾆﾃｨ館', 'SJIS'), 0],
-    ['São Paulo', Buffer.from(table('São Paulo'), 'latin1'), 1],
+  for (const [name, encoding] of [
+    ['避難所', 'EUCJP'],
+    ['ｺﾐｭﾆﾃｨ館', 'SJIS'],
   ]) {
-    const { rows, warnings } = await read('csv', bytes);
+    for (const header of ['name', '名称']) {
+      const { rows, warnings } = await read(
+        'csv',
+        japanese(`${header},lat,lon\n${name},1,2\n`, encoding),
+      );
 
-    assert.deepEqual([rows[0].name, warnings.length], [name, warningCount]);
+      assert.deepEqual([rows[0][header], warnings.length], [name, header === 'name' ? 1 : 0]);
+    }
+  }
+  for (const name of ['São Paulo', 'Café']) {
+    const { warnings } = await read('csv', Buffer.from(`name,lat,lon\n${name},1,2\n`, 'latin1'));
+
+    assert.match(warnings.join(), /If letters look wrong, save the file as UTF-8/);
   }
 });
 

@@ -10,6 +10,7 @@ import { collection, feature, line, point, polygon, problem, ring } from './supp
 const readZip = (files, options) => read('shp', zipOf(files), options);
 const shiftJis = (text) =>
   Buffer.from(Encoding.convert(Encoding.stringToCode(text), 'SJIS', 'UNICODE'));
+const latin1 = (text) => Buffer.from(text, 'latin1');
 const HALL = [feature(point(139.75, 35.5), { 名称: '髙橋①ホール' })];
 const hole = (...edges) => ring(...edges).reverse();
 /** Rings come back as the file has them, outlines clockwise. */
@@ -67,28 +68,37 @@ test('values keep their types, codes their zeros and long integers their digits'
   ]);
 });
 
-test('reads Shift_JIS and UTF-8 whether the .cpg is right, wrong or missing', async () => {
-  for (const options of [
-    ...['SJIS', 'Shift_JIS\r\n', '932', 'CP932', 'UTF-8', null].map((cpg) => ({
-      cpg,
-      encode: shiftJis,
-    })),
-    ...['UTF-8', 'utf8', '65001', null].map((cpg) => ({ cpg })),
-  ]) {
-    const { features, warnings } = await read('shp', zippedShapefileOf(HALL, options));
+test('reads the encoding that the .cpg names', async () => {
+  const city = [feature(point(1, 2), { name: 'São Paulo' })];
 
-    assert.deepEqual([features, warnings], [HALL, []], options.cpg);
+  for (const [expected, encode, names] of [
+    [HALL, shiftJis, ['SJIS', 'Shift_JIS\r\n', '932', 'CP932']],
+    [HALL, Buffer.from, ['UTF-8', 'utf8', '65001', null]],
+    [city, latin1, ['1252', 'ANSI 1252', '88591', 'ISO-8859-1']],
+  ]) {
+    for (const cpg of names) {
+      const { features, warnings } = await read(
+        'shp',
+        zippedShapefileOf(expected, { cpg, encode }),
+      );
+
+      assert.deepEqual([features, warnings], [expected, []], cpg);
+    }
   }
 });
 
-test('Western text is read as such, with a warning if that is a guess', async () => {
-  const features = [feature(point(1, 2), { name: 'São Paulo' })];
-  const encode = (text) => Buffer.from(text, 'latin1');
+test('Shift_JIS is read without a .cpg, and a guess or a wrong .cpg gets a warning', async () => {
+  const readText = (row, encode, cpg = null) =>
+    read('shp', zippedShapefileOf([feature(point(1, 2), row)], { cpg, encode }));
+  const guessed = await readText({ a避難所名称: '髙橋①ホール' }, shiftJis);
 
-  for (const cpg of ['1252', 'ANSI 1252', '88591', 'ISO-8859-1', null]) {
-    const result = await read('shp', zippedShapefileOf(features, { cpg, encode }));
-
-    assert.deepEqual([result.features, result.warnings.length], [features, cpg ? 0 : 1]);
+  assert.deepEqual(guessed.rows, [{ a避難所名: '髙橋①ホール' }]);
+  for (const { warnings } of [
+    guessed,
+    await readText({ name: 'São Paulo' }, latin1),
+    await readText({ name: '避難所' }, shiftJis, 'UTF-8'),
+  ]) {
+    assert.match(warnings.join(), /If letters look wrong, name the right encoding/);
   }
 });
 

@@ -1,15 +1,17 @@
 import Papa from 'papaparse';
+import { decoderFor } from '../../decode.ts';
 import { KasugaiError } from '../../errors.ts';
-import { csvText } from './csv-text.ts';
 import { BY_LINE, Findings } from './findings.ts';
 import type { Reader } from './reader.ts';
 import { findHeader, HEADER_ROWS } from './sheet-header.ts';
 import { readSheet } from './sheet.ts';
 import { refuseWrongFile } from './wrong-file.ts';
 
-/** Decoding takes an array element per character, and engines cap the length of an array. */
+/** The text and all its cells are held at once. */
 const MAX_CSV_BYTES = 64 * 1024 * 1024;
 const MAX_ROWS = 2_000_000;
+/** Old Windows programs end a text file with it. */
+const END_OF_FILE = 0x1a;
 const SEPARATORS = [',', '\t', ';', '|'];
 const HEADER_CHARACTERS = 256 * 1024;
 
@@ -28,6 +30,15 @@ const TOO_LONG = {
   en: `The file has more than the limit of ${MAX_ROWS.toLocaleString('en')} rows. Split it.`,
   ja: `行数が上限の ${MAX_ROWS.toLocaleString('en')} 行を超えています。ファイルを分割してください。`,
 };
+
+function doubtful(encoding: string) {
+  const name = encoding.toUpperCase();
+
+  return {
+    en: `The text was read as ${name}. If letters look wrong, save the file as UTF-8.`,
+    ja: `文字コードを ${name} として読み込みました。文字化けする場合は UTF-8 で保存し直してください。`,
+  };
+}
 
 function unclosedQuote(line: number): KasugaiError {
   return new KasugaiError('invalidData', {
@@ -70,7 +81,11 @@ export const read: Reader = async (file, options) => {
   const bytes = await file.bytes(MAX_CSV_BYTES);
   refuseWrongFile(bytes, 'csv');
 
-  const { text, warnings } = await csvText(bytes);
+  const decoder = decoderFor(bytes);
+  // One file can mix line ends, and the parser takes only one kind.
+  const text = decoder
+    .decode(bytes.at(-1) === END_OF_FILE ? bytes.subarray(0, -1) : bytes)
+    .replace(/\r\n?/g, '\n');
   const start = text.slice(0, HEADER_CHARACTERS);
   const readings = SEPARATORS.map(
     (delimiter) =>
@@ -91,5 +106,12 @@ export const read: Reader = async (file, options) => {
     options,
   );
 
-  return { ...dataset, warnings: [...warnings, ...dataset.warnings] };
+  // A table with an English header may be a Western one, whose bytes can pass for Japanese.
+  const isDoubtful =
+    text.includes('\uFFFD') ||
+    (!decoder.encoding.startsWith('utf') && /^\p{ASCII}*$/u.test(rows[header.row]!.join('')));
+
+  return isDoubtful
+    ? { ...dataset, warnings: [doubtful(decoder.encoding), ...dataset.warnings] }
+    : dataset;
 };

@@ -1,7 +1,8 @@
+import { decoderFor } from '../../decode.ts';
 import type { Phrase } from '../../language.ts';
 import type { Attributes, Column } from '../attributes.ts';
 import type { Properties } from '../contract.ts';
-import { encodingNamed, encodingOfLanguage, isAscii, likeliestEncoding } from './encoding.ts';
+import { encodingNamed, encodingOfLanguage } from './code-pages.ts';
 import { freeName } from './merge-tables.ts';
 import { damaged } from './shp.ts';
 import { typedNumber } from './typed-number.ts';
@@ -10,12 +11,18 @@ const HEADER = { bytes: 32, count: 4, start: 8, recordBytes: 10, language: 29, e
 const FIELD = { bytes: 32, name: 11, type: 11, width: 16 };
 const DELETED = 0x2a;
 const SPACE = 0x20;
-const SAMPLE = { records: 2_000, values: 200 };
+const SAMPLE_BYTES = 256 * 1024;
+/** Put after each text of the sample. It completes a Shift_JIS character that a field cut in two. */
+const FILLER = 0x41;
 
-const GUESSED_WESTERN = {
-  en: 'No .cpg file names the encoding, so text was read as Western European (Windows-1252).',
-  ja: '文字コードを示す .cpg ファイルがないため、西欧の文字コード（Windows-1252）として読み込みました。',
-};
+function doubtful(encoding: string): Phrase {
+  const name = encoding.toUpperCase();
+
+  return {
+    en: `The text was read as ${name}. If letters look wrong, name the right encoding in a .cpg file.`,
+    ja: `文字コードを ${name} として読み込みました。文字化けする場合は、正しい文字コードを .cpg ファイルに書いてください。`,
+  };
+}
 
 interface Field {
   type: string;
@@ -55,7 +62,20 @@ export class Dbf {
     if (this.start + this.count * this.recordBytes > bytes.length) throw damaged('.dbf');
 
     const fields = this.readFields();
-    this.decoder = new TextDecoder(this.encoding(fields, codePage));
+    const sample = this.sample(fields);
+    const stated = encodingNamed(codePage) ?? encodingOfLanguage(bytes[HEADER.language]!);
+
+    this.decoder = stated
+      ? new TextDecoder(stated)
+      : decoderFor(Uint8Array.from(sample.flatMap((text) => [...text, FILLER])));
+
+    const { encoding } = this.decoder;
+    if (
+      (!stated && encoding !== 'utf-8') ||
+      sample.some((text) => this.decode(text).includes('\uFFFD'))
+    ) {
+      this.warnings.push(doubtful(encoding));
+    }
     for (const [place, field] of fields.entries()) {
       const name = this.decode(field.name) || `column_${place + 1}`;
 
@@ -112,27 +132,17 @@ export class Dbf {
     return fields;
   }
 
-  /** A file that claims UTF-8 can be checked, and is often wrong after an edit in another program. */
-  private encoding(fields: (Field & { name: Uint8Array })[], codePage?: string): string {
-    const named = encodingNamed(codePage);
-    if (named && named !== 'utf-8') return named;
-
+  /** The names, and texts from all over the table. */
+  private sample(fields: (Field & { name: Uint8Array })[]): Uint8Array[] {
     const texts = fields.filter(({ type }) => type === 'C');
-    const samples = fields.map(({ name }) => name).filter((name) => !isAscii(name));
-    const step = Math.ceil(this.count / SAMPLE.records);
+    const sample = fields.map(({ name }) => name);
+    const step = Math.ceil((this.count * this.recordBytes) / SAMPLE_BYTES) || Infinity;
 
-    for (let record = 0; record < this.count && samples.length < SAMPLE.values; record += step) {
-      samples.push(
-        ...texts.map((field) => this.cell(record, field)).filter((one) => !isAscii(one)),
-      );
+    for (let record = 0; record < this.count; record += step) {
+      sample.push(...texts.map((field) => this.cell(record, field)));
     }
 
-    const likeliest = likeliestEncoding(samples);
-    const language = encodingOfLanguage(this.bytes[HEADER.language]!);
-    if (likeliest === 'utf-8' && (named || samples.length > 0)) return likeliest;
-    if (!language && likeliest === 'windows-1252') this.warnings.push(GUESSED_WESTERN);
-
-    return language ?? likeliest;
+    return sample;
   }
 
   /** Without the padding at its end. */

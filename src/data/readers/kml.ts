@@ -152,7 +152,7 @@ class Placemarks {
 }
 
 async function readArchive(bytes: Blob, file: DataFile, features: GroupedFeatures) {
-  const archive = new Archive(new Uint8Array(await bytes.arrayBuffer()), file);
+  const archive = await Archive.of(new Uint8Array(await bytes.arrayBuffer()), file);
   const documents = archive.entries.filter(({ path }) => /\.kml$/i.test(path));
   if (documents.length === 0) throw notOfKind('KMZ');
 

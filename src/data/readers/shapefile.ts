@@ -8,8 +8,7 @@ import { readDataset, type Reader } from './reader.ts';
 import { readShapefile } from './shapefile-table.ts';
 import { isShp } from './shp.ts';
 import { refuseWrongFile } from './wrong-file.ts';
-import { Archive, isZip } from './zip.ts';
-import type { Entry } from './zip-directory.ts';
+import { Archive, isZip, type Entry } from './zip.ts';
 
 const MAX_LISTED = 8;
 /** Portals pack the same data in several formats, and notes beside it. The earliest kind is read. */
@@ -93,7 +92,7 @@ export const read: Reader = async (file, options) => {
   refuseWrongFile(bytes, 'shp');
   if (!isZip(bytes)) throw new KasugaiError('invalidData', isShp(bytes) ? NOT_ZIPPED : NOT_A_ZIP);
 
-  const archive = new Archive(bytes, file);
+  const archive = await Archive.of(bytes, file);
   const members = membersOf(archive);
   const [first] = members;
   if (!first) throw nothingToRead(archive);

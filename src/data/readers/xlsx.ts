@@ -62,7 +62,7 @@ export const read: Reader = async (file, options) => {
   refuseWrongFile(bytes, 'xlsx');
   if (!isZip(bytes)) throw notAWorkbook();
 
-  const archive = new Archive(bytes, file);
+  const archive = await Archive.of(bytes, file);
   const main = (await relationsOf(archive, '')).find(({ type }) => type === 'officeDocument');
   const workbook = await readXml(partOf(archive, main?.path), 'xlsx');
   if (workbook?.name !== 'workbook') throw notAWorkbook();

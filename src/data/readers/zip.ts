@@ -1,9 +1,17 @@
+import {
+  configure,
+  ERR_INVALID_UNCOMPRESSED_SIZE,
+  Uint8ArrayReader,
+  ZipReader,
+  type FileEntry,
+} from '@zip.js/zip.js/lib/zip-core-custom.js';
+import { decoderFor } from '../../decode.ts';
 import { KasugaiError } from '../../errors.ts';
 import { excerpt } from '../values.ts';
 import { DataFile } from './file.ts';
 import { blobOf } from './text-pieces.ts';
-import { damagedZip, entriesOf, type Entry } from './zip-directory.ts';
 
+const MAX_MEMBERS = 10_000;
 const MEGABYTE = 1024 * 1024;
 /** Of all that is read from one ZIP file, and from those inside it. */
 const MAX_UNPACKED_BYTES = 512 * MEGABYTE;
@@ -14,10 +22,29 @@ const HARMLESS_BYTES = 32 * MEGABYTE;
 /** A browser unpacks all that it is handed at once, so this bounds what a false size can cost. */
 const PACKED_PIECE_BYTES = 16 * 1024;
 
+configure({ useWebWorkers: false, chunkSize: PACKED_PIECE_BYTES });
+
+const OPTIONS = {
+  checkCrc32: true,
+  // Nothing is written under the names, and sizes are checked as members are unpacked.
+  strictness: 'tolerant',
+  decodeText: (bytes: Uint8Array, encoding: string) =>
+    encoding === 'utf-8' ? undefined : decoderFor(bytes).decode(bytes),
+} as const;
 const METHODS = { stored: 0, deflated: 8 };
-const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, METHODS.deflated, 0, 0, 0, 0, 0, 0, 0);
 /** Folders, and what macOS and other systems add to an archive. */
 const NOT_CONTENT = /\/$|(^|\/)(__MACOSX\/|\._)/;
+
+const TOO_MANY = {
+  en: `The ZIP file holds more than the limit of ${MAX_MEMBERS} files.`,
+  ja: `ZIP 内のファイル数が上限の ${MAX_MEMBERS} 個を超えています。`,
+};
+const DAMAGED = {
+  en: 'The ZIP file is cut short or damaged. Download or make it again.',
+  ja: 'ZIP ファイルが途中で切れているか、壊れています。ダウンロードし直すか、作り直してください。',
+};
+
+export type Entry = FileEntry & { path: string };
 
 export function isZip(head: Uint8Array): boolean {
   return /^PK\p{Cc}{2}/u.test(String.fromCharCode(...head.subarray(0, 'PK00'.length)));
@@ -30,11 +57,11 @@ function bomb(): KasugaiError {
   });
 }
 
-function isSuspect({ path, size, packed }: Entry): boolean {
-  return size > packed.length * MAX_RATIO[/\.dbf$/i.test(path) ? 'dbf' : 'other'];
+function isSuspect({ path, uncompressedSize, compressedSize }: Entry): boolean {
+  return uncompressedSize > compressedSize * MAX_RATIO[/\.dbf$/i.test(path) ? 'dbf' : 'other'];
 }
 
-function checkMethod({ path, method, isEncrypted }: Entry): void {
+function checkMethod({ path, compressionMethod: method, encrypted: isEncrypted }: Entry): void {
   if (!isEncrypted && Object.values(METHODS).includes(method)) return;
 
   const cause = isEncrypted
@@ -47,29 +74,27 @@ function checkMethod({ path, method, isEncrypted }: Entry): void {
   });
 }
 
-/** Framed as gzip, so that the browser checks the checksum as well. */
-function* gzipOf({ packed, crc, size }: Entry): Generator<Uint8Array, void> {
-  yield GZIP_HEADER;
-  for (let at = 0; at < packed.length; at += PACKED_PIECE_BYTES) {
-    yield packed.subarray(at, at + PACKED_PIECE_BYTES);
+async function entriesOf(bytes: Uint8Array): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  let count = 0;
+
+  try {
+    for await (const entry of new ZipReader(
+      new Uint8ArrayReader(bytes),
+      OPTIONS,
+    ).getEntriesGenerator()) {
+      if (++count > MAX_MEMBERS) break;
+
+      // macOS decomposes names.
+      const path = entry.filename.normalize().replaceAll('\\', '/');
+      if (!entry.directory && !NOT_CONTENT.test(path)) entries.push(Object.assign(entry, { path }));
+    }
+  } catch {
+    throw new KasugaiError('invalidData', DAMAGED);
   }
-  yield new Uint8Array(Uint32Array.of(crc, size).buffer);
-}
+  if (count > MAX_MEMBERS) throw new KasugaiError('tooLarge', TOO_MANY);
 
-function inflated(entry: Entry): ReadableStreamDefaultReader<Uint8Array> {
-  const pieces = gzipOf(entry);
-  const packed = new ReadableStream<Uint8Array>({
-    pull(controller) {
-      const { done, value } = pieces.next();
-
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-  });
-
-  return packed
-    .pipeThrough(new DecompressionStream('gzip') as TransformStream<Uint8Array, Uint8Array>)
-    .getReader();
+  return entries;
 }
 
 /** The bytes that may still be unpacked. */
@@ -83,15 +108,17 @@ const allowances = new WeakMap<DataFile, Allowance>();
 
 /** A ZIP file whose members are unpacked only when they are read. */
 export class Archive {
-  readonly entries: Entry[];
   private readonly byPath: Map<string, Entry>;
   private readonly allowance: Allowance;
 
-  constructor(
-    bytes: Uint8Array,
+  static async of(bytes: Uint8Array, file: DataFile): Promise<Archive> {
+    return new Archive(await entriesOf(bytes), file);
+  }
+
+  private constructor(
+    readonly entries: Entry[],
     private readonly file: DataFile,
   ) {
-    this.entries = entriesOf(bytes).filter(({ path }) => !NOT_CONTENT.test(path));
     this.byPath = new Map(this.entries.map((entry) => [entry.path.toLowerCase(), entry]));
     this.allowance = allowances.get(file) ?? { left: MAX_UNPACKED_BYTES, suspect: HARMLESS_BYTES };
   }
@@ -103,38 +130,34 @@ export class Archive {
 
   async *chunks(entry: Entry): AsyncIterable<Uint8Array> {
     this.admit(entry);
-    if (entry.method === METHODS.stored) {
-      yield entry.packed;
-      return;
-    }
 
-    const reader = inflated(entry);
-    let left = entry.size;
+    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
+    const reader = readable.getReader();
+    const stop = () => reader.cancel().catch(() => {});
+    const failure = entry.getData(writable).then(
+      () => undefined,
+      (error: Error) => (stop(), error),
+    );
 
     try {
       for (;;) {
-        const { value } = await reader.read().catch(() => Promise.reject(damagedZip()));
+        const { value } = await reader.read().catch(() => ({ value: undefined }));
 
         this.file.signal.throwIfAborted();
-        if (!value) return;
-        if ((left -= value.length) < 0) throw bomb();
+        if (!value) break;
         yield value;
       }
     } finally {
-      reader.cancel().catch(() => {});
+      void stop();
     }
+
+    const error = await failure;
+    if (error?.message === ERR_INVALID_UNCOMPRESSED_SIZE) throw bomb();
+    if (error) throw new KasugaiError('invalidData', DAMAGED);
   }
 
   async bytes(entry: Entry): Promise<Uint8Array> {
-    let bytes: Uint8Array | undefined;
-    let at = 0;
-
-    for await (const chunk of this.chunks(entry)) {
-      (bytes ??= new Uint8Array(entry.size)).set(chunk, at);
-      at += chunk.length;
-    }
-
-    return bytes ?? new Uint8Array();
+    return new Uint8Array(await (await blobOf(this.chunks(entry))).arrayBuffer());
   }
 
   /** A member as a file for another reader. */
@@ -147,9 +170,8 @@ export class Archive {
 
   private admit(entry: Entry): void {
     checkMethod(entry);
-    if (isSuspect(entry) && (this.allowance.suspect -= entry.size) < 0) throw bomb();
-    if (entry.method === METHODS.stored && entry.size !== entry.packed.length) throw damagedZip();
-    if ((this.allowance.left -= entry.size) >= 0) return;
+    if (isSuspect(entry) && (this.allowance.suspect -= entry.uncompressedSize) < 0) throw bomb();
+    if ((this.allowance.left -= entry.uncompressedSize) >= 0) return;
 
     const limit = MAX_UNPACKED_BYTES / MEGABYTE;
 
