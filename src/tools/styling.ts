@@ -18,6 +18,8 @@ import type { ToolContext } from './tool.ts';
 const STYLE_OPTIONS = `color_by size_by method classes palette color fill marker-color use_qml label
   cluster legend_off`.split(/\s+/);
 
+const AUTOMATIC = 'auto';
+
 const field = (about: string) =>
   v.optional(described(v.pipe(v.string(), v.trim()), `${about}; "" for none`));
 
@@ -25,10 +27,10 @@ const StyleArguments = {
   colorBy: field('Field to colour by'),
   sizeBy: field('Field of numbers to size points and lines by'),
   method: v.optional(
-    described(v.picklist(METHODS), 'Default: quantile for numbers, else categories'),
+    described(v.picklist([AUTOMATIC, ...METHODS]), 'auto: quantile for numbers, else categories'),
   ),
-  classes: v.optional(wholeNumber(MIN_CLASSES, MAX_CLASSES)),
-  palette: v.optional(v.picklist(PALETTES)),
+  classes: v.optional(described(wholeNumber(0, MAX_CLASSES), '0 for the default')),
+  palette: v.optional(v.picklist([AUTOMATIC, ...PALETTES])),
   color: v.optional(described(v.string(), 'One CSS colour for all features')),
   label: field('Field to label with'),
   cluster: v.optional(described(v.boolean(), 'Merge crowded points into counts')),
@@ -53,6 +55,8 @@ function optionsFor(style: Style, layer: Layer, fields: string[]): OptionEdits {
 
   if (style.color && !color)
     throw invalidArguments('styleLayer', [`"${style.color}" is not a colour`]);
+  if (classes && classes < MIN_CLASSES)
+    throw invalidArguments('styleLayer', [`give at least ${MIN_CLASSES} classes`]);
   if (color && colorBy) throw invalidArguments('styleLayer', ['give color or colorBy, not both']);
   if (
     (method ?? classes ?? palette) &&
@@ -65,9 +69,9 @@ function optionsFor(style: Style, layer: Layer, fields: string[]): OptionEdits {
   const given = {
     color_by: named(colorBy),
     size_by: named(sizeBy),
-    method,
-    classes: classes?.toString(),
-    palette,
+    method: method?.replace(AUTOMATIC, ''),
+    classes: classes === 0 ? '' : classes?.toString(),
+    palette: palette?.replace(AUTOMATIC, ''),
     color,
     label: named(label),
     cluster: cluster === undefined ? undefined : cluster ? 'on' : '',
@@ -76,7 +80,7 @@ function optionsFor(style: Style, layer: Layer, fields: string[]): OptionEdits {
   return {
     // What suited one field may not suit the next.
     ...(isNewField && { method: '', classes: '', palette: '' }),
-    ...((isNewField || method || classes) && { legend_off: '' }),
+    ...((isNewField || method || classes !== undefined) && { legend_off: '' }),
     ...(color && { color_by: '', fill: '', 'marker-color': '', use_qml: 'off' }),
     ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
   };

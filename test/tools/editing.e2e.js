@@ -155,6 +155,9 @@ test('a style is saved in the text, so that another map opens with it', async (t
   const again = await openMap(t, { ...TOWN, kasc: `base: none\n${saved}` });
   assert.deepEqual((await again.call('listLayers')).layers[0].legend, switched.layer.legend);
 
+  await style({ palette: 'auto' });
+  assert.equal(await lineOf(map, 'Shelters'), saved.replace(' | palette=tol', ''));
+
   assert.equal((await style({ reset: true })).layer.legend, undefined);
   assert.equal(await lineOf(map, 'Shelters'), original);
 });

@@ -27,6 +27,9 @@ const NEAR_VIEWPORT = '300px';
  * @csspart toolbar - The buttons that open the panels.
  * @csspart panel - The open panel: layers, legend or basemaps.
  * @csspart popup - The details of the selected feature.
+ * @csspart table - The attribute table.
+ * @csspart inspector - The editor of the project's text.
+ * @csspart drop - What covers the map while a file is dragged over it.
  * @csspart controls - Zoom, compass and 2D/3D.
  * @csspart credits - The attribution.
  * @csspart message - A notice or a failure.

@@ -2,6 +2,7 @@
 import type { ReactiveElement } from 'lit';
 import { isBuiltIn } from '../../tools/catalog.ts';
 import { ask } from '../bus.ts';
+import { adopt } from './screen/adopt.ts';
 import { Screen, type ScreenHost } from './screen/screen.ts';
 import { screenStyles } from './screen/styles.ts';
 import { Session, type SessionHost } from './session.ts';
@@ -33,9 +34,7 @@ export function open(
   );
   const screen: Screen = new Screen(element, session);
 
-  root.adoptedStyleSheets = [
-    ...new Set([...root.adoptedStyleSheets, ...screenStyles.map(({ styleSheet }) => styleSheet!)]),
-  ];
+  adopt(root, screenStyles);
 
   return { session, screen, isBuiltIn };
 }

@@ -15,8 +15,12 @@ const CLASS_COUNTS = Array.from({ length: MAX_CLASSES - MIN_CLASSES + 1 }, (_, s
   String(MIN_CLASSES + step),
 );
 
-/** These go back to automatic only with another field. */
-const ONCE_SET = ['method', 'classes', 'palette'];
+/** What `styleLayer` takes for a choice that is left to it. The others take an empty text. */
+const UNSET: Partial<Record<Chosen, string | number>> = {
+  method: 'auto',
+  classes: 0,
+  palette: 'auto',
+};
 
 /** The arguments of `styleLayer`. */
 type Settings = Thematic & { color?: string; label?: string; cluster?: boolean; reset?: true };
@@ -58,9 +62,10 @@ export class StyleForm {
         ${renderSelect({
           name: `style-${key}`,
           label: text[key],
-          value: String(now[key] ?? ''),
-          options: now[key] && ONCE_SET.includes(key) ? options : [['', unset], ...options],
-          choose: (value) => set({ [key]: key === 'classes' ? Number(value) : value }),
+          value: now[key] === UNSET[key] ? '' : String(now[key] ?? ''),
+          options: [['', unset], ...options],
+          choose: (value) =>
+            set({ [key]: key === 'classes' ? Number(value) : value || (UNSET[key] ?? '') }),
         })}
       </label>`;
     const classing = () => [
