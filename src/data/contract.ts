@@ -73,7 +73,7 @@ export interface Recipe extends Styling {
   columns?: string[];
   /** With no `qml`, one of the same name beside the file is used if it is there. */
   sidecar?: boolean;
-  /** Styles inside the file are not used. */
+  /** Styles inside the file, simplestyle among them, are not used. */
   plain?: boolean;
 }
 

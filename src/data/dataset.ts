@@ -25,6 +25,8 @@ export interface Dataset {
   readonly unplaced?: ReadonlyMap<number, UnplacedRow>;
   /** QML that came inside the file, each for the features from `first` up to `end`. */
   readonly styles?: { qml: string; first: number; end: number }[];
+  /** Its features' simplestyle properties are not used. */
+  readonly isPlain?: boolean;
   /** Set if only the features in a view were read. */
   readonly part?: Part;
   /** Set by a filter: 1 for each feature that belongs to the layer. The others are unplaced. */

@@ -84,7 +84,10 @@ export class Load {
       // Starts the download of the engine's client beside that of the data.
       where && parts.sql(),
     ]);
-    let dataset = geocoded(source.plain ? { ...read, styles: undefined } : read, source.geocoded);
+    let dataset = geocoded(
+      source.plain ? { ...read, styles: undefined, isPlain: true } : read,
+      source.geocoded,
+    );
 
     for (const [field, value] of Object.entries(stamp)) {
       dataset = { ...dataset, attributes: withField(dataset.attributes, field, () => value) };

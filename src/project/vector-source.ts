@@ -58,7 +58,7 @@ export function vectorSource(line: VectorLine, context: LineContext): VectorSour
   const origin = type === 'sql' ? queryOf(target, context) : fileOf(line, context);
   const { viaProxy, refreshSeconds } = read.fetching();
   const stylePath = read.text('style', 'qml');
-  const plain = read.flag('use_qml') === false;
+  const plain = read.flag('own_style') === false;
   const where = read.text('where');
   const limit = read.number(['limit'], 1, Infinity);
   const thematic = thematicOf(read);

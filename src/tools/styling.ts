@@ -15,7 +15,8 @@ import { editData, editLook, setting } from './layer-edit.ts';
 import { summarizeWithLegend, summarize } from './layer-summary.ts';
 import type { ToolContext } from './tool.ts';
 
-const STYLE_OPTIONS = `color_by size_by method classes palette color fill marker-color use_qml label
+const STYLE_OPTIONS =
+  `color_by size_by method classes palette color fill marker-color own_style label
   cluster legend_off`.split(/\s+/);
 
 const AUTOMATIC = 'auto';
@@ -81,7 +82,7 @@ function optionsFor(style: Style, layer: Layer, fields: string[]): OptionEdits {
     // What suited one field may not suit the next.
     ...(isNewField && { method: '', classes: '', palette: '' }),
     ...((isNewField || method || classes !== undefined) && { legend_off: '' }),
-    ...(color && { color_by: '', fill: '', 'marker-color': '', use_qml: 'off' }),
+    ...(color && { color_by: '', fill: '', 'marker-color': '', own_style: 'off' }),
     ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
   };
 }

@@ -255,3 +255,17 @@ test('the map recovers from a lost WebGL context, with its camera and layers', a
   await assertColors(map, [0, RED]);
   assert.equal(Math.round((await map.call('getCamera')).camera.height), 3000);
 });
+
+test('a colour that is chosen for a layer wins over those of its features, until it is reset', async (t) => {
+  const map = await openMap(t, {
+    kasc: `base: none\n${ABOVE}\ngeojson: A | a.geojson | ${SOLID}`,
+    routes: {
+      '/city/a.geojson': feature('Polygon', [ring(-0.01, -0.01, 0.01, 0.01)], { fill: '#0000ff' }),
+    },
+  });
+
+  await map.call('styleLayer', { name: 'A', color: 'red' });
+  await assertColors(map, [0, RED]);
+  await map.call('styleLayer', { name: 'A', reset: true });
+  await assertColors(map, [0, BLUE]);
+});

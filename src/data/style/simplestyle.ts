@@ -48,8 +48,8 @@ export interface StyleClasses {
   styles: OwnStyle[];
 }
 
-export const styleClasses = perDataset(({ attributes, shapes }): StyleClasses => {
-  const fields = attributes.fields.filter(isStyleField);
+export const styleClasses = perDataset(({ attributes, shapes, isPlain }): StyleClasses => {
+  const fields = isPlain ? [] : attributes.fields.filter(isStyleField);
   const columns = fields.map((field) => attributes.column(field));
   const { groupOf, firsts } = groupBy(columns, shapes.featureTotal);
   const styleOf = (feature: number): OwnStyle =>
