@@ -115,6 +115,17 @@ for (const [format, write] of Object.entries(WRITERS)) {
       assertWhole(await (await serve(t, format, route)).read(VIEW));
     });
 
+    test('a range that is refused, or breaks off, gives way to a plain download', async (t) => {
+      for (const refuse of [
+        (answer) => answer.writeHead(416).end(),
+        (answer) => answer.destroy(),
+      ]) {
+        const route = ({ headers }, answer) => (headers.range ? refuse(answer) : answer.end(bytes));
+
+        assertWhole(await (await serve(t, format, route)).read(VIEW));
+      }
+    });
+
     test('a file that is cut short fails wherever the view is', async (t) => {
       for (const length of [bytes.length - 1, bytes.length >> 1]) {
         const { read } = await serve(t, format, rangeRoute(bytes.subarray(0, length)));

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { pixelsOf, useMaps } from '../../support/map-page.js';
 import { rangeRoute } from '../../support/range-route.js';
 import { startSite } from '../../support/site.js';
@@ -85,9 +86,17 @@ for (const [extension, write] of Object.entries(FILES)) {
   });
 }
 
+const SOUTH = BLOCKS.filter(({ geometry }) => geometry.coordinates[0][0][1] < 35.4);
+
+test('a file that its server stores compressed is drawn', async (t) => {
+  const headers = () => ({ 'content-encoding': 'gzip' });
+  const routes = { '/blocks.fgb': rangeRoute(gzipSync(flatGeobufOf(SOUTH)), { headers }) };
+
+  await assertDrawn(await openMap(t, { kasc: project('/blocks.fgb'), routes }));
+});
+
 test('a GeoPackage is drawn', async (t) => {
-  const features = BLOCKS.filter(({ geometry }) => geometry.coordinates[0][0][1] < 35.4);
-  const routes = { '/blocks.gpkg': await geoPackageOf([{ name: 'blocks', features }]) };
+  const routes = { '/blocks.gpkg': await geoPackageOf([{ name: 'blocks', features: SOUTH }]) };
 
   await assertDrawn(await openMap(t, { kasc: project('/blocks.gpkg'), routes }));
 });

@@ -1,4 +1,6 @@
 /** Reads an indexed file: for a view by ranges where that pays and is safe, and else whole. */
+import { problemOf } from '../../../errors.ts';
+import { SilenceError } from '../../../network.ts';
 import type { ReadOptions } from '../../contract.ts';
 import type { Dataset, Part } from '../../dataset.ts';
 import { Arrivals } from '../binary/arrivals.ts';
@@ -38,7 +40,9 @@ export interface IndexedFormat {
 /** An edition; or the whole file on its way; or nothing, if it is better asked for plainly. */
 async function open(file: DataFile, signature: Signature): Promise<Edition | Response | undefined> {
   const answer = await requestSpan(file, HEAD).catch((error: unknown) => {
-    if (!isRefusedRange(error)) throw error;
+    // A browser fails a range that comes back compressed as it fails an unreachable server.
+    const mayBeRange = problemOf(error).code === 'network' && !(error instanceof SilenceError);
+    if (!mayBeRange && !isRefusedRange(error)) throw error;
   });
   if (answer?.status !== PARTIAL_CONTENT) return answer ?? undefined;
 
