@@ -56,6 +56,13 @@ function takesPart(contender, input, run) {
   return contender === 'kasugai' || input.extension === 'geojson';
 }
 
+/** No target rests on GeoJsonPrimitive's frames or restyle, so they are measured once. */
+function isFull(contender, input, run) {
+  if (input.name !== 'polygons' || contender === 'data-source') return false;
+
+  return contender !== 'primitive' || run === 0;
+}
+
 async function trialsOf(input) {
   const url = `/${input.name}.${input.extension}`;
   const route = rangeRoute(Buffer.from(await input.content()));
@@ -63,15 +70,14 @@ async function trialsOf(input) {
   const site = await startSite({ [url]: route });
   const trials = {};
 
-  async function add(series, contender, height) {
+  async function add(series, contender, how) {
     route.sent = 0;
 
     const trial = await runTrial(site.origin, {
       contender,
       input,
       url,
-      height,
-      isFull: input.name === 'polygons' && contender !== 'data-source',
+      ...how,
       timeoutMs: options.timeout * 1000,
       screenshots: options.screenshots,
     });
@@ -84,8 +90,8 @@ async function trialsOf(input) {
   // Contenders take turns, so that a busy spell of the machine slows them all.
   for (let run = 0; run < (input.name in TABLES.kinds ? 1 : options.runs); run++) {
     for (const name of contenders.filter((one) => takesPart(one, input, run))) {
-      await add(name, name);
-      if (input.base) await add('close', name, CLOSE_HEIGHT);
+      await add(name, name, { isFull: isFull(name, input, run) });
+      if (input.base && run === 0) await add('close', name, { height: CLOSE_HEIGHT });
     }
   }
   site.close();
