@@ -278,12 +278,26 @@ test('reads a column of WKT, hexadecimal WKB or GeoJSON', async () => {
   assert.deepEqual([dataset.attributes.fields, dataset.geometryName], [['n'], 'shape']);
 });
 
+test('reads a MULTIPOLYGON with a very long outline', async () => {
+  const text = `WKT\n"MULTIPOLYGON (((0 0, ${'1 0, '.repeat(2e5)}1 1, 0 0)), ((2 2, 3 2, 3 3, 2 2)))"\n`;
+  const [{ coordinates }] = (await read('csv', text)).geometries;
+
+  assert.deepEqual(
+    coordinates.map(([outline]) => outline.length),
+    [200_003, 4],
+  );
+});
+
 test('lists each row whose WKT is empty or not valid', async () => {
   const invalid = [
     'POINT (1,5 2,5)',
     'POINT (1 2) x',
     'POINT (1 2, 3 4)',
     'POINT (1-2)',
+    'POINT (1x 2)',
+    'POINT (1 2), POINT (3 4)',
+    'LINESTRING (0 0, 1,5 2)',
+    'LINESTRING Z (0 0 0, 1 1, 2 2)',
     'LINESTRING (0 0, 1',
     'n/a',
     'GEOMETRYCOLLECTION ('.repeat(1e4),

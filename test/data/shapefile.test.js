@@ -38,6 +38,12 @@ test('reads each kind of shape, with heights', async () => {
   }
 });
 
+test('the only point of a MultiPoint keeps its height', async () => {
+  const zip = zippedShapefileOf([feature({ type: 'MultiPoint', coordinates: [[1, 2, 3]] })]);
+
+  assert.deepEqual((await read('shp', zip)).geometries, [point(1, 2, 3)]);
+});
+
 test('a hole goes to the smallest outline around it, whatever the order of the rings', async () => {
   const circle = Array.from({ length: 301 }, (_, at) =>
     [Math.cos, Math.sin].map((axis) => 20 * axis(((at % 300) * Math.PI) / 150)),

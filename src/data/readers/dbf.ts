@@ -11,7 +11,7 @@ const HEADER = { bytes: 32, count: 4, start: 8, recordBytes: 10, language: 29, e
 const FIELD = { bytes: 32, name: 11, type: 11, width: 16 };
 const DELETED = 0x2a;
 const SPACE = 0x20;
-const SAMPLE_BYTES = 256 * 1024;
+const SAMPLE_BYTES = 1024 * 1024;
 /** Put after each text of the sample. It completes a Shift_JIS character that a field cut in two. */
 const FILLER = 0x41;
 

@@ -3,8 +3,7 @@ import type { Phrase } from '../../language.ts';
 import type { Attributes } from '../attributes.ts';
 import type { Dataset } from '../dataset.ts';
 import { HALF_TURN, POLE } from '../geometry/antimeridian.ts';
-import { ShapesBuilder, type Outcome, type ToLonLat } from '../geometry/builder.ts';
-import type { Outline } from '../geometry/outline.ts';
+import { ShapesBuilder, type ToLonLat } from '../geometry/builder.ts';
 import { OutOfRange } from '../geometry/vertices.ts';
 import { CONVERT_ADVICE } from './crs.ts';
 import { BY_FEATURE, Findings, NO_GEOMETRY } from './findings.ts';
@@ -39,11 +38,20 @@ export class Features {
   /** Adds a GeoJSON geometry. `place` is the number that the feature has in the file. */
   add(geometry: unknown, id?: unknown, place = this.count + 1): void {
     if (id !== undefined) this.ids[this.count] = id;
-    this.record(() => this.builder.add(geometry), place);
-  }
 
-  addOutline(outline: Outline, place: number): void {
-    this.record(() => this.builder.addOutline(outline), place);
+    const feature = this.count++;
+
+    try {
+      const outcome = this.builder.add(geometry);
+
+      if (outcome === 'quoted') this.findings.note(QUOTED, place);
+      else if (outcome !== 'placed') this.findings.leaveOut(feature, NO_GEOMETRY[outcome], place);
+    } catch (error) {
+      if (!(error instanceof OutOfRange)) throw error;
+
+      this.rangeError ??= this.outOfRange(error, place);
+      this.findings.leaveOut(feature, OUT_OF_RANGE, place, `${error.x}, ${error.y}`);
+    }
   }
 
   addUnplaced(reason: Phrase, place = this.count + 1): void {
@@ -63,22 +71,6 @@ export class Features {
       unplaced: findings.unplaced,
       warnings: [...warnings, ...findings.warnings()],
     };
-  }
-
-  private record(add: () => Outcome, place: number): void {
-    const feature = this.count++;
-
-    try {
-      const outcome = add();
-
-      if (outcome === 'quoted') this.findings.note(QUOTED, place);
-      else if (outcome !== 'placed') this.findings.leaveOut(feature, NO_GEOMETRY[outcome], place);
-    } catch (error) {
-      if (!(error instanceof OutOfRange)) throw error;
-
-      this.rangeError ??= this.outOfRange(error, place);
-      this.findings.leaveOut(feature, OUT_OF_RANGE, place, `${error.x}, ${error.y}`);
-    }
   }
 
   private outOfRange({ x, y }: OutOfRange, place: number): KasugaiError {

@@ -5,7 +5,7 @@ import { WGS_84 } from './crs-definition.ts';
 import { NO_GEOMETRY } from './findings.ts';
 import type { Placer } from './placer.ts';
 import { addWkb } from './wkb.ts';
-import { Wkt, WKT_START } from './wkt.ts';
+import { geometryOfWkt, WKT_START } from './wkt.ts';
 
 /** The byte order and a type code, as hexadecimal digits. PostgreSQL writes `\x` before them. */
 const HEX_WKB_START =
@@ -72,7 +72,7 @@ export function systemOf(cell: unknown): unknown {
 /** What is not valid comes back as a value that the builder refuses. */
 function parse(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return /^\s*\{/.test(text) ? JSON.parse(text) : geometryOfWkt(text);
   } catch {
     return {};
   }
@@ -84,8 +84,6 @@ function add(builder: ShapesBuilder, cell: unknown): Outcome {
   if (typeof cell === 'string' && HEX_WKB_START.test(cell)) {
     return addWkb(builder, bytesOfHex(cell.trim()));
   }
-
-  if (typeof cell === 'string' && !/^\s*\{/.test(cell)) return builder.addOutline(new Wkt(cell));
 
   const value = typeof cell === 'string' ? parse(cell) : cell;
 

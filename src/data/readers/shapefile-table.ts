@@ -19,6 +19,7 @@ const REASONS = {
     en: 'not on the map, because MultiPatch (3D surface) shapes are not supported',
     ja: 'マルチパッチ（3D の面）には対応していないため表示していません',
   },
+  malformed: NO_GEOMETRY.malformed,
   noShape: NO_GEOMETRY.empty,
   noRecord: {
     en: 'no attributes, because the .dbf file has fewer records than there are shapes',
@@ -70,9 +71,8 @@ export async function readShapefile(
 
     records.push(place - 1);
     if (table && place > table.count) features.findings.note(REASONS.noRecord, place);
-    if (shape.isNull) features.addUnplaced(REASONS.noShape, place);
-    else if (shape.isMultiPatch) features.addUnplaced(REASONS.multiPatch, place);
-    else features.addOutline(shape, place);
+    if (typeof shape === 'string') features.addUnplaced(REASONS[shape], place);
+    else features.add(shape, undefined, place);
     if (!crs && features.rangeError) throw new KasugaiError('invalidData', NOT_DEGREES);
   }
   for (; table && record < table.count; record++) {

@@ -1,28 +1,22 @@
 import Flatbush from 'flatbush';
+import type { Geometry, Position } from 'geojson';
 
 /** A large ring is searched in runs of this many edges, so that its holes do not each walk it all. */
 const RUN_EDGES = 64;
 
-/** The vertices of a shape, by their number in it. */
-export interface Points {
-  x(vertex: number): number;
-  y(vertex: number): number;
-}
+type Path = [x: number, y: number][];
 
-/** The vertices from `first` up to `end`. */
-export type Path = [first: number, end: number];
-
-function indexOf({ x, y }: Points, paths: Path[]): Flatbush {
+function indexOf(paths: Path[]): Flatbush {
   const index = new Flatbush(paths.length);
 
-  for (const [first, end] of paths) {
+  for (const path of paths) {
     let [west, south, east, north] = [Infinity, Infinity, -Infinity, -Infinity];
 
-    for (let vertex = first; vertex < end; vertex++) {
-      west = Math.min(west, x(vertex));
-      east = Math.max(east, x(vertex));
-      south = Math.min(south, y(vertex));
-      north = Math.max(north, y(vertex));
+    for (const [x, y] of path) {
+      west = Math.min(west, x);
+      east = Math.max(east, x);
+      south = Math.min(south, y);
+      north = Math.max(north, y);
     }
     index.add(west, south, east, north);
   }
@@ -37,28 +31,24 @@ class Ring {
   readonly holes: Path[] = [];
   private runs?: { paths: Path[]; index: Flatbush };
 
-  constructor(
-    readonly path: Path,
-    private readonly points: Points,
-  ) {
-    const { x, y } = points;
-    const [first, end] = path;
+  constructor(readonly path: Path) {
+    let before = path.at(-1)!;
 
-    for (let at = first, before = end - 1; at < end; before = at++) {
-      this.area += (x(at) - x(before)) * (y(at) + y(before) - 2 * y(first));
+    for (const point of path) {
+      this.area += (point[0] - before[0]) * (point[1] + before[1] - 2 * path[0]![1]);
+      before = point;
     }
   }
 
   contains(east: number, north: number): boolean {
-    const { x, y } = this.points;
     let isInside = false;
 
-    for (const [first, end] of this.pathsBeyond(east, north)) {
-      for (let at = first + 1; at < end; at++) {
-        const [from, to] = [y(at - 1), y(at)];
-        if (from > north === to > north) continue;
+    for (const path of this.pathsBeyond(east, north)) {
+      for (let at = 1; at < path.length; at++) {
+        const [[fromX, fromY], [toX, toY]] = [path[at - 1]!, path[at]!];
+        if (fromY > north === toY > north) continue;
 
-        const crossing = x(at - 1) + ((x(at) - x(at - 1)) * (north - from)) / (to - from);
+        const crossing = fromX + ((toX - fromX) * (north - fromY)) / (toY - fromY);
         if (crossing > east) isInside = !isInside;
       }
     }
@@ -68,16 +58,15 @@ class Ring {
 
   /** The stretches that a ray to the east may cross. */
   private pathsBeyond(east: number, north: number): Path[] {
-    const [first, end] = this.path;
-    if (end - first <= RUN_EDGES) return [this.path];
+    const { path } = this;
+    if (path.length <= RUN_EDGES) return [path];
 
     if (!this.runs) {
       const paths: Path[] = [];
 
-      for (let at = first; at < end - 1; at += RUN_EDGES) {
-        paths.push([at, Math.min(at + RUN_EDGES + 1, end)]);
-      }
-      this.runs = { paths, index: indexOf(this.points, paths) };
+      for (let at = 0; at < path.length - 1; at += RUN_EDGES)
+        paths.push(path.slice(at, at + RUN_EDGES + 1));
+      this.runs = { paths, index: indexOf(paths) };
     }
 
     const { paths, index } = this.runs;
@@ -86,29 +75,19 @@ class Ring {
   }
 }
 
-/**
- * Sorts the rings of a shape into polygons, each an outline and its holes. A shapefile lists them
- * in any order, outlines clockwise. A hole that lies in no outline is one, written the wrong way.
- */
-export function polygonsOf(paths: Path[], points: Points): Path[][] {
-  if (paths.length === 1) return [paths];
-
-  const rings = paths.map((path) => new Ring(path, points));
+function sorted(paths: Path[]): Path[][] {
+  const rings = paths.map((path) => new Ring(path));
   const outlines = rings.filter(({ area }) => area > 0);
   const holes = rings.filter(({ area }) => !(area > 0));
   // With no outline at all, the writer wound its rings as GeoJSON does, and wrote no holes.
   if (outlines.length === 0 || holes.length === 0) return paths.map((path) => [path]);
 
-  const index = indexOf(
-    points,
-    outlines.map(({ path }) => path),
-  );
+  const index = indexOf(outlines.map(({ path }) => path));
   const strays = holes.filter((hole) => {
     // A hole may touch its outline at a vertex, but not along an edge.
-    const [first, end] = hole.path;
-    const second = Math.min(first + 1, end - 1);
-    const east = (points.x(first) + points.x(second)) / 2;
-    const north = (points.y(first) + points.y(second)) / 2;
+    const [first, second = first!] = hole.path;
+    const east = (first![0] + second[0]) / 2;
+    const north = (first![1] + second[1]) / 2;
     const owner = index
       .search(east, north, east, north)
       .map((outline) => outlines[outline]!)
@@ -120,4 +99,16 @@ export function polygonsOf(paths: Path[], points: Points): Path[][] {
   });
 
   return [...outlines, ...strays].map(({ path, holes }) => [path, ...holes]);
+}
+
+/**
+ * Sorts the rings of a shape into polygons, each an outline and its holes. A shapefile lists them
+ * in any order, outlines clockwise. A hole that lies in no outline is one, written the wrong way.
+ */
+export function polygonsOf(rings: Position[][]): Geometry {
+  const polygons = rings.length === 1 ? [rings] : sorted(rings as Path[]);
+
+  return polygons.length === 1
+    ? { type: 'Polygon', coordinates: polygons[0]! }
+    : { type: 'MultiPolygon', coordinates: polygons };
 }

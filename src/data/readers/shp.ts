@@ -1,21 +1,21 @@
+import type { Geometry, Position } from 'geojson';
+import { parseShp } from 'shpjs';
 import { KasugaiError } from '../../errors.ts';
-import { Type, type Outline, type Pen } from '../geometry/outline.ts';
-import { MalformedGeometry } from '../geometry/vertices.ts';
-import { polygonsOf, type Path, type Points } from './shp-rings.ts';
+import { polygonsOf } from './shp-rings.ts';
 
-const HEADER = { bytes: 100, code: 9994, length: 24 };
+const HEADER = { bytes: 100, code: 9994, length: 24, type: 32 };
 /** Lengths and offsets count 16-bit words. */
 const WORD = 2;
 const RECORD = { header: 8, length: 4 };
 const INT = 4;
-const DOUBLE = 8;
-const XY = 2 * DOUBLE;
-/** The type and the bounding box. */
-const SHAPE_HEAD = INT + 2 * XY;
+/** Places in a record that has parts or points to count, and in one that has a single point. */
+const COUNTED = { count: 44, starts: 52, onlyHeight: 80 };
 /** Adding 10 to a type gives it heights, and adding 20 measures. */
-const SHAPE = { none: 0, point: 1, line: 3, polygon: 5, multiPoint: 8, step: 10, multiPatch: 31 };
+const SHAPE = { none: 0, line: 3, polygon: 5, step: 10, multiPointZ: 18, multiPatch: 31 };
 /** The format's mark for "no data". */
 const NO_DATA = -1e38;
+
+type Shape = Geometry | null | 'multiPatch' | 'malformed';
 
 export function damaged(part: string): KasugaiError {
   return new KasugaiError('invalidData', {
@@ -37,120 +37,76 @@ function viewOf(bytes: Uint8Array, part: string): DataView {
   return view;
 }
 
-/** One record of a .shp file, which lies from `start` up to `end`. */
-class Shape implements Outline, Points {
-  private xy = 0;
-  /** 0 if there are no heights. */
-  private z = 0;
+/** Parts that overlap would make more vertices than the record has bytes for. */
+function hasOrderedParts(file: DataView): boolean {
+  const int = (at: number) => file.getInt32(HEADER.bytes + at, true);
 
-  constructor(
-    private readonly view: DataView,
-    private readonly start: number,
-    private readonly end: number,
-  ) {}
+  for (let part = 1; part < int(COUNTED.count); part++) {
+    const at = COUNTED.starts + part * INT;
 
-  get isMultiPatch(): boolean {
-    return this.type === SHAPE.multiPatch;
+    if (int(at) < (part > 1 ? int(at - INT) : 0)) return false;
   }
 
-  get isNull(): boolean {
-    return this.type === SHAPE.none;
-  }
+  return true;
+}
 
-  x = (vertex: number) => this.view.getFloat64(this.xy + vertex * XY, true);
-  y = (vertex: number) => this.view.getFloat64(this.xy + vertex * XY + DOUBLE, true);
+function dropMissingHeights(positions: Position[]): void {
+  for (const position of positions) if (!(position[2]! > NO_DATA)) position.length = 2;
+}
 
-  trace(pen: Pen): void {
-    const { start } = this;
-    const kind = this.type % SHAPE.step;
+/**
+ * Of a .shp file of one record. Polygons are read as lines, because shpjs gives a hole to any
+ * outline whose box holds it, and drops a ring that it cannot place.
+ */
+function geometryOf(file: DataView, type: number): Geometry | null {
+  const kind = type % SHAPE.step;
+  const isPolygon = kind === SHAPE.polygon;
+  if ((isPolygon || kind === SHAPE.line) && !hasOrderedParts(file)) throw new RangeError();
 
-    if (kind === SHAPE.point) {
-      this.locate(start + INT, 1, 0);
-      this.part(pen, Type.Point, [[0, this.x(0) > NO_DATA ? 1 : 0]]);
-    } else if (kind === SHAPE.multiPoint) {
-      const count = this.count(start + SHAPE_HEAD);
+  // shpjs looks in the wrong place for the height of a MultiPoint's only point.
+  const isLone =
+    type === SHAPE.multiPointZ && file.getInt32(HEADER.bytes + COUNTED.count, true) === 1;
+  const readAs = isLone ? kind : isPolygon ? type - SHAPE.polygon + SHAPE.line : type;
 
-      this.locate(start + SHAPE_HEAD + INT, count, XY);
-      pen.open(Type.MultiPoint);
-      for (let at = 0; at < count; at++) this.part(pen, Type.Point, [[at, at + 1]]);
-      pen.close();
-    } else if (kind === SHAPE.line) {
-      const lines = this.paths().map((path) => [path]);
+  file.setInt32(HEADER.type, readAs, true);
+  const [shape] = parseShp(file);
+  if (!shape || (shape.type === 'Point' && !(shape.coordinates[0]! > NO_DATA))) return null;
 
-      this.parts(pen, Type.LineString, Type.MultiLineString, lines);
-    } else if (kind === SHAPE.polygon) {
-      this.parts(pen, Type.Polygon, Type.MultiPolygon, polygonsOf(this.paths(), this));
-    } else {
-      throw new MalformedGeometry();
-    }
-  }
+  const paths =
+    shape.type === 'MultiLineString'
+      ? shape.coordinates
+      : [shape.type === 'Point' ? [shape.coordinates] : shape.coordinates];
 
-  private get type(): number {
-    return this.end - this.start < INT ? SHAPE.none : this.view.getUint32(this.start, true);
-  }
+  if (isLone) paths[0]![0]!.push(file.getFloat64(HEADER.bytes + COUNTED.onlyHeight, true));
+  if (type > SHAPE.step) paths.forEach(dropMissingHeights);
 
-  private count(at: number): number {
-    if (at + INT > this.end) throw new MalformedGeometry();
+  return isPolygon
+    ? polygonsOf(paths)
+    : ({ type: shape.type, coordinates: shape.coordinates } as Geometry);
+}
 
-    return this.view.getUint32(at, true);
-  }
+function shapeOf(file: DataView): Shape {
+  const start = HEADER.bytes + RECORD.header;
+  const type = file.byteLength < start + INT ? SHAPE.none : file.getUint32(start, true);
+  if (type === SHAPE.none) return null;
+  if (type === SHAPE.multiPatch) return 'multiPatch';
 
-  /** The heights follow the positions, after `gap` bytes that hold their range. */
-  private locate(at: number, count: number, gap: number): void {
-    const z = at + count * XY + gap;
-    if (z - gap > this.end) throw new MalformedGeometry();
-
-    this.xy = at;
-    this.z = Math.floor(this.type / SHAPE.step) === 1 && z + count * DOUBLE <= this.end ? z : 0;
-  }
-
-  private paths(): Path[] {
-    const at = this.start + SHAPE_HEAD;
-    const [partCount, vertexCount] = [this.count(at), this.count(at + INT)];
-    const starts = at + 2 * INT;
-    const paths: Path[] = [];
-
-    this.locate(starts + partCount * INT, vertexCount, XY);
-    for (let part = 0; part < partCount; part++) {
-      const first = this.count(starts + part * INT);
-      const end = part + 1 < partCount ? this.count(starts + (part + 1) * INT) : vertexCount;
-      if (end < first || end > vertexCount) throw new MalformedGeometry();
-
-      if (end > first) paths.push([first, end]);
-    }
-
-    return paths;
-  }
-
-  private parts(pen: Pen, single: number, multi: number, parts: Path[][]): void {
-    if (parts.length === 1) return this.part(pen, single, parts[0]!);
-
-    pen.open(multi);
-    for (const paths of parts) this.part(pen, single, paths);
-    pen.close();
-  }
-
-  private part(pen: Pen, type: number, paths: Path[]): void {
-    const { view, z } = this;
-
-    pen.open(type);
-    for (const [first, end] of paths) {
-      for (let at = first; at < end; at++) {
-        const height = z ? view.getFloat64(z + at * DOUBLE, true) : NaN;
-
-        pen.vertex(this.x(at), this.y(at), height > NO_DATA ? height : NaN);
-      }
-      pen.endRing();
-    }
-    pen.close();
+  try {
+    return geometryOf(file, type);
+  } catch {
+    return 'malformed';
   }
 }
 
-/** The shapes of a .shp file. An edited file has gaps and stale records, which its index skips. */
+/**
+ * The shapes of a .shp file. An edited file has gaps and stale records, which only its index skips,
+ * so shpjs is handed each record as a file of its own.
+ */
 export function* shapesOf(shp: Uint8Array, shx?: Uint8Array): Iterable<Shape> {
   const view = viewOf(shp, '.shp');
   const index = shx && viewOf(shx, '.shx');
   const listEnd = (index ?? view).getUint32(HEADER.length) * WORD;
+  let file = new Uint8Array();
   let room = shp.length;
 
   for (let at = HEADER.bytes; at < listEnd;) {
@@ -163,7 +119,11 @@ export function* shapesOf(shp: Uint8Array, shx?: Uint8Array): Iterable<Shape> {
     // Records that overlap would make more shapes than the file has bytes for.
     if (start + length > shp.length || (room -= length) < 0) throw damaged('.shp');
 
-    yield new Shape(view, start, start + length);
+    const size = HEADER.bytes + RECORD.header + length;
+    if (size > file.length) file = new Uint8Array(size);
+
+    file.set(shp.subarray(start - RECORD.header, start + length), HEADER.bytes);
+    yield shapeOf(new DataView(file.buffer, 0, size));
     at += RECORD.header + (index ? 0 : length);
   }
 }

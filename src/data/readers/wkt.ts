@@ -1,142 +1,56 @@
-import type { Geometry } from 'geojson';
-import {
-  geometryOfOutline,
-  MAX_NESTING,
-  Type,
-  type Outline,
-  type Pen,
-} from '../geometry/outline.ts';
+import { wktToGeoJSON } from 'betterknown';
+import type { Geometry, GeometryCollection, Polygon } from 'geojson';
 import { MalformedGeometry } from '../geometry/vertices.ts';
 
 const TYPE = /(?:MULTI)?(?:POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION/.source;
-const SRID = /\s*(?:SRID=\d+;\s*)?/.source;
-const TYPES = new Map(Object.entries(Type).map(([name, type]) => [name.toUpperCase(), type]));
+const SRID = /^\s*(?:SRID=\d+;\s*)?/i;
+const NUMBER = /[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:E[+-]?\d+)?/.source;
+const TAG = new RegExp(`(${TYPE}) ?(?:ZM?|M)?`, 'g');
+const LAST_NUMBER = / [^ (),A-Z][^ (),]*(?=[,)])/g;
+/** By the numbers in a position, from two: an item of a list that is no position, list or geometry. */
+const STRAY_ITEM = [1, 2, 3].map(
+  (more) => new RegExp(`[(,](?!${NUMBER}(?: ${NUMBER}){${more}}[,)]|\\(|${TYPE})`),
+);
 
-export const WKT_START = new RegExp(`^${SRID}(${TYPE})\\s*(ZM?|M)?\\s*(\\(|EMPTY)`, 'i');
-const TAG = new RegExp(`${SRID}(${TYPE})\\s*(ZM?|M)?`, 'iy');
-const EMPTY = /EMPTY/iy;
-const NUMBER = /[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:E[+-]?\d+)?(?=[\s,)])/iy;
-const SPACE = 0x20;
+export const WKT_START = new RegExp(`${SRID.source}(${TYPE})\\s*(ZM?|M)?\\s*(\\(|EMPTY)`, 'i');
 
 /**
- * A geometry in well-known text, plain or extended. Measures and the SRID are left out. A third
- * number is a height even if no Z announces it, as PostGIS writes them.
+ * Plain or extended WKT as betterknown needs it, without measures or an SRID. A third number is a
+ * height even if no Z announces it, as PostGIS writes them. The library reads `0,5` and `1x` as
+ * numbers, so those are refused here.
  */
-export class Wkt implements Outline {
-  private at = 0;
-  private isMeasured = false;
+function tidied(wkt: string): string {
+  const text = wkt
+    .replace(SRID, '')
+    .trim()
+    .toUpperCase()
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .replace(/ (?=[(),])|(?<=[(),]) /g, '');
+  const size = /\(([^(),A-Z][^(),]*)/.exec(text)?.[1]!.split(' ').length ?? 2;
+  if (STRAY_ITEM[size - 2]?.test(text) ?? true) throw new MalformedGeometry();
 
-  constructor(private readonly text: string) {}
+  const isMeasured = size > 3 || (size === 3 && /[ TGN]M\(/.test(text));
+  const tagged = text.replace(TAG, size - Number(isMeasured) > 2 ? '$1 Z' : '$1');
 
-  trace(pen: Pen): void {
-    this.at = 0;
-    this.geometry(pen, 0);
-    if (this.next() !== undefined) throw new MalformedGeometry();
-  }
-
-  private geometry(pen: Pen, depth: number): void {
-    TAG.lastIndex = this.at;
-    const [, name, dimensions] = TAG.exec(this.text) ?? [];
-    if (!name || depth > MAX_NESTING) throw new MalformedGeometry();
-
-    const type = TYPES.get(name.toUpperCase())!;
-    this.at = TAG.lastIndex;
-    this.isMeasured = dimensions?.toUpperCase() === 'M';
-    if (type <= Type.Polygon) return this.part(pen, type);
-
-    pen.open(type);
-    for (let more = this.opens(); more; more = this.goesOn()) {
-      if (type === Type.GeometryCollection) this.geometry(pen, depth + 1);
-      else this.part(pen, type - Type.Polygon, type === Type.MultiPoint);
-    }
-    pen.close();
-  }
-
-  /** `mayBeBare`: the points of a MULTIPOINT need no brackets of their own. */
-  private part(pen: Pen, type: number, mayBeBare = false): void {
-    pen.open(type);
-    if (type === Type.Polygon) {
-      for (let more = this.opens(); more; more = this.goesOn()) this.path(pen);
-    } else if (type === Type.LineString) {
-      this.path(pen);
-    } else {
-      if (mayBeBare && !/[(E]/i.test(this.next() ?? '')) {
-        this.position(pen);
-      } else if (this.opens()) {
-        this.position(pen);
-        if (this.goesOn()) throw new MalformedGeometry();
-      }
-      pen.endRing();
-    }
-    pen.close();
-  }
-
-  private path(pen: Pen): void {
-    for (let more = this.opens(); more; more = this.goesOn()) this.position(pen);
-    pen.endRing();
-  }
-
-  private position(pen: Pen): void {
-    const x = this.number();
-    const y = this.number();
-    const third = this.isAtEnd() ? NaN : this.number();
-
-    if (!this.isAtEnd()) this.number();
-    pen.vertex(x, y, this.isMeasured ? NaN : third);
-  }
-
-  private number(): number {
-    const start = this.skip(NUMBER);
-
-    return Number(this.text.slice(start, this.at));
-  }
-
-  private isAtEnd(): boolean {
-    const next = this.next();
-
-    return next === ',' || next === ')';
-  }
-
-  /** Passes the start of a list. False if it is EMPTY. */
-  private opens(): boolean {
-    const isList = this.next() === '(';
-
-    if (isList) this.at++;
-    else this.skip(EMPTY);
-
-    return isList;
-  }
-
-  /** Passes what follows an item. False at the end of the list. */
-  private goesOn(): boolean {
-    if (!this.isAtEnd()) throw new MalformedGeometry();
-
-    return this.text[this.at++] === ',';
-  }
-
-  /** Passes what must come next, and returns where it began. */
-  private skip(pattern: RegExp): number {
-    this.next();
-    const start = (pattern.lastIndex = this.at);
-    if (!pattern.test(this.text)) throw new MalformedGeometry();
-
-    this.at = pattern.lastIndex;
-
-    return start;
-  }
-
-  /** Passes spaces, and returns the character after them. */
-  private next(): string | undefined {
-    while (this.text.charCodeAt(this.at) <= SPACE) this.at++;
-
-    return this.text[this.at];
-  }
+  return isMeasured ? tagged.replace(LAST_NUMBER, '') : tagged;
 }
 
-/** Null for an empty geometry. Throws `MalformedGeometry`. */
-export function geometryOfWkt(text: string): Geometry | null {
-  const geometry = geometryOfOutline(new Wkt(text));
-  const members = 'geometries' in geometry ? geometry.geometries : geometry.coordinates;
+/** Inside a collection, so that the library does not overlook what follows the geometry. */
+function parsed(text: string): Geometry | null {
+  const { geometries } = wktToGeoJSON(`GEOMETRYCOLLECTION(${text})`) as GeometryCollection;
+  if (geometries.length > 1) throw new MalformedGeometry();
 
-  return members.length > 0 ? geometry : null;
+  return geometries[0] ?? null;
+}
+
+/** Null for an empty geometry. Throws if the text is not valid. */
+export function geometryOfWkt(wkt: string): Geometry | null {
+  const text = tidied(wkt);
+  const [, tag, list] = /^MULTI(POLYGON(?: Z)?)\((.*)\)$/.exec(text) ?? [];
+  if (!list) return parsed(text);
+
+  // One at a time, because in a MULTIPOLYGON a long coastline overflows the library's stack.
+  const polygons = list.split(/(?<=\)\)),/).map((rings) => parsed(tag + rings) as Polygon);
+
+  return { type: 'MultiPolygon', coordinates: polygons.map(({ coordinates }) => coordinates) };
 }
