@@ -295,6 +295,7 @@ test('lists each row whose WKT is empty or not valid', async () => {
     'POINT (1 2, 3 4)',
     'POINT (1-2)',
     'POINT (1x 2)',
+    'POINT ((1 2)',
     'POINT (1 2), POINT (3 4)',
     'LINESTRING (0 0, 1,5 2)',
     'LINESTRING Z (0 0 0, 1 1, 2 2)',
