@@ -117,6 +117,7 @@ export class LayerPainter {
       const isSimple = kind === POINT || !needsCanvas(inks, kind);
       const isGrain = span <= MAX_GRAIN_PIXELS && (isSimple || kind === LINE);
       const isSpeck =
+        !isGrain &&
         isSimple &&
         span <= Math.min(MAX_SHAPE_PIXELS, MAX_SPECK_PIXELS - 2 * widestRadius(inks)) &&
         ringStart[part + 1]! - ringStart[part]! === 1;
