@@ -228,6 +228,8 @@ export interface DataEngine {
   tablePage(key: string, query: TableQuery, offset: number, limit: number): Promise<TablePage>;
   /** Which row of the query a feature is, from 0; -1 if the query leaves it out. */
   tablePlace(key: string, query: TableQuery, index: number): Promise<number>;
+  /** Starts the SQL engine, for a filter that is being written. */
+  prepareSql(): Promise<void>;
   fieldValues(key: string, field: string): Promise<FieldValues>;
   unplaced(key: string, limit?: number): UnplacedRow[];
   /** The distinct addresses of the rows that are not on the map. Default field: a detected one. */

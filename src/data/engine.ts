@@ -96,6 +96,7 @@ export function createEngine(sql: LoadParts['sql']): DataEngine {
     toCsv: async (key) => (await import('./export.ts')).toCsv(datasetOf(key)),
     tablePage: async (key, ...page) => (await table()).tablePage(datasetOf(key), ...page),
     tablePlace: async (key, ...row) => (await table()).tablePlace(datasetOf(key), ...row),
+    prepareSql: async () => void (await sql()),
     fieldValues: async (key, field) =>
       (await import('./query/field-values.ts')).fieldValues(datasetOf(key), field),
     unplaced: (key, limit) => unplacedRows(datasetOf(key), limit),

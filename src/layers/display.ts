@@ -1,9 +1,10 @@
 import type { FeatureRef, FeatureRow, Position } from '../data/contract.ts';
 import { enclosing, fitting, JAPAN, type Pose, type Viewport } from '../project/camera.ts';
 import { footprintOf, scaleOf } from '../project/footprint.ts';
-import type { Layer, TileSource } from '../project/model.ts';
+import type { Layer } from '../project/model.ts';
 import { basemapOf, isVisible, layersOf, projectOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
+import { isInRange } from '../scale.ts';
 import type { Layers } from './layers.ts';
 import { BlankView, type Picture, type View, type ViewListener } from './view.ts';
 
@@ -150,14 +151,6 @@ export class Display extends EventTarget {
     this.select({ layer, feature }, isInPlace ? this.spot : feature);
   }
 
-  private isInScale({ minScale, maxScale = 0 }: TileSource): boolean {
-    if (!minScale && !maxScale) return true;
-
-    const scale = scaleOf(this.current.pose, this.current.viewport);
-
-    return scale >= maxScale && scale <= (minScale || Infinity);
-  }
-
   private visibleLayers(): Layer[] {
     const { state } = this.store;
 
@@ -172,10 +165,11 @@ export class Display extends EventTarget {
     if (selected) void this.renewSelection(selected);
 
     const { id, source } = basemapOf(state);
+    const scale = scaleOf(this.current.pose, this.current.viewport);
     const picture: Picture = {
       basemap: source.kind === 'tiles' ? this.layers.tiles.layer(id, source) : source.kind,
       tiles: visible.flatMap(({ id, source }) =>
-        source.kind === 'tiles' && this.isInScale(source)
+        source.kind === 'tiles' && isInRange(source, scale)
           ? this.layers.tiles.layer(id, source)
           : [],
       ),

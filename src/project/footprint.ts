@@ -1,13 +1,13 @@
 /** What a camera sees of the ground. */
 import type { Bbox, Position } from '../data/contract.ts';
 import { chord, degrees, EQUATORIAL_RADIUS, radians, wrapLongitude } from '../ellipsoid.ts';
+import { scaleAt } from '../scale.ts';
 import { centerOf, FIELD_OF_VIEW, horizonPitch, type Pose, type Viewport } from './camera.ts';
 
 /** Across the screen, from -1 to 1. Its edges are curves on the ground, so corners are not enough. */
 const SAMPLES = [-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1];
 /** The horizon is worked out on a sphere. A ray this much steeper is sure to meet the ellipsoid. */
 const UNDER_HORIZON = 1.005;
-const METERS_PER_CSS_PIXEL = 0.0254 / 96;
 
 /** The tangent of the angle that one pixel spans. */
 const slopePerPixel = ({ width, height }: Viewport) =>
@@ -54,5 +54,5 @@ export function footprintOf(pose: Pose, viewport: Viewport): Bbox {
 export function scaleOf(pose: Pose, viewport: Viewport): number {
   const distance = Math.hypot(pose.height, chord(pose, centerOf(pose)));
 
-  return (distance * slopePerPixel(viewport)) / METERS_PER_CSS_PIXEL;
+  return scaleAt(distance * slopePerPixel(viewport));
 }

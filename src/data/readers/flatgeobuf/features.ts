@@ -1,3 +1,4 @@
+import { Feature } from 'flatgeobuf/lib/mjs/flat-geobuf/feature.js';
 import type { Dataset } from '../../dataset.ts';
 import { NumberList } from '../../geometry/number-list.ts';
 import type { ToLonLat } from '../../geometry/vertices.ts';
@@ -8,8 +9,6 @@ import { Flat, FLATGEOBUF } from './flat.ts';
 import { FlatGeometry } from './geometry.ts';
 import type { Header } from './header.ts';
 import { FlatProperties } from './properties.ts';
-
-const FEATURE = { geometry: 0, properties: 1 };
 
 /** Collects the features of a file, or of some runs in it. */
 export class FlatFeatures {
@@ -31,17 +30,17 @@ export class FlatFeatures {
   async add(bytes: Uint8Array, ordinal = this.ordinals.length): Promise<number> {
     const { outlines, properties, ordinals } = this;
     const flat = new Flat(bytes);
-    const geometry = new FlatGeometry(flat, this.header.geometryType);
+    const geometry = new FlatGeometry(this.header.geometryType);
     let at = 0;
 
     function takeTurn(): void {
       for (let end = flat.endOf(at); end <= bytes.length; end = flat.endOf(at)) {
         if (outlines.isTurnOver) return;
 
-        const feature = flat.root(at);
-        const table = flat.child(feature, FEATURE.geometry);
+        const feature = Feature.getSizePrefixedRootAsFeature(flat.at(at));
+        const table = feature.geometry();
 
-        properties.add(flat, flat.child(feature, FEATURE.properties));
+        properties.add(flat, feature.propertiesArray(), end);
         outlines.add(table ? geometry.moveTo(table, end - at) : undefined, ordinal);
         ordinals.push(ordinal++);
         at = end;

@@ -1,3 +1,4 @@
+import type { Geometry } from 'flatgeobuf/lib/mjs/flat-geobuf/geometry.js';
 import {
   CIRCULAR_STRING,
   COMPOUND_CURVE,
@@ -7,28 +8,21 @@ import {
 } from '../../geometry/curves.ts';
 import { Type, type Outline, type Pen } from '../../geometry/outline.ts';
 import { MalformedGeometry } from '../../geometry/vertices.ts';
-import { WORD_BYTES, type Flat } from './flat.ts';
+import { WORD_BYTES } from './flat.ts';
 
-const SLOT = { ends: 0, xy: 1, z: 2, type: 6, parts: 7 };
-const DOUBLE_BYTES = 8;
 const XY_BYTES = 16;
 
 /** The geometry of one feature after another. Measures and times are left out. */
 export class FlatGeometry implements Outline {
-  private table = 0;
+  private table!: Geometry;
   private featureBytes = 0;
   /** Parts may share their bytes, so a small feature could otherwise go on for ever. */
   private bytesLeft = 0;
-  private xy = 0;
-  private z = 0;
 
   /** `fileType` is 0 if each feature has its own. */
-  constructor(
-    private readonly flat: Flat,
-    private readonly fileType: number,
-  ) {}
+  constructor(private readonly fileType: number) {}
 
-  moveTo(table: number, featureBytes: number): this {
+  moveTo(table: Geometry, featureBytes: number): this {
     this.table = table;
     this.featureBytes = featureBytes;
 
@@ -36,13 +30,13 @@ export class FlatGeometry implements Outline {
   }
 
   trace(pen: Pen): void {
-    const type = this.fileType || this.flat.byte(this.table, SLOT.type);
+    const type = this.fileType || this.table.type();
 
     this.bytesLeft = this.featureBytes;
     this.geometry(pen, this.table, type, Type.GeometryCollection, 0);
   }
 
-  private geometry(pen: Pen, table: number, type: number, parent: number, depth: number): void {
+  private geometry(pen: Pen, table: Geometry, type: number, parent: number, depth: number): void {
     const drawn = memberType(type, parent, depth);
     const member = drawn - Type.Polygon;
 
@@ -50,24 +44,24 @@ export class FlatGeometry implements Outline {
     if (drawn === Type.LineString) {
       this.ring(pen, table, type);
     } else if (type === CURVE_POLYGON) {
-      for (const part of this.parts(table)) this.ring(pen, part, this.typeOf(part));
+      for (const part of this.parts(table)) this.ring(pen, part, part.type());
     } else if (drawn <= Type.Polygon) {
       this.rings(pen, table);
-    } else if (drawn !== Type.GeometryCollection && !this.flat.field(table, SLOT.parts)) {
+    } else if (drawn !== Type.GeometryCollection && table.partsLength() === 0) {
       this.rings(pen, table, member);
     } else {
       for (const part of this.parts(table)) {
         const implied = drawn === Type.GeometryCollection ? 0 : member;
 
-        this.geometry(pen, part, this.typeOf(part) || implied, drawn, depth + 1);
+        this.geometry(pen, part, part.type() || implied, drawn, depth + 1);
       }
     }
     pen.close();
   }
 
-  private ring(pen: Pen, table: number, type: number): void {
+  private ring(pen: Pen, table: Geometry, type: number): void {
     if (type === Type.LineString) {
-      this.vertices(pen, 0, this.findVertices(table));
+      this.vertices(pen, table, 0, this.vertexCount(table));
       pen.endRing();
       return;
     }
@@ -75,73 +69,56 @@ export class FlatGeometry implements Outline {
 
     const curve = new Curve(pen);
     for (const section of type === COMPOUND_CURVE ? this.parts(table) : [table]) {
-      curve.beginSection(type === COMPOUND_CURVE ? this.typeOf(section) : type);
-      this.vertices(curve, 0, this.findVertices(section));
+      curve.beginSection(type === COMPOUND_CURVE ? section.type() : type);
+      this.vertices(curve, section, 0, this.vertexCount(section));
     }
     curve.end();
   }
 
   /** The runs of a table's vertices. With `member`, each is a geometry of that type. */
-  private rings(pen: Pen, table: number, member?: number): void {
-    const { flat } = this;
-    const total = this.findVertices(table);
-    const ends = flat.child(table, SLOT.ends);
-    const endCount = this.spend(flat.count(ends, WORD_BYTES), WORD_BYTES);
+  private rings(pen: Pen, table: Geometry, member?: number): void {
+    const total = this.vertexCount(table);
+    const endCount = this.spend(table.endsLength(), WORD_BYTES);
     const runs = member === Type.Point ? total : endCount || Math.min(total, 1);
 
     for (let run = 1, first = 0; run <= runs; run++) {
       let end = total;
       if (member === Type.Point) end = run;
-      else if (endCount > 0) end = flat.view.getUint32(ends + run * WORD_BYTES, true);
+      else if (endCount > 0) end = table.ends(run - 1)!;
       if (end < first || end > total) throw new MalformedGeometry();
 
       if (member) pen.open(member);
-      this.vertices(pen, first, end);
+      this.vertices(pen, table, first, end);
       pen.endRing();
       if (member) pen.close();
       first = end;
     }
   }
 
-  /** Makes a table's vertices the current ones, and counts them. */
-  private findVertices(table: number): number {
-    const { flat } = this;
-    const xy = flat.child(table, SLOT.xy);
-    const z = flat.child(table, SLOT.z);
-    const count = flat.count(xy, DOUBLE_BYTES) >> 1;
-
-    this.xy = xy + WORD_BYTES;
-    this.z = z && flat.count(z, DOUBLE_BYTES) >= count ? z + WORD_BYTES : 0;
-
-    return this.spend(count, XY_BYTES);
+  private vertexCount(table: Geometry): number {
+    return this.spend(table.xyLength() >> 1, XY_BYTES);
   }
 
-  private vertices(pen: Pick<Pen, 'vertex'>, first: number, end: number): void {
-    const { xy, z } = this;
-    const { view } = this.flat;
+  private vertices(pen: Pick<Pen, 'vertex'>, table: Geometry, first: number, end: number): void {
+    const hasHeights = table.zLength() >= end;
 
     for (let vertex = first; vertex < end; vertex++) {
       pen.vertex(
-        view.getFloat64(xy + vertex * XY_BYTES, true),
-        view.getFloat64(xy + vertex * XY_BYTES + DOUBLE_BYTES, true),
-        z ? view.getFloat64(z + vertex * DOUBLE_BYTES, true) : NaN,
+        table.xy(2 * vertex)!,
+        table.xy(2 * vertex + 1)!,
+        hasHeights ? table.z(vertex)! : NaN,
       );
     }
   }
 
-  private parts(table: number): number[] {
-    const parts = this.flat.tables(table, SLOT.parts);
-    this.spend(parts.length, WORD_BYTES);
+  private parts(table: Geometry): Geometry[] {
+    const length = this.spend(table.partsLength(), WORD_BYTES);
 
-    return parts;
-  }
-
-  private typeOf(part: number): number {
-    return this.flat.byte(part, SLOT.type);
+    return Array.from({ length }, (_, part) => table.parts(part)!);
   }
 
   private spend(count: number, itemBytes: number): number {
-    if ((this.bytesLeft -= count * itemBytes) < 0) throw new MalformedGeometry();
+    if (count < 0 || (this.bytesLeft -= count * itemBytes) < 0) throw new MalformedGeometry();
 
     return count;
   }

@@ -1,3 +1,5 @@
+import type { Crs } from 'flatgeobuf/lib/mjs/flat-geobuf/crs.js';
+import { Header as Table } from 'flatgeobuf/lib/mjs/flat-geobuf/header.js';
 import { calcTreeSize } from 'flatgeobuf/lib/mjs/packedrtree.js';
 import { KasugaiError } from '../../../errors.ts';
 import { freeName } from '../merge-tables.ts';
@@ -5,10 +7,6 @@ import { Flat, FLATGEOBUF } from './flat.ts';
 
 export const MAGIC_BYTES = 8;
 
-const HEADER = { type: 2, columns: 7, count: 8, nodeSize: 9, crs: 10 };
-const COLUMN = { name: 0, type: 1 };
-const CRS = { organization: 0, code: 1, name: 2, wkt: 4, codeText: 5 };
-const DEFAULT_NODE_SIZE = 16;
 const VERSION = { at: 3, current: 3 };
 
 export interface Header {
@@ -25,24 +23,26 @@ export interface Header {
   featuresStart: number;
 }
 
-function systemsOf(flat: Flat, crs: number): string[] {
-  const field = flat.field(crs, CRS.code);
-  const code = (field && flat.view.getInt32(field, true)) || flat.text(crs, CRS.codeText);
-  const named = code ? `${flat.text(crs, CRS.organization) || 'EPSG'}:${code}` : '';
-  const systems = [named, flat.text(crs, CRS.wkt)].filter(Boolean);
+function systemsOf(crs: Crs): string[] {
+  const code = crs.code() || crs.codeString();
+  const systems = [code && `${crs.org() || 'EPSG'}:${code}`, crs.wkt()].flatMap((one) => one || []);
 
-  return systems.length > 0 ? systems : [flat.text(crs, CRS.name)];
+  return systems.length > 0 ? systems : [crs.name() ?? ''];
 }
 
-function columnsOf(flat: Flat, header: number): Header['columns'] {
+function columnsOf(header: Table): Header['columns'] {
   const names = new Set<string>();
+  const columns = [];
 
-  return flat.tables(header, HEADER.columns).map((column) => {
-    const name = freeName(flat.text(column, COLUMN.name), (taken) => names.has(taken));
+  for (let place = 0; place < header.columnsLength(); place++) {
+    const column = header.columns(place)!;
+    const name = freeName(column.name() ?? '', (taken) => names.has(taken));
+
     names.add(name);
+    columns.push({ name, type: column.type() });
+  }
 
-    return { name, type: flat.byte(column, COLUMN.type) };
-  });
+  return columns;
 }
 
 const otherVersion = (version: number) =>
@@ -59,19 +59,17 @@ export function headerOf(bytes: Uint8Array): Header {
   if (bytes[VERSION.at] !== VERSION.current) throw otherVersion(bytes[VERSION.at]!);
 
   return FLATGEOBUF.decoding(() => {
-    const header = flat.root(MAGIC_BYTES);
-    const count = flat.field(header, HEADER.count);
-    const size = flat.field(header, HEADER.nodeSize);
-    const crs = flat.child(header, HEADER.crs);
-    const featureCount = count && Number(flat.view.getBigUint64(count, true));
-    const nodeSize = featureCount && (size ? flat.view.getUint16(size, true) : DEFAULT_NODE_SIZE);
+    const header = Table.getSizePrefixedRootAsHeader(flat.at(MAGIC_BYTES));
+    const crs = header.crs();
+    const featureCount = Number(header.featuresCount());
+    const nodeSize = featureCount && header.indexNodeSize();
 
     return {
-      geometryType: flat.byte(header, HEADER.type),
-      columns: columnsOf(flat, header),
+      geometryType: header.geometryType(),
+      columns: columnsOf(header),
       featureCount,
       nodeSize,
-      systems: crs ? systemsOf(flat, crs) : [],
+      systems: crs ? systemsOf(crs) : [],
       indexStart,
       featuresStart: indexStart + (nodeSize && calcTreeSize(featureCount, nodeSize)),
     };

@@ -54,17 +54,17 @@ export class FlatProperties {
     this.widths = columns.map(({ type }) => TYPES[type]?.[0]);
   }
 
-  /** Throws `RangeError` if they do not fit the columns. */
-  add(flat: Flat, vector: number): void {
-    const start = vector + WORD_BYTES;
-    const end = start + flat.count(vector, 1);
+  /** Throws `RangeError` if they do not fit the columns, or their feature. */
+  add(flat: Flat, values: Uint8Array | null, featureEnd: number): void {
+    const start = values ? values.byteOffset - flat.view.byteOffset : 0;
+    const end = start + (values?.length ?? 0);
     let at = start;
 
     // Some writers pad the list with a byte.
     while (at + KEY_BYTES <= end) at = after(flat.view, at, this.widths);
-    if (at > end) throw new RangeError('a value overruns its feature');
+    if (at > end || end > featureEnd) throw new RangeError('a value overruns its feature');
 
-    this.bytes.append(flat.bytes, start, at);
+    this.bytes.append(flat.bytes(), start, at);
     this.ends.push(this.bytes.length);
   }
 

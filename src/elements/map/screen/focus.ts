@@ -29,7 +29,7 @@ export class FocusKeeper {
       // A row that moves loses the focus, and a button that has done its job takes it away.
       const heir = this.focused.isConnected
         ? (this.focused as HTMLElement)
-        : (this.find('.sheet') ?? this.find('.dock') ?? this.find('canvas'));
+        : (this.find('.sheet') ?? this.find('.dock') ?? this.find('.globe canvas'));
 
       heir?.focus({ preventScroll: heir !== this.focused });
     }

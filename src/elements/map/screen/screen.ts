@@ -97,7 +97,7 @@ export class Screen {
     };
 
     for (const [name, value] of Object.entries(attributes)) {
-      renderRoot.querySelector('canvas')?.setAttribute(name, value);
+      renderRoot.querySelector('.globe canvas')?.setAttribute(name, value);
     }
     turnCompass(renderRoot, this.session.display.view.pose.heading);
     this.focus.afterRender();

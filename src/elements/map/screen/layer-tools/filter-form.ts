@@ -44,6 +44,8 @@ export class FilterForm {
   private isApplying = false;
 
   render(ui: Ui, layer: Layer, outline: Outline) {
+    // It downloads while the filter is being written. If that fails, applying the filter says so.
+    if (!this.ui) ui.session.layers.call((engine) => engine.prepareSql()).catch(() => {});
     Object.assign(this, { ui, layer, outline });
     if (layer.filter !== this.followed) this.takeUp();
 
