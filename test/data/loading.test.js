@@ -97,7 +97,7 @@ test('a list of layers may name a dataset that is gone', async () => {
   assert.deepEqual(engine.bounds(layers), [5, 5, 5, 5]);
   assert.equal(engine.bounds([styled('gone')]), null);
   assert.deepEqual(
-    engine.markers(layers, [0, 0, 9, 9]).map(({ key }) => key),
+    engine.markers(layers, [0, 0, 9, 9], 1000).map(({ key }) => key),
     ['a'],
   );
 });
