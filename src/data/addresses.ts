@@ -51,6 +51,11 @@ function placedByAddress(count: number): Phrase {
   };
 }
 
+const stillUnplaced = (count: number): Phrase => ({
+  en: `${count} of the rows could not be placed. The table gives each one's reason.`,
+  ja: `${count} 件は位置を求められませんでした。理由は一覧表で確認できます。`,
+});
+
 /** Puts rows where their address was found. A row that has a position keeps it. */
 export function geocoded(dataset: Dataset, runs: Geocoded[] = []): Dataset {
   if (runs.length === 0) return dataset;
@@ -88,7 +93,11 @@ export function geocoded(dataset: Dataset, runs: Geocoded[] = []): Dataset {
       MATCH_FIELD,
       (feature) => matches.get(feature) ?? null,
     ),
-    warnings: [placedByAddress(matches.size), ...dataset.warnings],
+    warnings: [
+      placedByAddress(matches.size),
+      ...(unplaced.size > 0 ? [stillUnplaced(unplaced.size)] : []),
+      ...dataset.warnings.filter(({ isAboutUnplaced }) => !isAboutUnplaced),
+    ],
     focus: undefined,
     unplaced,
   };

@@ -82,6 +82,8 @@ export type DataSource = (FileSource | QuerySource) & Recipe;
 export interface LoadOptions {
   /** False: files that another key holds are used without asking their server. */
   revalidate?: boolean;
+  /** The key that this load is to replace. Its classes keep their colours. */
+  follows?: string;
 }
 
 /** Bytes that have arrived, or rows that are done. */
@@ -213,6 +215,8 @@ export interface DataEngine {
 
   /** With `wholeKey`, the row's index is the one that the same feature has there, or -1. */
   feature(key: string, index: number, label?: string, wholeKey?: string): FeatureRow;
+  /** The same feature after an update or a filter, if it is still there. */
+  renew(key: string, row: FeatureRow, label?: string): FeatureRow | undefined;
   describe(key: string): FieldDescription[];
   /** `matching` counts the features that pass the conditions. */
   nearest(key: string, query: NearestQuery): { rows: NearestRow[]; matching: number };

@@ -7,13 +7,18 @@ import { geometryOf } from './geometry/to-geojson.ts';
 import type { DataFile } from './readers/file.ts';
 import type { Rendering } from './style/renderer.ts';
 
+export interface Warning extends Phrase {
+  /** It is about rows that are not on the map, and no longer holds once they are geocoded. */
+  isAboutUnplaced?: boolean;
+}
+
 /** What a reader makes of a file. It never changes. Features without geometry keep their place. */
 export interface Dataset {
   readonly shapes: Shapes;
   readonly attributes: Attributes;
   /** The GeoJSON `id` of each feature that has one. */
   readonly ids: readonly unknown[];
-  readonly warnings: Phrase[];
+  readonly warnings: Warning[];
   readonly focus?: DatasetInfo['focus'];
   /** What SQL calls the geometry, if the file has a name for it. */
   readonly geometryName?: string;
@@ -25,6 +30,8 @@ export interface Dataset {
   readonly unplaced?: ReadonlyMap<number, UnplacedRow>;
   /** QML that came inside the file, each for the features from `first` up to `end`. */
   readonly styles?: { qml: string; first: number; end: number }[];
+  /** The file ends within a row. */
+  readonly seemsCut?: boolean;
   /** Its features' simplestyle properties are not used. */
   readonly isPlain?: boolean;
   /** Set if only the features in a view were read. */

@@ -49,7 +49,8 @@ export function createEngine(sql: LoadParts['sql']): DataEngine {
 
   return {
     async load(key, source, options = {}, report) {
-      const load = new Load(source, options, { files, sql, report });
+      const schemes = new Map(finished.get(options.follows ?? key)?.parts.schemes);
+      const load = new Load(source, options, { files, schemes, sql, report });
 
       loads.get(key)?.stop();
       loads.set(key, load);
@@ -87,7 +88,12 @@ export function createEngine(sql: LoadParts['sql']): DataEngine {
     feature(key, index, label, wholeKey = key) {
       const row = featureRow(datasetOf(key), index, label);
 
-      return wholeKey === key ? row : { ...row, index: indexIn(datasetOf(wholeKey), row) };
+      return wholeKey === key ? row : { ...row, index: indexIn(datasetOf(wholeKey), row, label) };
+    },
+    renew(key, row, label) {
+      const index = indexIn(datasetOf(key), row, label);
+
+      return index < 0 ? undefined : featureRow(datasetOf(key), index, label);
     },
     describe: (key) => describe(datasetOf(key)),
     nearest: (key, query) => nearest(datasetOf(key), query),

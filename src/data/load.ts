@@ -13,9 +13,11 @@ import { limited, only, withColumns } from './narrow.ts';
 import { DataFile } from './readers/file.ts';
 import { readDataset } from './readers/reader.ts';
 import type { Sql } from './sql/contract.ts';
+import type { Schemes } from './style/thematic/classify.ts';
 
 export interface LoadParts {
   files: Files;
+  schemes: Schemes;
   sql: () => Promise<Sql>;
   report?: (progress: Progress) => void;
 }
@@ -51,6 +53,16 @@ function unstyled({ en, ja }: Phrase): Phrase {
   };
 }
 
+/** A file that may be half written is better than none, but not better than the whole one before it. */
+function unlessCut(dataset: Dataset, last?: Dataset): Dataset {
+  if (!dataset.seemsCut || !last || last.seemsCut) return dataset;
+
+  throw new KasugaiError('invalidData', {
+    en: 'The new file ends in the middle of a row, so it seems to be cut short.',
+    ja: '新しいファイルが行の途中で終わっており、途中で切れているようです。',
+  });
+}
+
 export class Load {
   /** What the dataset was made from. */
   readonly copies: Copy[] = [];
@@ -60,7 +72,7 @@ export class Load {
   constructor(
     private readonly source: DataSource,
     private readonly options: LoadOptions,
-    private readonly parts: LoadParts,
+    readonly parts: LoadParts,
   ) {}
 
   /** Equal for two loads of one source and view that give the same dataset. */
@@ -121,9 +133,11 @@ export class Load {
   private readFile(source: FileSource): Promise<Dataset> {
     const { format, view } = source;
     const file = new DataFile(source.from, this.signal, this.parts.report);
+    const identity = identityOf(source);
+    const last = this.parts.files.newest<Dataset>(identity);
 
-    return this.share(identityOf(source), file, async (current) => {
-      if (!current) return readDataset(format, file, source);
+    return this.share(identity, file, async (current) => {
+      if (!current) return unlessCut(await readDataset(format, file, source), last?.content);
 
       const { part } = current;
 
@@ -181,8 +195,10 @@ export class Load {
     const loadImage =
       from && 'url' in from ? (path: string) => this.imageBeside(from, path) : undefined;
 
-    return withRendering(dataset, { qml, thematic, loadImage }, async (expressions) =>
-      (await this.parts.sql()).evaluate(dataset, expressions, this.signal),
+    return withRendering(
+      dataset,
+      { qml, thematic, loadImage, schemes: this.parts.schemes },
+      async (expressions) => (await this.parts.sql()).evaluate(dataset, expressions, this.signal),
     );
   }
 

@@ -82,7 +82,7 @@ export class Dataset {
   start(view: Bbox | undefined, before?: Dataset): void {
     this.unconfirmed = before?.unconfirmed;
     this.currentAt = before?.currentAt ?? this.currentAt;
-    this.fetch(view, !before);
+    this.fetch(view, !before, before?.ready?.key);
   }
 
   /** Asks the server again, without a sign of it unless something has changed. */
@@ -135,7 +135,7 @@ export class Dataset {
     if (this.readers === 0) this.retired.splice(0).forEach((one) => this.host.free(one));
   }
 
-  private fetch(wanted: Bbox | undefined, revalidate: boolean) {
+  private fetch(wanted: Bbox | undefined, revalidate: boolean, follows = this.ready?.key) {
     const { host, data } = this;
     const key = host.nextKey();
     const view = this.isWholeWanted ? undefined : wanted;
@@ -157,7 +157,7 @@ export class Dataset {
       host.tell('change');
     };
     const settled = host.worker
-      .call((engine) => engine.load(key, source, { revalidate }, proxy(report)))
+      .call((engine) => engine.load(key, source, { revalidate, follows }, proxy(report)))
       .then(
         ({ revision, ...info }) =>
           finish(() => this.succeed({ key, revision, info }, revalidate, isSameView)),

@@ -137,17 +137,16 @@ export class Display extends EventTarget {
     const whole = layer.source.kind === 'vector' ? this.layers.whole(layer) : undefined;
     if (!selection || !whole || whole.key === selectedIn) return;
 
-    const { index, title, bbox } = selection.feature;
     this.selectedIn = whole.key;
     const feature = await this.layers
-      .call((engine) => engine.feature(whole.key, index, whole.style.label))
+      .call((engine) => engine.renew(whole.key, selection.feature, whole.style.label))
       .catch(() => undefined);
     if (this.selection !== selection) return;
 
-    const isInPlace = feature?.bbox.join() === bbox.join();
-    if (!feature || !(isInPlace || (title && feature.title === title))) return this.select();
+    if (!feature) return this.select();
     if (JSON.stringify(feature) === JSON.stringify(selection.feature)) return;
 
+    const isInPlace = feature.bbox.join() === selection.feature.bbox.join();
     this.select({ layer, feature }, isInPlace ? this.spot : feature);
   }
 

@@ -186,14 +186,13 @@ export class Layers extends EventTarget {
     await this.datasets.use(vectorSourceOf(layer).data, { isWhole: false, signal }, async () => {});
   }
 
-  /** Loads layers that are not in the state, then runs `commit`. If one fails, none is kept. */
-  async admit(layers: readonly Layer[], signal: AbortSignal, commit: () => unknown): Promise<void> {
+  /** Keeps what is loaded of layers that are not in the state, for as long as `work` runs. */
+  async holding(layers: readonly Layer[], work: () => Promise<unknown>): Promise<void> {
     const sources = dataOf(layers);
 
     this.held.add(sources);
     try {
-      await Promise.all(layers.map((layer) => this.load(layer, signal)));
-      await commit();
+      await work();
     } finally {
       this.held.delete(sources);
       this.follow();

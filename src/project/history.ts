@@ -1,5 +1,7 @@
 import { UNDO_DEPTH } from '../limits.ts';
 import type { Pose } from './camera.ts';
+import { parseLine } from './kasc.ts';
+import { withFlag, withOptions, withQuery } from './line-edits.ts';
 import type { Layer, Line } from './model.ts';
 import {
   isSameLine,
@@ -39,7 +41,26 @@ function mergedIds(first: readonly Line[], second: readonly Line[]): string[] {
   return [undefined, ...known].flatMap((id) => [id ?? [], followers.get(id) ?? []].flat());
 }
 
-/** Takes an edit out of lines that may have been edited since. Later edits of a line win. */
+/** Takes an edit out of a line that has been edited since. Later edits of the same option win. */
+function revertLine(now: Line, was: Line, became: Line): Line {
+  const [current, before, after] = [now, was, became].map(({ text }) => parseLine(text));
+  if (!current || !before || !after || current.type !== before.type) return now;
+
+  const keys = [...before.options.keys(), ...after.options.keys()];
+  const untouched = keys.filter((key) => current.options.get(key) === after.options.get(key));
+  const isSameQuery = current.type === 'sql' && current.values[0] === after.values[0];
+  let text = withOptions(
+    now.text,
+    Object.fromEntries(untouched.map((key) => [key, before.options.get(key) ?? ''])),
+  );
+
+  if (isSameQuery && before.values[0]) text = withQuery(text, before.values[0]);
+  if (current.on === after.on) text = withFlag(text, before.on);
+
+  return { ...now, text, geocoded: now.geocoded === became.geocoded ? was.geocoded : now.geocoded };
+}
+
+/** Takes an edit out of lines that may have been edited since. */
 function revertLines(current: readonly Line[], before: readonly Line[], after: readonly Line[]) {
   if (before === after) return current;
   if (current === after) return before;
@@ -52,7 +73,16 @@ function revertLines(current: readonly Line[], before: readonly Line[], after: r
   const hasMoved = orderOf(before) !== orderOf(after);
   const ids = hasMoved ? mergedIds(before, current) : mergedIds(current, before);
 
-  return ids.flatMap((id) => (isSameLine(now.get(id), became.get(id)) ? was : now).get(id) ?? []);
+  return ids.flatMap((id) => {
+    const [line, old, edited] = [now.get(id), was.get(id), became.get(id)];
+    if (isSameLine(line, edited)) return old ?? [];
+    // A layer that the edit added goes, however it has been styled since.
+    if (edited && !old) return [];
+
+    return line && old && edited && !isSameLine(old, edited)
+      ? revertLine(line, old, edited)
+      : (line ?? []);
+  });
 }
 
 function revert({ before, after }: Edit, current: ProjectState): ProjectState {

@@ -18,6 +18,8 @@ export interface Line {
   /** Set for a temporary layer. Its text holds only its format and options, and is never printed. */
   held?: Held;
   geocoded?: Geocoded[];
+  /** Its text as the site or an author wrote it, once a tool has changed that. */
+  authored?: string;
 }
 
 /** What a temporary layer has in place of a title, a URL and an attribution. */

@@ -30,6 +30,23 @@ export function layersOf(state: ProjectState): Layer[] {
   return projectOf(state).stack;
 }
 
+const authoredLayers = new WeakMap<Line, Layer | undefined>();
+
+/** The layer as the site or an author declared it, before any tool changed its line. */
+export function authoredLayer({ lines, baseUrl }: ProjectState, id: string): Layer | undefined {
+  const line = lines.find((one) => one.id === id);
+  if (!line) return undefined;
+
+  if (!authoredLayers.has(line)) {
+    authoredLayers.set(
+      line,
+      readProject([{ ...line, text: line.authored ?? line.text }], baseUrl).stack[0],
+    );
+  }
+
+  return authoredLayers.get(line);
+}
+
 /** The project as a `.kasc` file. */
 export function textOf({ lines }: ProjectState): string {
   return printLines(lines);
@@ -89,7 +106,7 @@ export function withEdit(id: string, edit: (line: Line) => Partial<Line>): Chang
   return (state) => {
     const place = state.lines.findIndex((line) => line.id === id);
     const line = state.lines[place];
-    const edited = line && { ...line, ...edit(line) };
+    const edited = line && { authored: line.text, ...line, ...edit(line) };
 
     return !edited || isSameLine(line, edited)
       ? state
@@ -124,13 +141,21 @@ export function withMove(layer: Layer, side: 'above' | 'below', other: Layer): C
 }
 
 /** Replaces the text. Its flags and its first basemap hold again; temporary layers stay. */
-export function withLines(text: readonly Line[]): Change {
+export function withLines(text: readonly Line[], isAuthored: boolean): Change {
   return (state) => {
     const held = state.lines.filter((line) => line.held);
     const top = layersOf(state).findIndex(({ type }) => type !== 'data');
     const above = top < 0 ? held.length : top;
-    const geocoded = new Map(state.lines.map((line) => [line.id, line.geocoded]));
-    const lines = text.map((line) => ({ ...line, geocoded: geocoded.get(line.id) }));
+    const before = new Map(state.lines.map((line) => [line.id, line]));
+    const lines = text.map((line) => {
+      const old = before.get(line.id);
+
+      return {
+        ...line,
+        geocoded: old?.geocoded,
+        ...(old && !isAuthored && { authored: old.authored ?? old.text }),
+      };
+    });
 
     return {
       ...state,

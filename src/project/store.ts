@@ -5,15 +5,13 @@ import type { Change, ProjectState } from './state.ts';
 /** Holds the current state, and fires `change` when it is replaced. */
 export class Store extends EventTarget {
   readonly ids = new LineIds();
-  /** The project as the site served it. */
-  readonly original: ProjectState;
   private current: ProjectState;
 
   constructor(text: string, baseUrl: string) {
     super();
 
     const lines = this.ids.assign(splitLines(text));
-    this.original = this.current = { baseUrl, lines, visibility: {}, flat: false };
+    this.current = { baseUrl, lines, visibility: {}, flat: false };
   }
 
   get state(): ProjectState {

@@ -9,6 +9,9 @@ import { projectOf, type ProjectState } from '../project/state.ts';
 import type { ToolContext } from './tool.ts';
 import { checkUrl } from './url-check.ts';
 
+/** Gives a function that rethrows a failure as that of this item. */
+type Blame = (item: Layer | Basemap) => (error: unknown) => never;
+
 export interface Newcomers {
   layers: Layer[];
   basemaps?: Basemap[];
@@ -18,6 +21,7 @@ export interface Newcomers {
   view?: Pose;
   /** Those that need clearing. Default: all of theirs. */
   urls?: string[];
+  blame?: Blame;
 }
 
 const isVector = ({ source }: Layer | Basemap) => source.kind === 'vector';
@@ -38,7 +42,12 @@ export const reading = (title: string): Phrase => ({
 });
 
 /** Loads vector layers whose URLs have been cleared, showing how far that has come. */
-export async function preload(layers: Layer[], context: ToolContext, commit: () => unknown) {
+export async function preload(
+  layers: Layer[],
+  context: ToolContext,
+  commit: () => unknown,
+  blame?: Blame,
+) {
   const [first] = layers;
   const done = new AbortController();
   const report =
@@ -54,16 +63,18 @@ export async function preload(layers: Layer[], context: ToolContext, commit: () 
 
   context.layers.addEventListener('progress', onProgress, { signal: done.signal });
   await context.layers
-    .admit(layers, context.signal, () => {
+    .holding(layers, async () => {
+      await Promise.all(
+        layers.map((layer) => context.layers.load(layer, context.signal).catch(blame?.(layer))),
+      );
       done.abort();
-
-      return commit();
+      await commit();
     })
     .finally(() => done.abort());
 }
 
 export async function admit(
-  { layers, basemaps = [], selected, view, urls }: Newcomers,
+  { layers, basemaps = [], selected, view, urls, blame }: Newcomers,
   context: ToolContext,
   commit: () => void,
 ) {
@@ -77,16 +88,16 @@ export async function admit(
     others.map(async (item) => {
       const check = () => checkUrl(item, context.layers.policy, center, signal);
 
-      if ('type' in item) return check();
+      if ('type' in item) return check().catch(blame?.(item));
       // A project can be edited offline, so only a server's refusal counts against its basemap.
       if (item.id === selected) {
-        await check().catch((error) =>
-          error instanceof HttpError ? Promise.reject(error) : undefined,
-        );
+        await check()
+          .catch((error) => (error instanceof HttpError ? Promise.reject(error) : undefined))
+          .catch(blame?.(item));
       }
     }),
   );
-  await preload(layers.filter(isVector), context, commit);
+  await preload(layers.filter(isVector), context, commit, blame);
   // Tiles have a status only once they have been drawn.
   if (others.length > 0) await display.view.idle();
 }

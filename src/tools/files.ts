@@ -25,8 +25,12 @@ export const addFile = defineTool({
   trustedOnly: true,
   description:
     'Draw a File as a temporary layer, or one for each of its tables. Nothing is uploaded.',
-  input: { file, style: v.optional(described(file, 'A QGIS .qml')) },
-  async run({ file, style }, context) {
+  input: {
+    file,
+    style: v.optional(described(file, 'A QGIS .qml')),
+    crs: v.optional(described(text, "Such as EPSG:6677, in place of the file's own")),
+  },
+  async run({ file, style, crs = '' }, context) {
     const { store, layers } = context;
     const format = formatOfPath(file.name.replace(/[?#]/g, ''));
     if (!format) {
@@ -44,7 +48,7 @@ export const addFile = defineTool({
         store.ids,
         format,
         { title, data: file, qml: style, attribution: file.name },
-        { table },
+        { table, crs },
       );
     };
     const layersFor = (lines: Line[]) =>
@@ -156,7 +160,7 @@ export const geocodeLayer = defineTool({
     };
   },
   caption: ({ layer, placed }) => ({
-    en: `Placed ${placed} of ${layer.title} by address`,
+    en: `Placed ${placed} ${placed === 1 ? 'row' : 'rows'} of ${layer.title} by address`,
     ja: `「${layer.title}」の ${placed} 件を住所から配置しました`,
   }),
   purpose: ({ name }) => ({

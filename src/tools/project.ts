@@ -1,6 +1,6 @@
 /** Tools that edit or export the project's text. */
 import * as v from 'valibot';
-import { KasugaiError } from '../errors.ts';
+import { KasugaiError, problemOf } from '../errors.ts';
 import { extensionOf } from '../formats.ts';
 import { parseLine, splitLines } from '../project/kasc.ts';
 import { formatLine } from '../project/line-edits.ts';
@@ -73,6 +73,17 @@ async function append(
   return { layer: summarize(layer, context) };
 }
 
+/** Equal for layers that have the same features in the same classes. */
+function recipeOf({ source }: Layer): string {
+  return source.kind === 'vector' ? JSON.stringify({ ...source.data, geocoded: undefined }) : '';
+}
+
+const atLine = (line: number) => (error: unknown) => {
+  const { code, en, ja } = problemOf(error);
+
+  throw new KasugaiError(code, { en: `Line ${line}: ${en}`, ja: `${line} 行目：${ja}` });
+};
+
 async function replace(text: string, context: ToolContext) {
   const { state, ids } = context.store;
   const lines = ids.assign(splitLines(text), state.lines);
@@ -89,8 +100,12 @@ async function replace(text: string, context: ToolContext) {
 
   const inUse = new Set(allUrlsOf(current));
   const isNew = (item: Layer | Basemap) => urlsOf(item).some((url) => !inUse.has(url));
+  const recipes = new Set(current.layers.map(recipeOf));
   const newcomers = {
-    layers: next.layers.filter(isNew),
+    layers: next.layers.filter(
+      (layer) => isNew(layer) || (recipeOf(layer) && !recipes.has(recipeOf(layer))),
+    ),
+    blame: ({ id }: Layer | Basemap) => atLine(lines.findIndex((line) => line.id === id) + 1),
     basemaps: next.basemaps.filter(isNew),
     selected: next.defaultBasemap,
     view: next.presets[0]?.pose,
@@ -104,7 +119,7 @@ async function replace(text: string, context: ToolContext) {
         ja: '途中でプロジェクトが変更されたため、適用しませんでした。',
       });
     }
-    context.update(withLines(lines));
+    context.update(withLines(lines, context.trusted));
   });
   await context.layers.settledOrSlow();
 
@@ -170,7 +185,7 @@ export const applyInspector = defineTool({
   group: 'project',
   level: 'P1',
   description:
-    'Replace the whole project with .kasc text; exportInspector with download: false gives the current text. New URLs are checked first. Only when asked to.',
+    'Replace the whole project with .kasc text; exportInspector with download: false gives the current text. New and changed layers are checked first. Only when asked to.',
   input: { text: v.string() },
   api: { params: ['text'] },
   run({ text }, context) {

@@ -41,8 +41,8 @@ const StyleArguments = {
 type Style = v.InferOutput<v.ObjectSchema<typeof StyleArguments, undefined>>;
 
 function siteOptions({ id }: Layer, { store }: ToolContext): OptionEdits {
-  const line = store.original.lines.find((one) => one.id === id);
-  const options = parseLine(line?.text ?? '')?.options;
+  const line = store.state.lines.find((one) => one.id === id);
+  const options = parseLine(line?.authored ?? line?.text ?? '')?.options;
 
   return Object.fromEntries(STYLE_OPTIONS.map((key) => [key, options?.get(key) ?? '']));
 }
@@ -126,15 +126,15 @@ export const setLayerLegendVisible = defineTool({
     const labels = (await layers.currentLegend(layer)).flatMap((entry) =>
       entry.switchable ? (entry.label ?? []) : [],
     );
-    if (labels.length === 0) {
+    const hidden = new Set(vectorSourceOf(findLayer(store.state, layer.id)).style.hidden);
+    if (labels.length + hidden.size === 0) {
       throw new KasugaiError('unsupported', {
         en: `"${layer.title}" has no classes to switch. styleLayer makes some, and setLayerFilter hides features by a condition.`,
         ja: `「${layer.title}」には、切り替えられる凡例の分類がありません。`,
       });
     }
 
-    const wanted = findName({ en: 'legend class', ja: '凡例' }, label, labels);
-    const hidden = new Set(vectorSourceOf(findLayer(store.state, layer.id)).style.hidden);
+    const wanted = findName({ en: 'legend class', ja: '凡例' }, label, [...labels, ...hidden]);
     if (visible) hidden.delete(wanted);
     else hidden.add(wanted);
 

@@ -35,7 +35,7 @@ export type Group = keyof typeof GROUPS;
 
 /** The parts of the map that tools work on. */
 export interface Workspace {
-  store: Pick<Store, 'state' | 'original' | 'ids'>;
+  store: Pick<Store, 'state' | 'ids'>;
   layers: Layers;
   display: Display;
   config: SiteConfig;

@@ -58,7 +58,9 @@ test('refresh= polls, and an open popup follows its feature', async (t) => {
   await map.call('showFeature', { name: 'Shelters', index: 1 });
   await popup.getByText('open').waitFor();
 
-  map.site.routes['/city/a.csv'] = shelters('A', 'B').replaceAll('open', 'full');
+  map.site.routes['/city/a.csv'] = shelters('A', 'B')
+    .replace('\n', '\nNew,36,138,open\n')
+    .replaceAll('open', 'full');
   await popup.getByText('full').waitFor();
 
   map.site.routes['/city/a.csv'] = shelters('A');
@@ -75,6 +77,7 @@ test('a failed or broken update keeps the last good data, and every answer says 
     [failWith(503), /503/],
     ['<!doctype html><title>Maintenance</title>', /web page/i],
     ['', /empty/i],
+    [shelters('A', 'B').slice(0, -7), /cut short/],
     [
       (_, response) =>
         response

@@ -243,11 +243,67 @@ test('rows with only an address are placed on request, and doubtful ones say why
   );
   assert.match(unplaced[0].reason, /matched only 静岡県焼津市田尻/);
   assert.match(unplaced[1].reason, /could be (?=.*焼津市)(?=.*春日井市)/);
-  assert.doesNotMatch(layer.warnings.join(), /\b4 rows/);
+  assert.doesNotMatch(layer.warnings.join(), /nothing is on the map/);
 
   const inTown = await map.call('geocodeLayer', { name: 'Halls', area: '焼津市' });
   assert.deepEqual([inTown.placed, inTown.layer.featureCount], [1, 3]);
 
   await map.call('undo');
   assert.equal((await map.call('listLayers')).layers[0].featureCount, 2);
+});
+
+test('a colour keeps its meaning through filters and updates', async (t) => {
+  const rows = (...states) =>
+    ['state,size,lat,lon', ...states.map((state, row) => `${state},${row},35,138`)].join('\n');
+  const map = await openMap(t, {
+    kasc: 'base: none\ncsv: States | a.csv | color_by=state\ncsv: Sizes | a.csv | color_by=size | classes=2',
+    routes: { '/city/a.csv': rows('full', 'open', 'open', 'open') },
+  });
+  const legends = async () =>
+    (await map.call('listLayers')).layers.map(({ legend }) =>
+      legend.map(({ label, color }) => [label, color]),
+    );
+  const [states, sizes] = await legends();
+
+  for (const name of ['States', 'Sizes'])
+    await map.call('setLayerFilter', { name, filter: 'size > 1' });
+  assert.deepEqual(await legends(), [states, sizes]);
+
+  map.site.routes['/city/a.csv'] = rows('full', 'open', 'open', 'full', 'closed');
+  for (const name of ['States', 'Sizes']) await map.call('reloadLayer', { name });
+  const [newStates, newSizes] = await legends();
+  assert.deepEqual(newStates.slice(0, 2), states);
+  assert.equal(newStates[2][0], 'closed');
+  assert.deepEqual(newSizes, [sizes[0], ['1 – 4', sizes[1][1]]]);
+});
+
+test("undoing the assistant's turn takes its options out of a line that the user has edited since", async (t) => {
+  const map = await openMap(t, TOWN);
+  const original = await lineOf(map, 'Shelters');
+
+  await map.callAsModel('setLayerFilter', { name: 'Shelters', filter: '定員 > 100' }, 'turn');
+  await map.callAsModel('styleLayer', { name: 'Shelters', colorBy: '名称' }, 'turn');
+  await map.callAsModel('addDataLayer', { title: 'Mine', geojson: A_POINT }, 'turn');
+  for (const name of ['Shelters', 'Mine'])
+    await map.call('setLayerOpacity', { name, opacity: 0.5 });
+  await map.call('undo', { turn: 'turn' });
+
+  assert.equal(await lineOf(map, 'Shelters'), `${original} | opacity=0.5`);
+  assert.equal((await map.call('listLayers')).layers.length, 4);
+});
+
+test('a text that would break a working layer is refused by line, and one that is applied is what a reset returns to', async (t) => {
+  const map = await openMap(t, TOWN);
+  const apply = (options) =>
+    map.call('applyInspector', { text: `base: none\ncsv: Shelters | shelters.csv | ${options}` });
+
+  for (const options of ['where=定員 =', 'color_by=nope', 'columns=nope']) {
+    assert.match((await apply(options)).error.message, /^Line 2: /);
+  }
+  assert.equal((await map.call('exportInspector', { download: false })).text, TOWN.kasc);
+
+  await apply('color_by=定員');
+  await map.call('styleLayer', { name: 'Shelters', colorBy: '名称' });
+  await map.call('styleLayer', { name: 'Shelters', reset: true });
+  assert.match(await lineOf(map, 'Shelters'), /shelters.csv \| color_by=定員$/);
 });

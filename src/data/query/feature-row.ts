@@ -25,17 +25,27 @@ export function featureRow(dataset: Dataset, index: number, label?: string): Fea
   };
 }
 
-/** Where a dataset has a feature that was read from another query of the same files; else -1. */
-export function indexIn(dataset: Dataset, { index, bbox, properties }: FeatureRow): number {
+/**
+ * Where a dataset has a feature that was read from another edition or query of its file, or -1.
+ * Its values may have changed, or its position, but not its title as well.
+ */
+export function indexIn(dataset: Dataset, row: FeatureRow, label?: string): number {
   const { shapes, attributes } = dataset;
   const { partStart } = shapes.arrays;
-  const values = JSON.stringify(properties);
-  const isSame = (feature: number) =>
-    shapes.isPlaced(feature) &&
+  const titleOf = titlesOf(dataset, label);
+  const values = JSON.stringify(row.properties);
+  const isInPlace = (feature: number) =>
     shapes
       .bbox(partStart[feature], partStart[feature + 1])
-      .every((edge, side) => edge === bbox[side]) &&
-    JSON.stringify(attributes.row(feature)) === values;
+      .every((edge, side) => edge === row.bbox[side]);
+  const isEqual = (feature: number) => JSON.stringify(attributes.row(feature)) === values;
 
-  return isSame(index) ? index : (featuresOf(dataset).find(isSame) ?? -1);
+  if (shapes.isPlaced(row.index) && isInPlace(row.index) && isEqual(row.index)) return row.index;
+
+  const named = featuresOf(dataset).filter(
+    (feature) => shapes.isPlaced(feature) && titleOf(feature) === row.title,
+  );
+  const inPlace = named.filter(isInPlace);
+
+  return inPlace.find(isEqual) ?? inPlace[0] ?? (row.title && named.length === 1 ? named[0]! : -1);
 }

@@ -97,9 +97,8 @@ export const read: Reader = async (file, options) => {
   const separator = SEPARATORS[header.reading]!;
   const { rows, lines } = splitRows(text, separator, findings);
   const last = rows.at(-1)!;
-  if (last.length < rows[header.row]!.length && last.some((cell) => cell.trim())) {
-    findings.note(REASONS.short, lines.at(-1)!);
-  }
+  const seemsCut = last.length < rows[header.row]!.length && last.some((cell) => cell.trim());
+  if (seemsCut) findings.note(REASONS.short, lines.at(-1)!);
 
   const dataset = await readSheet(
     { rows, lines, header: header.row, findings, separator },
@@ -111,7 +110,7 @@ export const read: Reader = async (file, options) => {
     text.includes('\uFFFD') ||
     (!decoder.encoding.startsWith('utf') && /^\p{ASCII}*$/u.test(rows[header.row]!.join('')));
 
-  return isDoubtful
-    ? { ...dataset, warnings: [doubtful(decoder.encoding), ...dataset.warnings] }
-    : dataset;
+  const doubts = isDoubtful ? [doubtful(decoder.encoding)] : [];
+
+  return { ...dataset, seemsCut, warnings: [...doubts, ...dataset.warnings] };
 };

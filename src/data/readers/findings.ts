@@ -1,4 +1,5 @@
 import type { Phrase } from '../../language.ts';
+import type { Warning } from '../dataset.ts';
 
 const MAX_LISTED = 8;
 
@@ -53,7 +54,9 @@ export class Findings {
     this.unplaced.set(feature, { line: place, reason });
   }
 
-  warnings(): Phrase[] {
+  warnings(): Warning[] {
+    const leftOut = new Set(Array.from(this.unplaced.values(), ({ reason }) => reason));
+
     return [...this.byReason].map(([reason, { count, listed }]) => {
       const places = listed.map(({ place }) => place);
       const more = count - listed.length;
@@ -72,7 +75,11 @@ export class Findings {
         value ? `（${count > 1 ? '例：' : ''}${value}）。` : '。',
       ];
 
-      return { en: en.join(''), ja: ja.join('') };
+      return {
+        en: en.join(''),
+        ja: ja.join(''),
+        ...(leftOut.has(reason) && { isAboutUnplaced: true }),
+      };
     });
   }
 }

@@ -34,6 +34,7 @@ function withoutPositions(table: Table, { isTable }: ReadOptions, findings: Find
   const advice = {
     en: `The table has no coordinates, so nothing is on the map. Its addresses ("${name}") can be geocoded.`,
     ja: `座標の列がないため、地図には表示していません。住所（「${name}」）から位置を検索できます。`,
+    isAboutUnplaced: true,
   };
   const unplaced = new Map(
     Array.from({ length: table.rowCount }, (_, row) => [

@@ -7,12 +7,15 @@ import type { LoadImage } from './qml/images.ts';
 import type { Group, Rendering, Section, StyleClass, Viewing } from './renderer.ts';
 import { styleClasses } from './simplestyle.ts';
 import { swatchOf } from './swatches.ts';
+import type { Scheme, Schemes } from './thematic/classify.ts';
 
 export interface RenderingInputs {
   qml?: string;
   /** Resolves a path beside the QML. */
   loadImage?: LoadImage;
   thematic?: Thematic;
+  /** Added to. */
+  schemes?: Schemes;
 }
 
 interface Applied {
@@ -99,8 +102,9 @@ async function apply(
   inputs: RenderingInputs,
   evaluate: Evaluate,
 ): Promise<Applied> {
-  const { qml, thematic, loadImage } = inputs;
-  if (thematic) return (await import('./thematic/apply.ts')).applyThematic(dataset, thematic);
+  const { qml, thematic, loadImage, schemes = new Map<string, Scheme>() } = inputs;
+  if (thematic)
+    return (await import('./thematic/apply.ts')).applyThematic(dataset, thematic, schemes);
 
   const whole = qml !== undefined && [{ qml, first: 0, end: dataset.shapes.featureTotal }];
   const { applyQml } = await import('./qml/apply.ts');

@@ -7,7 +7,7 @@ import { SLOW_LOAD_MS } from '../../limits.ts';
 import { NetworkPolicy } from '../../network.ts';
 import { allUrlsOf, urlsOf, type Layer } from '../../project/model.ts';
 import { GSI_PALE } from '../../project/read-project.ts';
-import { projectOf } from '../../project/state.ts';
+import { authoredLayer, projectOf } from '../../project/state.ts';
 import { Store } from '../../project/store.ts';
 import { AddressBatch } from '../../services/address-batch.ts';
 import { GSI_GEOCODER } from '../../services/gsi-geocoder.ts';
@@ -168,9 +168,9 @@ export class Session {
     this.engine.stop();
   }
 
-  /** The layer as the site served it. */
+  /** The layer as the site served it, or as an author last applied it. */
   siteLayer(id: string): Layer | undefined {
-    return projectOf(this.store.original).layers.find((layer) => layer.id === id);
+    return authoredLayer(this.store.state, id);
   }
 
   async call({ name, args, turn, signal }: ToolRequest, caller: Caller): Promise<ToolOutcome> {

@@ -10,7 +10,7 @@ import { markedInk, type Look, type Marks } from '../ink.ts';
 import { isCrowd } from '../looks.ts';
 import type { Renderer, StyleClass, Viewing } from '../renderer.ts';
 import type { OwnStyle } from '../simplestyle.ts';
-import { classify, type Classification } from './classify.ts';
+import { classify, type Classification, type Schemes } from './classify.ts';
 import { colorsFor, NO_VALUE_COLOR, OTHER_COLOR } from './colors.ts';
 
 /** From the lowest class to the highest, in CSS px. */
@@ -89,18 +89,18 @@ function nameAfter(field: string, one: StyleClass): void {
   one.phrase = phrase && { en: `${field}: ${phrase.en}`, ja: `${field}: ${phrase.ja}` };
 }
 
-export function applyThematic(dataset: Dataset, thematic: Thematic) {
+export function applyThematic(dataset: Dataset, thematic: Thematic, schemes: Schemes) {
   const { colorBy, sizeBy, method, classes } = thematic;
   const { shapes } = dataset;
   const isOneField =
     !!colorBy && !!sizeBy && fieldNamed(dataset, colorBy) === fieldNamed(dataset, sizeBy);
-  const byColor = colorBy ? classify(dataset, colorBy, thematic, isOneField) : undefined;
+  const byColor = colorBy ? classify(dataset, colorBy, thematic, schemes, isOneField) : undefined;
   // Beside a colour by categories, the method and the number of classes are the colour's.
   const sizing = byColor && !byColor.isNumeric ? {} : { method, classes };
   const bySize = isOneField
     ? byColor
     : sizeBy
-      ? classify(dataset, sizeBy, sizing, true)
+      ? classify(dataset, sizeBy, sizing, schemes, true)
       : undefined;
   const used = [...new Set([byColor, bySize])].filter((one) => !!one);
   const traits = new Map(used.flatMap(classesIn).map((one): [StyleClass, Traits] => [one, {}]));

@@ -32,6 +32,37 @@ export interface Classification {
   warnings: Phrase[];
 }
 
+/** What classes were made of: the categories in the order of their colours, or the bounds of the ranges. */
+export type Scheme = { keys: string[]; bounds?: never } | { bounds: number[]; keys?: never };
+
+/** A layer's earlier schemes. They are kept, so that a filter or new data changes no colour's meaning. */
+export type Schemes = Map<string, Scheme>;
+
+/** Each of `wanted` stays where it was. A new one takes a free place, else that of one that has gone. */
+function seated(wanted: string[], before: string[], most: number): string[] {
+  const keys = [...before];
+
+  for (const key of wanted.filter((one) => !before.includes(one))) {
+    keys[keys.length < most ? keys.length : keys.findIndex((one) => !wanted.includes(one))] = key;
+  }
+
+  return keys;
+}
+
+/** The earlier bounds, stretched over all the values, unless there were fewer of them. */
+function boundsOf(sorted: Float64Array, method: Method, count: number, before: number[] = []) {
+  if (sorted.length === 0) return before;
+
+  const fresh = [sorted[0]!, ...breaksOf(sorted, method, count)];
+  if (before.length < fresh.length) return fresh;
+
+  return [
+    Math.min(before[0]!, fresh[0]!),
+    ...before.slice(1, -1),
+    Math.max(before.at(-1)!, fresh.at(-1)!),
+  ];
+}
+
 /** A field's values on the map: how many there are, and those that are numbers. */
 function survey({ attributes }: Dataset, field: string, features: number[]) {
   const column = attributes.column(field);
@@ -67,7 +98,13 @@ function notNumbers(dataset: Dataset, field: string, features: number[]): Kasuga
   });
 }
 
-function categories({ attributes }: Dataset, field: string, features: number[], most: number) {
+function categories(
+  { attributes }: Dataset,
+  field: string,
+  features: number[],
+  most: number,
+  before: string[] = [],
+) {
   const column = attributes.column(field);
   const keyOf = (feature: number) => textOf(column(feature)).trim();
   const counts = new Map<string, number>();
@@ -81,9 +118,12 @@ function categories({ attributes }: Dataset, field: string, features: number[], 
     .slice(0, most)
     .map(([key]) => key);
   const order = naturalOrder((at) => kept[at], kept.length, false);
-  const byKey = new Map(
-    Array.from(order, (at): [string, StyleClass] => [kept[at]!, { label: kept[at] }]),
+  const keys = seated(
+    Array.from(order, (at) => kept[at]!),
+    before,
+    most,
   );
+  const byKey = new Map(keys.map((key): [string, StyleClass] => [key, { label: key }]));
   const warning = {
     en: `"${field}" has ${counts.size} different values. The ${most} most common have a class each, and the rest are "Other".`,
     ja: `「${field}」の値は ${counts.size} 種類あるため、多い順に ${most} 種類を分類し、残りを「その他」にまとめました。`,
@@ -103,6 +143,7 @@ export function classify(
   dataset: Dataset,
   name: string,
   options: Thematic,
+  schemes: Schemes,
   needsNumbers = false,
 ): Classification {
   const { attributes } = dataset;
@@ -111,22 +152,28 @@ export function classify(
 
   const features = placedIn(dataset);
   const { numbers, filled, hasCodes, share } = survey(dataset, field, features);
-  const isMeasure = needsNumbers || (share >= MOSTLY && !hasCodes);
+  const id = JSON.stringify([field, options.method, options.classes, needsNumbers]);
+  const before = schemes.get(id);
+  const isMeasure =
+    needsNumbers || (share >= MOSTLY && !hasCodes && !before?.keys?.length) || !!before?.bounds;
   const method: Method | 'categories' = options.method ?? (isMeasure ? 'quantile' : 'categories');
 
   // A filter may leave no value, which is no reason to fail.
-  if (method === 'categories' || filled === 0) {
-    return {
-      field,
-      isNumeric: false,
-      ...categories(dataset, field, features, options.classes ?? DEFAULT_CATEGORIES),
-    };
+  if (method === 'categories' || (filled === 0 && !before?.bounds)) {
+    const most = options.classes ?? DEFAULT_CATEGORIES;
+    const classes = categories(dataset, field, features, most, before?.keys);
+    schemes.set(id, { keys: classes.ranked.map(({ label }) => label!) });
+
+    return { field, isNumeric: false, ...classes };
   }
-  if (share < HALF) throw notNumbers(dataset, field, features);
+  if (share < HALF && !before?.bounds) throw notNumbers(dataset, field, features);
 
   const sorted = new Float64Array(numbers).sort();
-  const breaks = breaksOf(sorted, method, options.classes ?? DEFAULT_RANGES);
-  const bounds = boundLabels([sorted[0]!, ...breaks]);
+  const limits = boundsOf(sorted, method, options.classes ?? DEFAULT_RANGES, before?.bounds);
+  schemes.set(id, { bounds: limits });
+
+  const breaks = limits.slice(1);
+  const bounds = boundLabels(limits);
   const ranked = breaks.map((_, at) => ({
     label: [...new Set(bounds.slice(at, at + 2))].join(' – '),
   }));
