@@ -131,6 +131,17 @@ test("a field's values are distinct, in natural order, and include what a filter
   const read = await withRows([10, 9, null, 10].map((n) => ({ n, text: n && `No. ${n}` })));
   const dataset = { ...read, kept: Uint8Array.of(1, 0, 0, 0) };
 
-  assert.deepEqual(fieldValues(dataset, 'n'), { values: ['9', '10'], isNumeric: true });
-  assert.deepEqual(fieldValues(dataset, 'text'), { values: ['No. 9', 'No. 10'], isNumeric: false });
+  assert.deepEqual(fieldValues(dataset, 'n'), {
+    values: ['9', '10'],
+    isNumeric: true,
+    isMostlyNumeric: true,
+  });
+  assert.deepEqual(fieldValues(dataset, 'text'), {
+    values: ['No. 9', 'No. 10'],
+    isNumeric: false,
+    isMostlyNumeric: false,
+  });
+
+  const spelt = await withRows(['1,200', '1,200', '８０', '不明', '-'].map((n) => ({ n })));
+  assert.equal(fieldValues(spelt, 'n').isMostlyNumeric, true);
 });

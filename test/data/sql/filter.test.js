@@ -39,6 +39,19 @@ test('what a Japanese keyboard gives is read as meant', async () => {
   assert.deepEqual(await kept(shelters, '面積（㎡）< 10'), [1]);
 });
 
+test('fold compares without width, case, kana type or spaces', async () => {
+  const schools = table([
+    { 名称: '第５ ショウガッコウ', open: true },
+    { 名称: 'Ｈall', open: false },
+    { 名称: null },
+  ]);
+
+  assert.deepEqual(await kept(schools, "contains(fold(名称), fold('第5しょう'))"), [0]);
+  assert.deepEqual(await kept(schools, "fold(名称) IS DISTINCT FROM fold('hall ')"), [0, 2]);
+  assert.deepEqual(await kept(schools, "fold(open) = fold('TRUE')"), [0]);
+  assert.deepEqual(await kept(shelters, "contains(fold(tags), '12') AND fold(階) = '3'"), [0]);
+});
+
 test('quotes and comment marks inside names and texts stay text', async () => {
   assert.deepEqual(await kept(shelters, `"a""b" = 'it''s; --' -- a note`), [2]);
   assert.deepEqual(await kept(table([{ a: 'x\0y' }, { a: 'x' }]), "a = 'x\0y'"), [0]);

@@ -81,7 +81,10 @@ test('a wrong field is refused, with the right ones', async () => {
     themed(['a'], { method: 'equal' }),
     problem('invalidArguments', /"v" does not hold numbers.*"place"/),
   );
-  await assert.rejects(themed([1], { sizeBy: 'kind' }), problem('invalidArguments', /"kind"/));
+  await assert.rejects(
+    themed([1], { sizeBy: 'kind' }),
+    problem('invalidArguments', /"kind".*cannot set the size\. Use one of "/),
+  );
 });
 
 test('every palette has a different colour for each of the most classes', async () => {

@@ -41,6 +41,7 @@ test('dropped files are added with their styles, and each that is not says why',
     'broken.geojson': WELLS.slice(0, 60),
     'wells.geojson': WELLS,
     'wells.qml': WELL_STYLE,
+    'survey.geojson': JSON.stringify(collection(feature('Point', [-16000, -126000], {}))),
     'roads.shp': '',
     'roads.dbf': '',
   });
@@ -55,10 +56,19 @@ test('dropped files are added with their styles, and each that is not says why',
   assert.equal((await map.call('getCamera')).center.longitude.toFixed(1), '139.0');
   await assertAccessible(page);
 
+  await page.getByText(/survey.geojson.*Choose its coordinate system/).waitFor();
+  assert.equal(await page.getByText('crs=').count(), 0);
+  await control(page, 'file-crs').selectOption('JGD2011 zone VIII');
+  await control(page, 'file-crs-open').click();
+  await page.getByText('Added survey.').waitFor();
+  await map.idle();
+  assert.equal((await map.call('getCamera')).center.longitude.toFixed(1), '138.3');
+
   await control(page, 'open-legend').click();
   await page.getByRole('checkbox', { name: 'Drinking water' }).waitFor();
   await control(page, 'open-layers').click();
   await page.getByRole('button', { name: 'Remove wells' }).click();
+  await page.getByRole('button', { name: 'Remove survey' }).click();
   await page.getByText('This map has no layers.').waitFor();
 });
 
@@ -97,13 +107,15 @@ test('a picked file offers to geocode its rows, says where they go, and can be c
   await geocode.tap();
   await geocode.waitFor({ state: 'detached' });
   assert.equal((await layerOf(map, '避難所')).featureCount, 5);
+  await map.idle();
+  assert.equal((await map.call('getCamera')).center.longitude.toFixed(1), '138.2');
 });
 
 test("the inspector is an author's, names bad lines, and keeps a draft until it is applied", async (t) => {
   const map = await openMap(t, { ...VILLAGE, device: DESKTOP });
   const { page } = map;
   const editor = control(page, 'inspector-text');
-  const draft = `${VILLAGE.kasc}cam: Bad | north | 138\ncsv: More | more.csv\n`;
+  const draft = `${VILLAGE.kasc}cam: Bad | north | 138\ncsv: More | more.csv | label=nope\n`;
   const open = () => setMode(page, 'author').then(() => control(page, 'open-inspector').click());
 
   assert.equal(await control(page, 'open-inspector').count(), 0);
@@ -125,6 +137,16 @@ test("the inspector is an author's, names bad lines, and keeps a draft until it 
   await control(page, 'inspector-apply').click();
   await page.getByText(/^Applied/).waitFor();
   assert.equal((await layerOf(map, 'More')).featureCount, 4);
+
+  await page.getByRole('button', { name: /Line 5.*nope/ }).click();
+  assert.equal(await editor.evaluate((area) => area.selectionStart), draft.indexOf('csv: More'));
+
+  await editor.fill('base: none\ncsv: Gone | gone.csv');
+  await page.getByText('No problems found.').waitFor();
+  await editor.press('Control+Enter');
+  await control(page, 'inspector-refused-line').click();
+  assert.equal(await editor.evaluate((area) => area.selectionStart), 'base: none\n'.length);
+  assert.equal(await page.getByText('No problems found.').count(), 0);
 });
 
 test('a dropped project opens in the inspector, and the edits that it replaces can be restored', async (t) => {

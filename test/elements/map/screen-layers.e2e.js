@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { assertAccessible, control, DESKTOP, PHONE } from '../../support/browser.js';
-import { failWith, NO_WEBGL, useMaps } from '../../support/map-page.js';
+import { collection, failWith, NO_WEBGL, useMaps } from '../../support/map-page.js';
 import {
+  assertFocused,
   assertTouchable,
   darken,
   layerOf,
@@ -13,6 +14,7 @@ import {
   SHELTERS,
   SHELTERS_CSV,
   VILLAGE,
+  zone,
   ZONES,
 } from './screen-site.js';
 
@@ -37,11 +39,15 @@ test("a resident filters without SQL, within the site's own filter, and the map 
   await openTools(page, SHELTERS, 'filter');
   await control(page, 'filter-apply').click();
   await page.getByRole('alert').getByText('Enter a value.').waitFor();
+  await filterBy(page, 'seats', 'atLeast', '1000㎡');
+  await page.getByRole('alert').getByText('Enter a number.').waitFor();
 
   for (const [field, condition, value, words, count] of [
     ['seats', 'atMost', '４５０', 'seats is at most 450', 2],
     ['kind', 'isNot', 'School', 'kind is not School', 2],
     ['kind', 'contains', '%', 'kind contains %', 1],
+    ['name', 'contains', 'ＳＣＨＯＯＬ ', 'name contains ＳＣＨＯＯＬ', 2],
+    ['name', 'is', 'southgym', 'name is southgym', 1],
     ['kind', 'empty', '', 'kind is empty', 1],
     ['seats', 'is', '1,200', 'seats is 1200', 1],
     ['seats', 'contains', '0', 'seats contains 0', 3],
@@ -55,6 +61,8 @@ test("a resident filters without SQL, within the site's own filter, and the map 
   await control(page, 'filter-value-1').press('Enter');
   await notice(page, 'seats contains 0 and name is South gym').waitFor();
   await assertAccessible(page);
+  await control(page, 'filter-remove-1').click();
+  await assertFocused(page, 'filter-add');
 
   await notice(page, 'Shelters is filtered').getByRole('button', { name: 'Clear' }).click();
   await notice(page, 'filtered').waitFor({ state: 'detached' });
@@ -71,6 +79,7 @@ test("conditions narrow an sql layer's query, and Clear brings the query back", 
   await page.getByText('2 on the map').waitFor();
   await control(page, 'filter-clear').click();
   await control(page, 'filter-clear').waitFor({ state: 'detached' });
+  await assertFocused(page, 'filter-apply');
   assert.equal(await projectText(map), kasc);
 });
 
@@ -105,10 +114,7 @@ test('a row sets opacity, moves by keyboard and by drag, and downloads its layer
   await control(page, `move-below-${SHELTERS}`).press('Enter');
   await page.getByText('2 of 2').waitFor();
   assert.match(await projectText(map), /Zones.*\n.*Shelters.*opacity=0.4/);
-  assert.equal(
-    await control(page, `move-below-${SHELTERS}`).and(page.locator(':focus')).count(),
-    1,
-  );
+  await assertFocused(page, `move-below-${SHELTERS}`);
 
   const rows = page.locator('.layer > .row');
   await rows.last().dragTo(rows.first(), { targetPosition: { x: 100, y: 5 } });
@@ -129,6 +135,11 @@ test('a style is chosen on the row, and a class or a layer that is hidden shows 
 
   await openTools(page, SHELTERS, 'style');
   await control(page, 'style-colorBy').selectOption('kind');
+  const sizes = control(page, 'style-sizeBy').locator('option');
+  await sizes.getByText('seats').waitFor({ state: 'attached' });
+  assert.deepEqual(await sizes.allTextContents(), ['None', 'lat', 'lon', 'seats']);
+  await control(page, 'style-method').selectOption('equal');
+  await page.locator('label:has([data-ui-bridge="style-method"]) + [role="alert"]').waitFor();
   await control(page, 'style-palette').selectOption('tol');
   await page.getByRole('checkbox', { name: 'Gym 100%' }).waitFor();
   await control(page, 'style-cluster').tap();
@@ -141,9 +152,12 @@ test('a style is chosen on the row, and a class or a layer that is hidden shows 
 
   await control(page, 'open-legend').tap();
   await control(page, `class-${ZONES}-Deep`).tap();
-  await notice(page, 'Hidden: Deep').waitFor();
+  assert.equal((await notice(page, 'Zones is filtered').boundingBox()).height, 44);
   await assertAccessible(page);
   await control(page, 'close-panel').tap();
+  await page.getByText('Hidden: Deep').waitFor();
+  map.site.routes['/city/zones.geojson'] = collection(zone('Shallow', 138));
+  await map.call('reloadLayer', { name: 'Zones' });
   await map.call('setLayerOpacity', { name: 'Zones', opacity: 0 });
   await notice(page, 'Too faint to see').getByRole('button', { name: 'Clear' }).tap();
   await notice(page, 'Zones').waitFor({ state: 'detached' });

@@ -9,8 +9,11 @@ import {
   TESTS,
 } from '../../../src/elements/map/screen/filter/conditions.ts';
 import { filterOf, narrowed } from '../../../src/elements/map/screen/filter/layer-filter.ts';
+import { faultOf, typed } from '../../../src/elements/map/screen/filter/typed.ts';
 import { Draft } from '../../../src/elements/map/screen/inspector/draft.ts';
+import { groupsOf, movesPast, peersOf } from '../../../src/elements/map/screen/layer-order.ts';
 import { ScrollScale } from '../../../src/elements/map/screen/table/scroll-scale.ts';
+import { layersOf, withMove } from '../../../src/project/state.ts';
 
 test('any conditions read back from their SQL as they were', () => {
   const text = fc.string({ unit: fc.constantFrom(...`a1 '"%_!-|あ’`, ' AND '), minLength: 1 });
@@ -21,6 +24,13 @@ test('any conditions read back from their SQL as they were', () => {
       test: fc.constantFrom(...TESTS),
       value: text,
       isNumber: fc.constant(false),
+    }),
+    fc.record({
+      field,
+      test: fc.constantFrom('is', 'isNot'),
+      value: text,
+      isNumber: fc.constant(false),
+      isFolded: fc.constant(true),
     }),
     fc.record({
       field,
@@ -48,6 +58,53 @@ test('SQL is read as conditions only where they say the same', () => {
   for (const sql of ['a = 1 OR b = 2', 'a BETWEEN 1 AND 2', "a ILIKE '%x_%'", 'a = b', '1 = 1']) {
     assert.equal(readConditions(sql), undefined, sql);
   }
+});
+
+test('a suggested text is matched exactly, a typed one in any spelling, and a number is a number', () => {
+  const grades = { values: ['A', 'a'] };
+  const sql = (test, value) => printConditions([typed({ field: 'f', test, value }, grades)]);
+  const areas = { values: ['80', '不明'], isMostlyNumeric: true };
+
+  assert.equal(sql('is', 'a'), `"f" = 'a'`);
+  assert.equal(sql('is', 'ａ '), `fold("f") = fold('ａ')`);
+  assert.equal(faultOf({ test: 'atLeast', value: '1000㎡' }, areas), 'noNumber');
+  assert.equal(faultOf({ test: 'is', value: '不明' }, areas), undefined);
+  assert.equal(faultOf({ test: 'atLeast', value: '2024-04-01' }, grades), undefined);
+  assert.equal(faultOf({ test: 'contains', value: '　' }, grades), 'noValue');
+});
+
+test('each step moves a row past its neighbour in the list, which is then the order of drawing', () => {
+  const line = fc.tuple(fc.constantFrom('', 'G/', 'H/'), fc.boolean());
+  const lines = fc.array(line, { minLength: 2, maxLength: 7 });
+
+  fc.assert(
+    fc.property(lines, fc.nat(), fc.constantFrom('above', 'below'), (kinds, pick, side) => {
+      let state = {
+        baseUrl: 'http://localhost/',
+        lines: kinds.map(([group, isTiles], at) => ({
+          id: `${at}`,
+          text: isTiles ? `xyz: ${group}${at} | {z}/{x}/{y}.png` : `csv: ${group}${at} | a.csv`,
+        })),
+      };
+      const named = (id) => layersOf(state).find((one) => one.id === id);
+      const layer = named(`${pick % kinds.length}`);
+      const peers = peersOf(layersOf(state), layer);
+      const neighbour = peers[peers.indexOf(layer) + (side === 'above' ? -1 : 1)];
+      fc.pre(!!neighbour);
+
+      for (const move of movesPast(layersOf(state), layer, side, neighbour)) {
+        const other = named(move.above ?? move.below);
+
+        state = withMove(named(move.name), move.above ? 'above' : 'below', other)(state);
+      }
+      const listed = [...groupsOf(layersOf(state)).values()].flat();
+      const isAbove = listed.indexOf(named(layer.id)) < listed.indexOf(named(neighbour.id));
+
+      assert.deepEqual(listed, layersOf(state));
+      assert.equal(isAbove, side === 'above');
+    }),
+    { seed: 3, numRuns: 200 },
+  );
 });
 
 test("a condition narrows the site's own filter or query, and can be told from it again", () => {

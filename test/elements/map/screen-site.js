@@ -13,7 +13,8 @@ Lost house,静岡県焼津市本町2-16-32,,,Hall,15
 West school,5 River Way,35,137.99,,450
 `;
 
-const zone = (depth, west) => feature('Polygon', [ring(west, 34.99, west + 0.01, 35)], { depth });
+export const zone = (depth, west) =>
+  feature('Polygon', [ring(west, 34.99, west + 0.01, 35)], { depth });
 
 /** A small project for the tests of the screen. */
 export const VILLAGE = {
@@ -32,6 +33,9 @@ export async function openTools(page, id, tool) {
   await control(page, `tools-${id}`).click();
   if (tool) await control(page, `${tool}-${id}`).click();
 }
+
+export const assertFocused = (page, name) =>
+  control(page, name).and(page.locator(':focus')).waitFor();
 
 export const setMode = (page, mode) =>
   page.locator('kasugai-map').evaluate((map, mode) => void (map.mode = mode), mode);

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { assertAccessible, control, DESKTOP, PHONE } from '../../support/browser.js';
 import { NO_WEBGL, useMaps } from '../../support/map-page.js';
 import {
+  assertFocused,
   assertTouchable,
   darken,
   openTools,
@@ -30,6 +31,7 @@ test('the table sorts, searches, follows the layer, and is linked to the map bot
   await control(page, 'table-search').fill('ＳＣＨＯＯＬ');
   await page.getByText('2 rows').waitFor();
   assert.deepEqual(await firstCells(page), ['West school', 'North school']);
+  assert.equal(await control(page, 'table-export-csv').count(), 0);
 
   for (const key of ['ArrowDown', 'Enter']) await control(page, 'table-grid').press(key);
   await page.getByRole('heading', { name: 'West school' }).waitFor();
@@ -75,6 +77,14 @@ test('on a phone, the table lists the rows that are not on the map with line and
   await control(page, 'filter-apply').tap();
   await control(page, 'close-panel').tap();
   await waitForTop(page, 'East hall');
+
+  await control(page, 'table-row-1').getByText('East hall').tap();
+  const value = await page.getByRole('dialog').getByText('2 Port Street').boundingBox();
+  const popup = await page.getByRole('dialog').boundingBox();
+  assert.ok(value.y + value.height < popup.y + popup.height);
+  await page.getByText('「Shelters」を絞り込み中').waitFor();
+  await control(page, 'close-popup').tap();
+  await assertFocused(page, 'table-grid');
 });
 
 test('the heavy parts load when first opened, and work under a strict policy', async (t) => {

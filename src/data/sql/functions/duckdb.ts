@@ -1,6 +1,7 @@
 /** The functions of filters and queries. */
+import { fold } from '../../../text.ts';
 import { arithmetic } from '../translate/arithmetic.ts';
-import { toNumber } from '../translate/convert.ts';
+import { toNumber, toText } from '../translate/convert.ts';
 import { DOUBLE, INTEGER, native } from '../translate/term.ts';
 import { AGGREGATES } from './aggregates.ts';
 import { COMMON, extreme, lengthOf, mathematical, placeOf, slice } from './common.ts';
@@ -8,7 +9,7 @@ import { DATES } from './dates.ts';
 import { JSON_FUNCTIONS } from './json.ts';
 import { matchesWhole, regexOf, replacementOf } from './patterns.ts';
 import { printf } from './printf.ts';
-import { library, macro, routine } from './routine.ts';
+import { callRoutine, library, macro, routine } from './routine.ts';
 
 const SPACE = /\p{Zs}/u;
 const INT64_SPAN = 2 ** 64;
@@ -43,6 +44,9 @@ function translated(text: string, from: string, to: string): string {
 
 const testing = (test: (text: string, part: string) => boolean) =>
   routine('text text -> boolean', test);
+
+/** Not DuckDB's. As in the table's search, an object or a list counts as its JSON text. */
+const FOLD = routine('text -> text', fold);
 
 export const DUCKDB = library(COMMON, DATES, AGGREGATES, JSON_FUNCTIONS, {
   greatest: extreme(1),
@@ -85,6 +89,9 @@ export const DUCKDB = library(COMMON, DATES, AGGREGATES, JSON_FUNCTIONS, {
   reverse: routine('text -> text', (text: string) => [...text].reverse().join('')),
   translate: routine('text text text -> text', translated),
   nfc_normalize: routine('text -> text', (text: string) => text.normalize()),
+  fold: macro(1, 1, ([arg], program) =>
+    callRoutine(program, 'fold', FOLD, [{ ...toText(program, arg!), spells: undefined }]),
+  ),
 
   regexp_matches: routine(
     'text text text? -> boolean',

@@ -83,7 +83,12 @@ function survey({ attributes }: Dataset, field: string, features: number[]) {
   return { numbers, filled, hasCodes, share: numbers.length / (filled || 1) };
 }
 
-function notNumbers(dataset: Dataset, field: string, features: number[]): KasugaiError {
+function notNumbers(
+  dataset: Dataset,
+  field: string,
+  features: number[],
+  isSize: boolean,
+): KasugaiError {
   const numeric = dataset.attributes.fields
     .filter((one) => survey(dataset, one, features).share >= HALF)
     .slice(0, MAX_LISTED_FIELDS);
@@ -91,6 +96,13 @@ function notNumbers(dataset: Dataset, field: string, features: number[]): Kasuga
     numeric.map((one) => `"${one}"`).join(', '),
     numeric.map((one) => `「${one}」`).join(''),
   ];
+
+  if (isSize) {
+    return new KasugaiError('invalidArguments', {
+      en: `The field "${excerpt(field)}" does not hold numbers, so it cannot set the size.${en && ` Use one of ${en}.`}`,
+      ja: `属性「${excerpt(field)}」の値は数値ではないため、大きさには使えません。${ja && `${ja}のいずれかを指定してください。`}`,
+    });
+  }
 
   return new KasugaiError('invalidArguments', {
     en: `The field "${excerpt(field)}" does not hold numbers. Use the method "categories"${en && `, or one of ${en}`}.`,
@@ -166,7 +178,7 @@ export function classify(
 
     return { field, isNumeric: false, ...classes };
   }
-  if (share < HALF && !before?.bounds) throw notNumbers(dataset, field, features);
+  if (share < HALF && !before?.bounds) throw notNumbers(dataset, field, features, needsNumbers);
 
   const sorted = new Float64Array(numbers).sort();
   const limits = boundsOf(sorted, method, options.classes ?? DEFAULT_RANGES, before?.bounds);

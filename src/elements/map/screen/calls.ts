@@ -2,7 +2,7 @@
 import { basemapOf, layersOf } from '../../../project/state.ts';
 import type { Mode } from '../../bus.ts';
 import type { Session } from '../session.ts';
-import type { Messages } from './messages.ts';
+import type { Messages, Report } from './messages.ts';
 import type { Ui } from './ui.ts';
 
 /** These would open the device's own dialogs, or send data away, on a screen that anyone can use. */
@@ -31,8 +31,8 @@ export function calls(
     messages.reports.push(report);
     refresh();
   };
-  const clearReports = () => {
-    messages.reports = [];
+  const clearReports = (only?: Report) => {
+    messages.reports = messages.reports.filter((one) => only && one !== only);
     refresh();
   };
 

@@ -32,6 +32,14 @@ export const dockStyles = css`
     }
   }
 
+  /* So does the table behind a popup, unless it has been enlarged to be read. */
+  @container (width < 640px) {
+    .stage:has([part='popup']):has([part='table']:not([data-large])) > * {
+      --dock: 0px;
+      --dock-visibility: hidden;
+    }
+  }
+
   @container (height < 420px) {
     .stage:has(.dock) .column:has([part='popup']) > :not(.sheet, .messages) {
       display: none;

@@ -36,8 +36,27 @@ export const fittingStyles = css`
     }
 
     .column:has(.sheet) .message.notice,
-    .column:has([part='popup']) .message {
+    .column:has([part='popup']) .message:not(.narrowed) {
       display: none;
+    }
+
+    /* Beside a sheet or the dock, the filter's notice is one line. */
+    .stage:has(.sheet, .dock) .message.narrowed {
+      max-width: 100%;
+    }
+
+    .stage:has(.sheet, .dock) .message.narrowed :is(.wording, p) {
+      overflow: hidden;
+      text-overflow: ellipsis;
+      white-space: nowrap;
+    }
+
+    .stage:has(.sheet, .dock) .message.narrowed .detail {
+      display: none;
+    }
+
+    .column:has([part='popup']) .messages {
+      margin-top: 0;
     }
 
     .sheet {
@@ -68,20 +87,40 @@ export const fittingStyles = css`
     }
   }
 
+  @container (width < 640px) and (height < 560px) {
+    .column:has([part='panel']):has(.message.narrowed) > :is(.title, .top) {
+      display: none;
+    }
+  }
+
   /* On a low map, the picture matters more than what gestures can also do. */
   @container (width < 640px) and (height < 420px) {
     .title,
     .controls div:last-child,
     .column:has([part='panel']) > .top,
-    .column:has([part='popup']) > :not(.sheet) {
+    .stage:has([part='table']) .column > .top,
+    .column:has([part='popup']) > :not(.sheet, .messages) {
       display: none;
     }
   }
 
-  @container (width >= 640px) and (height < 420px) {
+  /* Messages keep clear of the camera's buttons: above them, or else beside them. */
+  @container (width >= 640px) and (height >= 560px) {
+    .messages {
+      max-height: calc(100% - 196px);
+    }
+  }
+
+  @container (width >= 640px) and (height < 560px) {
     .messages {
       right: 52px;
       max-width: min(464px, 100% - 404px);
+    }
+  }
+
+  @container (width < 640px) and (height < 180px) {
+    .column:has([part='popup']) > .messages {
+      display: none;
     }
   }
 

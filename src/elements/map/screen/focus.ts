@@ -25,6 +25,8 @@ export class FocusKeeper {
     if (wanted) {
       this.wanted = undefined;
       wanted.focus();
+    } else if (this.focused?.closest('.dock') && this.isDockCovered) {
+      this.find('.sheet')!.focus();
     } else if (this.focused && document.activeElement === document.body) {
       // A row that moves loses the focus, and a button that has done its job takes it away.
       const heir = this.focused.isConnected
@@ -33,6 +35,13 @@ export class FocusKeeper {
 
       heir?.focus({ preventScroll: heir !== this.focused });
     }
+  }
+
+  /** Whether the dock is waiting behind a sheet. */
+  get isDockCovered(): boolean {
+    const dock = this.find('.sheet') && this.find('.dock');
+
+    return !!dock && getComputedStyle(dock).visibility === 'hidden';
   }
 
   private find(selector: string) {

@@ -8,15 +8,13 @@ import { isVisible, layersOf, projectOf } from '../../../project/state.ts';
 import { icon } from '../../icon.ts';
 import { renderFilePicker } from './file-drop.ts';
 import { LayerDrag } from './layer-drag.ts';
+import { groupsOf } from './layer-order.ts';
 import { renderLayerRow } from './layer-row.ts';
 import { LazyPart } from './lazy-part.ts';
 import type { Ui } from './ui.ts';
 
 /** With more layers than this, groups start folded. */
 const LONG_LIST = 15;
-
-const groupKey = ({ id, group, exclusive }: Layer) =>
-  group ? `${group}${exclusive ? '//' : '/'}` : id;
 
 /** The layer whose tools are open, and the form that they open at. */
 export interface Unfolded {
@@ -39,13 +37,10 @@ export class LayerPanel {
 
   render(ui: Ui) {
     const layers = layersOf(ui.session.store.state);
-    const groups = new Map<string, Layer[]>();
-    for (const layer of layers)
-      groups.set(groupKey(layer), [...(groups.get(groupKey(layer)) ?? []), layer]);
 
     const list = html`<ul>
       ${repeat(
-        groups,
+        groupsOf(layers),
         ([key]) => key,
         ([key, members]) =>
           members[0]!.group

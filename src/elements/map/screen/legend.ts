@@ -6,19 +6,22 @@ import { isVisible, layersOf } from '../../../project/state.ts';
 import { swatch } from './swatch.ts';
 import type { Ui } from './ui.ts';
 
-export function classLabel({ text, language }: Ui, { phrase, label }: LegendEntry): string {
+export function classLabel(
+  { text, language }: Ui,
+  { phrase, label }: Pick<LegendEntry, 'phrase' | 'label'>,
+): string {
   return phrase?.[language] ?? label ?? text.otherClasses;
 }
 
-export function isClassHidden({ source }: Layer, { switchable, label }: LegendEntry): boolean {
-  return !!switchable && source.kind === 'vector' && !!source.style.hidden?.includes(label!);
+export function hiddenLabels({ source }: Layer): string[] {
+  return source.kind === 'vector' ? (source.style.hidden ?? []) : [];
 }
 
 /** `looks` holds one entry for each kind of geometry that the class has. */
 function renderClass(ui: Ui, layer: Layer, looks: LegendEntry[]) {
   const entry = looks[0]!;
   const { label } = entry;
-  const isHidden = isClassHidden(layer, entry);
+  const isHidden = hiddenLabels(layer).includes(label!);
   const key = html`${looks.map((look) => swatch(look))}
     <span class="name">${classLabel(ui, entry)}</span>`;
   if (!entry.switchable) return html`<li class="key">${key}</li>`;

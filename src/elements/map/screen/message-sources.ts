@@ -15,6 +15,8 @@ export interface Message {
   reason?: string;
   /** One line under the text. */
   detail?: string;
+  /** Controls under the text. */
+  form?: unknown;
   progress?: Progress;
   action?: { name: 'retry' | 'cancel' | 'clear'; run: () => unknown };
   /** It cannot be dismissed. */

@@ -68,6 +68,18 @@ export const messageStyles = css`
     -webkit-line-clamp: 2;
   }
 
+  .message form {
+    display: flex;
+    gap: 8px;
+    margin-top: 8px;
+  }
+
+  .message select {
+    flex: 1;
+    width: 0;
+    font-size: var(--field-size);
+  }
+
   .message button {
     flex: none;
   }

@@ -13,6 +13,8 @@ import type { Ui } from './ui.ts';
 export interface Report {
   kind: 'done' | 'failure';
   text: (text: Strings, language: Language) => string;
+  /** Asks for what would put a failure right. */
+  form?: (ui: Ui) => unknown;
 }
 
 const ICONS = {
@@ -36,10 +38,10 @@ export class Messages {
     const all = [
       ...siteMessages(ui, this.reload),
       ...layerMessages(ui),
-      ...this.reports.map(({ kind, text }, place): Message => {
+      ...this.reports.map(({ kind, text, form }, place): Message => {
         const name = place === 0 && kind === 'failure' ? 'refusal' : `report-${place}`;
 
-        return { name, kind, text: text(ui.text, ui.language) };
+        return { name, kind, text: text(ui.text, ui.language), form: form?.(ui) };
       }),
       ...workMessages(ui),
     ];
@@ -58,7 +60,7 @@ export class Messages {
   }
 
   private renderMessage(ui: Ui, message: Message) {
-    const { name, kind, text, reason, detail, progress, action, isPinned } = message;
+    const { name, kind, text, reason, detail, form, progress, action, isPinned } = message;
     const dismiss = () => {
       this.dismissed.add(text);
       ui.refresh();
@@ -80,7 +82,7 @@ export class Messages {
     return html`<div class="message floating ${kind}" part="message">
       <span class=${kind === 'loading' ? 'mark spinning' : 'mark'}>${icon(ICONS[kind])}</span>
       <div class="wording">
-        ${body} ${detail ? html`<p class="detail" title=${detail}>${detail}</p>` : nothing}
+        ${body} ${detail ? html`<p class="detail" title=${detail}>${detail}</p>` : nothing} ${form}
         ${renderProgress(ui, progress)}
       </div>
       ${action ? linkButton(`message-${name}-${action.name}`, ui.text[action.name], action.run) : nothing}

@@ -1,7 +1,7 @@
 /** What keeps a shown layer's features off the map, though the site meant them to be seen. */
 import type { Layer } from '../../../project/model.ts';
 import { describeFilter, filterOf } from './filter/layer-filter.ts';
-import { classLabel, isClassHidden } from './legend.ts';
+import { classLabel, hiddenLabels } from './legend.ts';
 import type { Ui } from './ui.ts';
 
 /** Fainter than this, a layer is as good as hidden. */
@@ -35,12 +35,14 @@ export function narrowingsOf(ui: Ui, layer: Layer): Narrowing[] {
   const filter = describeFilter(ui, layer);
   if (filter) add('filter', filter, 'setLayerFilter', [{ filter: filterOf(ui, layer).original }]);
 
-  const hidden = session.layers
-    .legend(layer)
-    .filter((entry) => isClassHidden(layer, entry) && !(site && isClassHidden(site, entry)));
+  // A label that the data has lost for now would hide its class again when it came back.
+  const hidden = hiddenLabels(layer).filter((one) => !(site && hiddenLabels(site).includes(one)));
   if (hidden.length > 0) {
-    const names = new Set(hidden.map((entry) => classLabel(ui, entry)));
-    const calls = hidden.map(({ label }) => ({ label, visible: true }));
+    const legend = session.layers.legend(layer);
+    const names = new Set(
+      hidden.map((label) => classLabel(ui, legend.find((one) => one.label === label) ?? { label })),
+    );
+    const calls = hidden.map((label) => ({ label, visible: true }));
 
     add('classes', text.classesHidden([...names]), 'setLayerLegendVisible', calls);
   }

@@ -1,12 +1,16 @@
+import { keyed } from 'lit/directives/keyed.js';
+import type { Phrase } from '../../../language.ts';
 import { layersOf } from '../../../project/state.ts';
-import { planFiles } from './file-plan.ts';
+import { advisesCrs, askingCrs, renderCrsChoice } from './crs-choice.ts';
+import { planFiles, type FilePlan } from './file-plan.ts';
+import type { Report } from './messages.ts';
 import type { Ui } from './ui.ts';
 
-/** Adds the files one after another. One that fails leaves the rest; Cancel stops them all. */
+/** The arguments of `addFile`. */
+type Opening = FilePlan['layers'][number] & { crs?: string };
+
 export async function openFiles(ui: Ui, files: File[]): Promise<void> {
-  const { session } = ui;
   const { layers, project, refusals } = planFiles(files, ui.mode === 'author');
-  const added: string[] = [];
 
   ui.clearReports();
   for (const refusal of refusals) {
@@ -14,11 +18,39 @@ export async function openFiles(ui: Ui, files: File[]): Promise<void> {
   }
   if (project) ui.dock({ part: 'inspector', file: project });
 
-  for (const args of layers) {
+  await addFiles(ui, layers);
+}
+
+function offerCrs(ui: Ui, args: Opening, problem: Phrase) {
+  const retry = (crs: string) => {
+    ui.clearReports(offer);
+
+    return addFiles(ui, [{ ...args, crs }]);
+  };
+  const offer: Report = {
+    kind: 'failure',
+    text: (text, language) =>
+      `${text.fileFailed(args.file.name)} ${askingCrs(problem[language], language)}`,
+    form: (now) => keyed(offer, renderCrsChoice(now, retry)),
+  };
+
+  // On a phone, a sheet would leave the choice no room.
+  ui.closeSheet();
+  ui.report(offer);
+  ui.focus('file-crs');
+}
+
+/** Adds the files one after another. One that fails leaves the rest; Cancel stops them all. */
+async function addFiles(ui: Ui, files: Opening[]) {
+  const { session } = ui;
+  const added: string[] = [];
+
+  for (const args of files) {
     const { result, caption } = await session.call({ name: 'addFile', args }, 'user');
 
     if (result.ok) added.push(...(result.layers as { id: string }[]).map(({ id }) => id));
     else if (result.error.code === 'aborted') break;
+    else if (advisesCrs(caption.en)) offerCrs(ui, args, caption);
     else {
       ui.report({
         kind: 'failure',

@@ -170,6 +170,7 @@ export class Screen {
         this.panel = undefined;
         focus('.dock');
       },
+      closeSheet: () => this.open(undefined),
       unfold: (tools) => {
         this.layerPanel.unfold(tools);
         this.open('layers');
@@ -189,6 +190,7 @@ export class Screen {
     const opener = this.panel ? `open-${this.panel}` : 'globe';
 
     this.host.renderRoot.querySelector<HTMLElement>(controlNamed(opener))?.focus();
+    if (!this.panel && this.focus.isDockCovered) this.ui.focus('table-grid');
     this.open(undefined);
   }
 

@@ -21,9 +21,11 @@ export interface Ui {
   attempt(name: string, args: object, signal?: AbortSignal): Promise<Phrase | undefined>;
   /** Says on the map what came of the user's last action. */
   report(report: Report): void;
-  clearReports(): void;
+  /** Takes back all of them, or only one. */
+  clearReports(only?: Report): void;
   /** Opens the table or the inspector under the map. */
   dock(content: Docked): void;
+  closeSheet(): void;
   /** Opens the layer panel at one layer's tools. */
   unfold(tools: Unfolded): void;
   /** Moves the focus to the control of that name, once it is on screen. */

@@ -32,6 +32,8 @@ export interface Condition {
   value: string;
   /** The value is written as a number, and so holds nothing else. */
   isNumber?: boolean;
+  /** Compared without width, case, kana type or spaces, as `contains` always is. */
+  isFolded?: boolean;
 }
 
 export const needsValue = (test: Test): test is Exclude<Test, keyof typeof BLANKS> =>
@@ -39,16 +41,15 @@ export const needsValue = (test: Test): test is Exclude<Test, keyof typeof BLANK
 
 const quoted = (text: string, mark: string) => mark + text.replaceAll(mark, mark + mark) + mark;
 
-function print({ field, test, value, isNumber }: Condition): string {
+function print({ field, test, value, isNumber, isFolded }: Condition): string {
   const name = quoted(field, '"');
+  const literal = isNumber ? value : quoted(value, "'");
   if (!needsValue(test)) return `coalesce(trim(CAST(${name} AS TEXT)), '') ${BLANKS[test]} ''`;
-  if (test !== 'contains') {
-    return `${name} ${COMPARISONS[test]} ${isNumber ? value : quoted(value, "'")}`;
-  }
+  if (test === 'contains') return `contains(fold(${name}), fold(${literal}))`;
 
-  const pattern = value.replace(/[%_!]/g, '!$&');
-
-  return `${name} ILIKE ${quoted(`%${pattern}%`, "'")}${pattern === value ? '' : " ESCAPE '!'"}`;
+  return isFolded
+    ? `fold(${name}) ${COMPARISONS[test]} fold(${literal})`
+    : `${name} ${COMPARISONS[test]} ${literal}`;
 }
 
 export function printConditions(conditions: Condition[]): string {
@@ -69,16 +70,14 @@ function read(tokens: Token[]): Condition | undefined {
     );
   const isNumber = literal.kind === 'number';
   const sign = tokens.at(-2)?.key === '-' ? '-' : '';
-  const unescaped = tokens.at(-2)?.key === 'ESCAPE' ? /!(.)/g : /(?!)/;
+  const folding = tokens[0]!.key === 'FOLD' && tokens[1]?.key === '(' && { isFolded: true };
 
   return TESTS.map((test) => ({
     field: named.value,
     test,
     isNumber,
-    value:
-      test === 'contains'
-        ? literal.value.slice(1, -1).replace(unescaped, '$1')
-        : sign + literal.value,
+    value: sign + literal.value,
+    ...folding,
   })).find((condition) => meaning(tokenize(print(condition))) === meaning(tokens));
 }
 

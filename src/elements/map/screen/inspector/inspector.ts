@@ -11,7 +11,7 @@ import { isComposing } from '../../../ime.ts';
 import { iconButton, linkButton } from '../buttons.ts';
 import type { DockContent, Docked } from '../dock.ts';
 import type { Ui } from '../ui.ts';
-import { diagnose, renderDiagnostics } from './diagnostics.ts';
+import { diagnose, loadFindings, merged, refusedLine, renderDiagnostics } from './diagnostics.ts';
 import { Draft } from './draft.ts';
 import { Editor } from './editor.ts';
 import { keepEdits, keptEdits } from './kept-edits.ts';
@@ -67,8 +67,14 @@ export class Inspector {
     if (this.checked?.text !== draft.text && !this.typingTimer && !editor.isComposing) {
       this.checked = { text: draft.text, diagnostics: diagnose(draft.text, state.baseUrl) };
     }
+
+    const { checked, outcome, applying } = this;
+    const found = merged([...loadFindings(ui, checked!.text), ...checked!.diagnostics]);
+    const isSettled = !applying && !ui.session.layers.isLoading;
+    const isSound = isSettled && found.length === 0 && typeof outcome !== 'object';
+
     editor.area.ariaLabel = text.editor;
-    editor.show(draft.text, this.checked!.diagnostics);
+    editor.show(draft.text, found);
 
     return {
       actions: html`<button
@@ -85,7 +91,8 @@ export class Inspector {
         ${editor.element}
         <div class="findings" role="group" tabindex="0" aria-label=${ui.text.diagnostics}>
           <div class="standing" role="status">${this.renderStanding(ui)}</div>
-          ${renderDiagnostics(ui, this.checked!.diagnostics, (line) => editor.goTo(line))}
+          ${renderDiagnostics(ui, found, (line) => editor.goTo(line))}
+          ${isSound ? html`<p class="empty">${text.noProblems}</p>` : nothing}
         </div>
       </div>`,
     };
@@ -101,8 +108,10 @@ export class Inspector {
 
     const revert = () => this.change(() => draft.replace());
     const restore = () => this.change(() => draft.restore());
+    const line = typeof outcome === 'object' && refusedLine(outcome);
 
     return html`${typeof outcome === 'object' ? html`<p class="error">${outcome[language]}</p>` : nothing}
+    ${line ? linkButton('inspector-refused-line', text.goToLine(line), () => this.editor.goTo(line)) : nothing}
     ${draft.isOvertaken ? html`<p class="warning">${text.overtaken}</p>` : nothing}
     ${draft.isEdited ? html`<p>${text.unapplied}</p>` : nothing}
     ${outcome === 'applied' && !draft.isEdited ? html`<p>${text.applied}</p>` : nothing}

@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { ref } from 'lit/directives/ref.js';
 import type { Phrase } from '../../../../language.ts';
 import type { Ui } from '../ui.ts';
 
@@ -29,6 +30,11 @@ export function renderSelect({ name, label, value, options, choose }: Choice) {
   </select>`;
 }
 
+const reveal = (element?: Element) =>
+  requestAnimationFrame(() => element?.scrollIntoView({ block: 'nearest' }));
+
 export function renderProblem({ language }: Ui, problem?: Phrase) {
-  return problem ? html`<p class="problem" role="alert">${problem[language]}</p>` : nothing;
+  return problem
+    ? html`<p class="problem" role="alert" ${ref(reveal)}>${problem[language]}</p>`
+    : nothing;
 }

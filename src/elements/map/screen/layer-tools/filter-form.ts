@@ -1,27 +1,17 @@
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { numberOf } from '../../../../data/values.ts';
 import type { Phrase } from '../../../../language.ts';
 import type { Layer } from '../../../../project/model.ts';
 import { isComposing } from '../../../ime.ts';
 import { linkButton } from '../buttons.ts';
-import {
-  needsValue,
-  printConditions,
-  readConditions,
-  type Condition,
-} from '../filter/conditions.ts';
+import { printConditions, readConditions, type Condition } from '../filter/conditions.ts';
 import { filterOf, narrowed } from '../filter/layer-filter.ts';
+import { faultOf, typed } from '../filter/typed.ts';
 import type { Ui } from '../ui.ts';
 import { renderCondition } from './condition-fields.ts';
 import { renderProblem, valueOf } from './fields.ts';
 import { renderWait, type Outline } from './outline.ts';
 import { TOOL_STRINGS } from './strings.ts';
-
-const NO_VALUE = { en: TOOL_STRINGS.en.noValue, ja: TOOL_STRINGS.ja.noValue };
-const ORDERING = ['atLeast', 'atMost', 'over', 'under'];
-
-const isComplete = ({ test, value }: Condition) => !needsValue(test) || value !== '';
 
 function submitOnEnter(event: KeyboardEvent) {
   if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
@@ -53,7 +43,11 @@ export class FilterForm {
     const { original, isChanged } = filterOf(ui, layer);
     const submit = (event: Event) => {
       event.preventDefault();
-      this.submit();
+      void this.submit();
+    };
+    const clear = () => {
+      ui.focus('filter-apply');
+      void this.apply(original);
     };
 
     return html`<form @submit=${submit}>
@@ -63,7 +57,7 @@ export class FilterForm {
         <button class="primary" data-ui-bridge="filter-apply" aria-disabled=${this.isApplying}>
           ${text.apply}
         </button>
-        ${isChanged ? linkButton('filter-clear', ui.text.clear, () => this.apply(original)) : nothing}
+        ${isChanged ? linkButton('filter-clear', ui.text.clear, clear) : nothing}
         <output>${this.standing(isChanged)}</output>
       </div>
     </form>`;
@@ -94,6 +88,10 @@ export class FilterForm {
     const fields = outline.info?.fields.filter(Boolean);
     const add = () => conditions.push({ field: fields![0]!, test: 'is', value: '' });
     const addAnother = () => ui.focus(`filter-field-${add() - 1}`);
+    const remove = (place: number) => {
+      this.edit(() => conditions.splice(place, 1));
+      ui.focus('filter-add');
+    };
     const writeSql = () => {
       this.sql = this.fromConditions();
       ui.focus('filter-sql');
@@ -106,9 +104,9 @@ export class FilterForm {
         condition,
         place,
         fields: fields ?? [],
-        suggestions: outline.valuesOf(ui, layer, condition.field)?.values ?? [],
+        suggestions: this.known(condition)?.values ?? [],
         edit: (change) => this.edit(() => Object.assign(condition, change)),
-        remove: conditions[1] && (() => this.edit(() => conditions.splice(place, 1))),
+        remove: conditions[1] && (() => remove(place)),
       }),
     );
 
@@ -156,33 +154,30 @@ export class FilterForm {
     this.ui.refresh();
   }
 
-  /** "１,２００" is a number where it is compared by size, or with a field of numbers. */
-  private typed(condition: Condition): Condition {
-    const { field, test, value } = condition;
-    const number = numberOf(value);
-    const wantsNumber =
-      ORDERING.includes(test) || this.outline.valuesOf(this.ui, this.layer, field)?.isNumeric;
-    const isNumber =
-      !!wantsNumber && test !== 'contains' && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
-
-    return { field, test, isNumber, value: isNumber ? String(number) : value };
+  private known({ field }: Condition) {
+    return this.outline.valuesOf(this.ui, this.layer, field);
   }
 
   private fromConditions(): string {
     const { ui, layer } = this;
     const { base, original } = filterOf(ui, layer);
-    const complete = this.conditions.filter(isComplete).map((one) => this.typed(one));
+    const complete = this.conditions
+      .filter((one) => faultOf(one) !== 'noValue')
+      .map((one) => typed(one, this.known(one)));
 
     return narrowed(layer, base || original, printConditions(complete));
   }
 
-  private submit() {
-    const lacking = this.conditions.findIndex((condition) => !isComplete(condition));
-    if (this.sql !== undefined) return void this.apply(this.sql.trim());
-    if (lacking < 0) return void this.apply(this.fromConditions());
+  private async submit() {
+    if (this.sql !== undefined) return this.apply(this.sql.trim());
 
-    this.problem = NO_VALUE;
-    this.ui.focus(`filter-value-${lacking}`);
+    await this.outline.settled();
+    const faults = this.conditions.map((one) => faultOf(one, this.known(one)));
+    const fault = faults.find(Boolean);
+    if (!fault) return this.apply(this.fromConditions());
+
+    this.problem = { en: TOOL_STRINGS.en[fault], ja: TOOL_STRINGS.ja[fault] };
+    this.ui.focus(`filter-value-${faults.indexOf(fault)}`);
   }
 
   private async apply(filter: string) {

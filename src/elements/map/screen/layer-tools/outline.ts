@@ -12,6 +12,7 @@ export class Outline {
   info?: DatasetInfo;
   private isAsked = false;
   private readonly values = new Map<string, FieldValues | undefined>();
+  private readonly asked: Promise<void>[] = [];
 
   /** Loads a layer that is switched off. If that fails, its row says why. */
   follow(ui: Ui, layer: Layer): this {
@@ -30,14 +31,19 @@ export class Outline {
   valuesOf(ui: Ui, layer: Layer, field: string): FieldValues | undefined {
     if (!this.values.has(field)) {
       this.values.set(field, undefined);
-      ui.session.layers
-        .read(layer, UNENDING, async ({ engine, key }) => {
-          this.values.set(field, await engine.fieldValues(key, field));
-        })
-        .then(ui.refresh, ui.refresh);
+      const reading = ui.session.layers.read(layer, UNENDING, async ({ engine, key }) => {
+        this.values.set(field, await engine.fieldValues(key, field));
+      });
+
+      this.asked.push(reading.then(ui.refresh, ui.refresh));
     }
 
     return this.values.get(field);
+  }
+
+  /** Resolves when all the values that were asked for have arrived or failed to. */
+  async settled(): Promise<void> {
+    await Promise.all(this.asked);
   }
 }
 

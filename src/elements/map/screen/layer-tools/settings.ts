@@ -5,24 +5,28 @@ import type { Layer } from '../../../../project/model.ts';
 import { layersOf } from '../../../../project/state.ts';
 import { icon } from '../../../icon.ts';
 import { exportButtons, linkButton } from '../buttons.ts';
+import { movesPast, peersOf, type Side } from '../layer-order.ts';
 import type { Ui } from '../ui.ts';
 import { TOOL_STRINGS } from './strings.ts';
 
-/** Features are always drawn over tiles, so a layer moves among those of its own kind. */
-export function renderOrder(ui: Ui, { id, source }: Layer) {
+export function renderOrder(ui: Ui, layer: Layer) {
   const text = TOOL_STRINGS[ui.language];
-  const stack = layersOf(ui.session.store.state).filter((one) => one.source.kind === source.kind);
-  const place = stack.findIndex((layer) => layer.id === id);
+  const layers = layersOf(ui.session.store.state);
+  const stack = peersOf(layers, layer);
+  const place = stack.indexOf(layer);
   if (!ui.can('moveLayer') || stack.length < 2) return nothing;
 
-  const button = (side: string, label: string, shape: IconNode, other?: Layer) =>
+  const move = async (side: Side, other: Layer) => {
+    for (const args of movesPast(layers, layer, side, other)) await ui.act('moveLayer', args);
+  };
+  const button = (side: Side, label: string, shape: IconNode, other?: Layer) =>
     html`<button
       class="outlined"
-      data-ui-bridge="move-${side}-${id}"
+      data-ui-bridge="move-${side}-${layer.id}"
       aria-label=${label}
       title=${label}
       aria-disabled=${!other}
-      @click=${() => other && ui.act('moveLayer', { name: id, [side]: other.id })}
+      @click=${() => other && move(side, other)}
     >
       ${icon(shape)}
     </button>`;
@@ -46,8 +50,10 @@ export function renderExport(ui: Ui, layer: Layer) {
 
 async function geocode(ui: Ui, { id }: Layer) {
   const { result, caption } = await ui.act('geocodeLayer', { name: id });
+  if (!result.ok) return;
 
-  if (result.ok) ui.report({ kind: 'done', text: (_, language) => caption[language] });
+  ui.report({ kind: 'done', text: (_, language) => caption[language] });
+  if (result.placed) await ui.session.call({ name: 'focusLayer', args: { name: id } }, 'user');
 }
 
 export function renderUnplaced(ui: Ui, layer: Layer) {

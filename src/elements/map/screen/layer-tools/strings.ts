@@ -42,6 +42,7 @@ const en = {
   where: 'SQL condition',
   query: 'SQL query',
   noValue: 'Enter a value.',
+  noNumber: 'Enter a number.',
   noFields: 'This layer has no fields.',
   matching: (count: number) => `${count.toLocaleString('en')} on the map`,
 
@@ -119,6 +120,7 @@ const ja: typeof en = {
   where: 'SQL の条件式',
   query: 'SQL クエリ',
   noValue: '値を入力してください。',
+  noNumber: '数値を入力してください。',
   noFields: 'このレイヤーに項目はありません。',
   matching: (count) => `${count.toLocaleString('ja')} 件を表示中`,
 

@@ -45,9 +45,11 @@ export class StyleForm {
   /** Choices that the layer has not yet followed. */
   private pending: Settings[] = [];
   private last = Promise.resolve();
-  private problem?: Phrase;
+  /** Why the last choice failed. */
+  private refusal?: { change: Settings; problem: Phrase };
 
-  render(ui: Ui, layer: Layer, { info }: Outline) {
+  render(ui: Ui, layer: Layer, outline: Outline) {
+    const { info } = outline;
     if (!info || layer.source.kind !== 'vector') return renderWait(ui, layer);
 
     const text = TOOL_STRINGS[ui.language];
@@ -55,19 +57,26 @@ export class StyleForm {
     const set = (change: Settings) => this.set(ui, layer, change);
     const fields = asOptions(info.fields);
     const entries = ui.session.layers.legend(layer);
+    const measures = () =>
+      fields.filter(([field]) => outline.valuesOf(ui, layer, field)?.isMostlyNumeric);
+    const problemAt = (key: keyof Settings) =>
+      renderProblem(
+        ui,
+        this.refusal && key in this.refusal.change ? this.refusal.problem : undefined,
+      );
 
     const choice = (key: Chosen, unset: string, options: [string, string][]) =>
       html`<label class="setting">
-        <span>${text[key]}</span>
-        ${renderSelect({
-          name: `style-${key}`,
-          label: text[key],
-          value: now[key] === UNSET[key] ? '' : String(now[key] ?? ''),
-          options: [['', unset], ...options],
-          choose: (value) =>
-            set({ [key]: key === 'classes' ? Number(value) : value || (UNSET[key] ?? '') }),
-        })}
-      </label>`;
+          <span>${text[key]}</span>
+          ${renderSelect({
+            name: `style-${key}`,
+            label: text[key],
+            value: now[key] === UNSET[key] ? '' : String(now[key] ?? ''),
+            options: [['', unset], ...options],
+            choose: (value) =>
+              set({ [key]: key === 'classes' ? Number(value) : value || (UNSET[key] ?? '') }),
+          })} </label
+        >${problemAt(key)}`;
     const classing = () => [
       choice('method', text.automatic, Object.entries(text.methods)),
       now.method === 'categories'
@@ -77,42 +86,43 @@ export class StyleForm {
     ];
     const color = () =>
       html`<label class="setting">
-        <span>${text.color}</span>
-        <input
-          type="color"
-          class="entry"
-          data-ui-bridge="style-color"
-          .value=${hexOf(now.color!)}
-          @change=${(event: Event) => set({ color: valueOf(event) })}
-        />
-      </label>`;
+          <span>${text.color}</span>
+          <input
+            type="color"
+            class="entry"
+            data-ui-bridge="style-color"
+            .value=${hexOf(now.color!)}
+            @change=${(event: Event) => set({ color: valueOf(event) })}
+          /> </label
+        >${problemAt('color')}`;
     const cluster = () =>
       html`<label class="check">
-        <input
-          type="checkbox"
-          data-ui-bridge="style-cluster"
-          .checked=${live(!!now.cluster)}
-          @change=${() => set({ cluster: !now.cluster })}
-        />
-        ${text.cluster}
-      </label>`;
+          <input
+            type="checkbox"
+            data-ui-bridge="style-cluster"
+            .checked=${live(!!now.cluster)}
+            @change=${() => set({ cluster: !now.cluster })}
+          />
+          ${text.cluster} </label
+        >${problemAt('cluster')}`;
 
     return html`${choice('colorBy', text.oneColor, fields)} ${now.colorBy ? classing() : color()}
-      ${info.counts.point + info.counts.line > 0 ? choice('sizeBy', text.none, fields) : nothing}
+      ${info.counts.point + info.counts.line > 0 ? choice('sizeBy', text.none, measures()) : nothing}
       ${choice('label', info.counts.point ? text.automatic : text.none, fields)}
-      ${info.counts.point ? cluster() : nothing} ${renderProblem(ui, this.problem)}
+      ${info.counts.point ? cluster() : nothing}
       ${hasClasses(entries) ? renderClasses(ui, layer, entries) : nothing}
-      <div class="links">
-        ${linkButton('style-reset', text.reset, () => set({ reset: true }))}
-      </div>`;
+      <div class="links">${linkButton('style-reset', text.reset, () => set({ reset: true }))}</div>
+      ${problemAt('reset')}`;
   }
 
   /** One call at a time, so that the last choice is the one that stays. */
   private set(ui: Ui, { id }: Layer, change: Settings) {
     this.pending.push(change);
-    this.problem = undefined;
+    this.refusal = undefined;
     this.last = this.last.then(async () => {
-      this.problem = await ui.attempt('styleLayer', { name: id, ...change });
+      const problem = await ui.attempt('styleLayer', { name: id, ...change });
+
+      this.refusal = problem && { change, problem };
       this.pending.shift();
       ui.refresh();
     });

@@ -57,6 +57,8 @@ export class Table {
     const { shown, latest, grid, query, unplaced } = visit;
     const { problem } = latest!.rows;
     const total = problem ? undefined : shown?.rows.shape!.total;
+    // A download holds the whole layer, which the table then does not show.
+    const isNarrowed = !!query.search?.trim() || query.unplacedOnly;
     const retry = () => {
       this.ask({});
       if (ui.session.layers.status(layer).status === 'failed') {
@@ -67,11 +69,11 @@ export class Table {
     this.draw(visit);
 
     return {
-      actions: html`${keyed(
+      actions: html`${isNarrowed ? nothing : exportButtons(ui, layer, (format) => `table-export-${format}`)}
+      ${keyed(
         request,
         renderSearch(ui, (search) => this.onSearch(search)),
-      )}
-      ${exportButtons(ui, layer, (format) => `table-export-${format}`)}`,
+      )}`,
       remarks: renderRemarks(ui, { layer, total, query, ask: this.ask }),
       body: html`${renderReason(ui, unplaced)} ${total === undefined ? nothing : grid.element}
       ${renderAbsence(ui, { layer, total, query, problem, retry })}`,
