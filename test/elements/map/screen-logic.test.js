@@ -67,6 +67,7 @@ test('a suggested text is matched exactly, a typed one in any spelling, and a nu
 
   assert.equal(sql('is', 'a'), `"f" = 'a'`);
   assert.equal(sql('is', 'ａ '), `fold("f") = fold('ａ')`);
+  assert.equal(sql('is', '2024-04-01'), `"f" = '2024-04-01'`);
   assert.equal(faultOf({ test: 'atLeast', value: '1000㎡' }, areas), 'noNumber');
   assert.equal(faultOf({ test: 'is', value: '不明' }, areas), undefined);
   assert.equal(faultOf({ test: 'atLeast', value: '2024-04-01' }, grades), undefined);

@@ -4,6 +4,8 @@ import { numberOf } from '../../../../data/values.ts';
 import { needsValue, type Condition } from './conditions.ts';
 
 const ORDERING = ['atLeast', 'atMost', 'over', 'under'];
+/** SQL compares these as dates, so that 2024-04-01 is 2024/4/1. */
+const DATE = /^\s*\d{4}[-/]\d\d?[-/]\d\d?\b/;
 
 /** Why a condition cannot be applied. */
 export function faultOf(condition: Condition, known?: FieldValues) {
@@ -33,5 +35,5 @@ export function typed({ field, test, value }: Condition, known?: FieldValues): C
 
   return known?.values.includes(value)
     ? { field, test, value }
-    : { field, test, value: value.trim(), isFolded: !isOrdering };
+    : { field, test, value: value.trim(), isFolded: !isOrdering && !DATE.test(value) };
 }
