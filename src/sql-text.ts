@@ -183,8 +183,11 @@ export function filesIn(sql: string): FileReference[] {
 }
 
 /** Whether a query or condition holds `:bbox`, and so must run again when the view moves. */
+const isView = ({ key }: Token, at: number, tokens: Token[]) =>
+  key === 'BBOX' && tokens[at - 1]?.key === ':';
+
 export function usesView(sql: string): boolean {
-  return tokenize(sql).some(({ key }, at, tokens) => key === 'BBOX' && tokens[at - 1]?.key === ':');
+  return tokenize(sql).some(isView);
 }
 
 /** The same query on one line, without its comments. */
@@ -201,4 +204,23 @@ export function oneLine(sql: string): string {
     en: 'Quoted text in the SQL holds a line break, or its quote is not closed. Write a line break as chr(10).',
     ja: 'SQL の引用符の中に改行があるか、引用符が閉じられていません。改行は chr(10) と書いてください。',
   });
+}
+
+/** A `LIMIT` on what `:bbox` selects caps one view, and is no part of a query for the whole layer. */
+export function withoutViewLimit(sql: string): string {
+  const tokens = tokenize(sql);
+  const first = tokens.findIndex(isView);
+  let [text, depth, outermost] = [sql, 0, 0];
+
+  for (const [at, { key, start }] of first < 0 ? [] : [...tokens.entries()].slice(first)) {
+    const count = tokens[at + 1];
+
+    depth += Number(key === '(') - Number(key === ')');
+    outermost = Math.min(outermost, depth);
+    if (key === 'LIMIT' && depth === outermost && count?.kind === 'number') {
+      text = text.slice(0, start) + ' '.repeat(count.end - start) + text.slice(count.end);
+    }
+  }
+
+  return text;
 }

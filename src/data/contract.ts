@@ -1,4 +1,5 @@
 /** What the data worker offers. Everything here can cross a worker boundary. */
+import type { Problem } from '../errors.ts';
 import type { Format } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import type { Address } from '../network.ts';
@@ -70,6 +71,8 @@ export interface Recipe extends Styling {
   /** What `:bbox` stands for in SQL. Default: the world. */
   queryView?: Bbox;
   limit?: number;
+  /** `limit` caps what is drawn of `queryView`, and not the layer. */
+  limitsView?: boolean;
   columns?: string[];
   /** With no `qml`, one of the same name beside the file is used if it is there. */
   sidecar?: boolean;
@@ -102,6 +105,8 @@ export interface DatasetInfo {
   fields: string[];
   /** What was repaired or left out, with line or feature numbers. */
   warnings: Phrase[];
+  /** Why the thematic style is not applied. */
+  styleProblem?: Problem;
   /** Rows that are not on the map. */
   unplacedCount: number;
   /** The field that those rows could be geocoded by. */

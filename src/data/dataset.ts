@@ -1,3 +1,4 @@
+import type { Problem } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import type { Attributes } from './attributes.ts';
 import type { Bbox, DatasetInfo, UnplacedRow } from './contract.ts';
@@ -30,6 +31,8 @@ export interface Dataset {
   readonly unplaced?: ReadonlyMap<number, UnplacedRow>;
   /** QML that came inside the file, each for the features from `first` up to `end`. */
   readonly styles?: { qml: string; first: number; end: number }[];
+  /** Why its thematic style is not applied. */
+  readonly styleProblem?: Problem;
   /** The file ends within a row. */
   readonly seemsCut?: boolean;
   /** Its features' simplestyle properties are not used. */

@@ -9,7 +9,7 @@ import { withField } from './attributes.ts';
 import type { DataSource, FileSource, LoadOptions, Progress } from './contract.ts';
 import type { Dataset } from './dataset.ts';
 import type { Copy, Files, Wanted } from './files.ts';
-import { limited, only, withColumns } from './narrow.ts';
+import { limited, limitedIn, only, withColumns } from './narrow.ts';
 import { DataFile } from './readers/file.ts';
 import { readDataset } from './readers/reader.ts';
 import type { Sql } from './sql/contract.ts';
@@ -48,10 +48,14 @@ function sidecarOf(source: DataSource): Address | undefined {
 
 function unstyled({ en, ja }: Phrase): Phrase {
   return {
-    en: `The style could not be fetched, so the layer is drawn without it. ${en}`,
-    ja: `スタイルを取得できないため、既定の表示にしています。${ja}`,
+    en: `The style cannot be used, so the layer is drawn without it. ${en}`,
+    ja: `スタイルを適用できないため、既定の表示にしています。${ja}`,
   };
 }
+
+/** A feed with nothing to report has no fields either, which is no fault of a filter or a style. */
+const isBlank = ({ shapes, attributes }: Dataset) =>
+  shapes.featureTotal + attributes.fields.length === 0;
 
 /** A file that may be half written is better than none, but not better than the whole one before it. */
 function unlessCut(dataset: Dataset, last?: Dataset): Dataset {
@@ -96,6 +100,9 @@ export class Load {
       // Starts the download of the engine's client beside that of the data.
       where && parts.sql(),
     ]);
+    signal.throwIfAborted();
+    if (isBlank(read)) return read;
+
     let dataset = geocoded(
       source.plain ? { ...read, styles: undefined, isPlain: true } : read,
       source.geocoded,
@@ -110,7 +117,10 @@ export class Load {
         await (await parts.sql()).filter(dataset, where, signal, source.queryView),
       );
     }
-    if (limit) dataset = limited(dataset, limit);
+    if (limit)
+      dataset = source.limitsView
+        ? limitedIn(dataset, limit, source.queryView)
+        : limited(dataset, limit);
     if (columns) dataset = withColumns(dataset, columns);
     dataset = await this.styled(dataset, style);
     signal.throwIfAborted();
@@ -126,6 +136,7 @@ export class Load {
       async ([id, file]) => [id, await this.readFile({ ...file, isTable: true })] as const,
     );
     const [sql, tables] = await Promise.all([this.parts.sql(), Promise.all(files)]);
+    if (tables.length > 0 && tables.every(([, table]) => isBlank(table))) return tables[0]![1];
 
     return sql.select(source.sql, new Map(tables), this.signal, source.queryView);
   }
@@ -135,6 +146,7 @@ export class Load {
     const file = new DataFile(source.from, this.signal, this.parts.report);
     const identity = identityOf(source);
     const last = this.parts.files.newest<Dataset>(identity);
+    if (last && !last.content.part && this.options.revalidate === false) return this.reuse(last);
 
     return this.share(identity, file, async (current) => {
       if (!current) return unlessCut(await readDataset(format, file, source), last?.content);
@@ -143,6 +155,13 @@ export class Load {
 
       return !part || (view && covers(part.covered, view)) ? current : part.reread(file, view);
     });
+  }
+
+  /** Does not wait for an update of the file, whose server may be stalling. */
+  private reuse<Content>(copy: Copy<Content>): Promise<Content> {
+    this.copies.push(copy);
+
+    return Promise.resolve(copy.content);
   }
 
   private share<Content>(
@@ -168,6 +187,7 @@ export class Load {
 
     const identity = JSON.stringify(from);
     const last = this.parts.files.newest<Style>(identity);
+    if (last && this.options.revalidate === false) return this.reuse(last);
 
     return this.share<Style>(identity, file, async (current) => {
       if (current) return current;
@@ -199,7 +219,18 @@ export class Load {
       dataset,
       { qml, thematic, loadImage, schemes: this.parts.schemes },
       async (expressions) => (await this.parts.sql()).evaluate(dataset, expressions, this.signal),
-    );
+    ).catch((error: unknown) => {
+      if (!thematic || !(error instanceof KasugaiError)) throw error;
+
+      // A renamed column must not take the layer off the map.
+      const { problem } = error;
+
+      return {
+        ...dataset,
+        styleProblem: problem,
+        warnings: [...dataset.warnings, unstyled(problem)],
+      };
+    });
   }
 
   /** Nobody has cleared the URLs inside a style, so they may not leave its origin. */

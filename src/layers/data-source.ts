@@ -2,6 +2,7 @@
 import type { Bbox, DataSource, FileSource } from '../data/contract.ts';
 import type { NetworkPolicy } from '../network.ts';
 import type { VectorData, VectorFile } from '../project/model.ts';
+import { withoutViewLimit } from '../sql-text.ts';
 
 const numbers = new WeakMap<object, string>();
 const identities = new WeakMap<object, string>();
@@ -44,6 +45,7 @@ export function dataSourceOf(data: VectorData, policy: NetworkPolicy, view?: Bbo
   }
 
   const files = Object.entries(origin.files).map(([id, file]) => [id, fileOf(file)] as const);
+  const sql = view ? origin.sql : withoutViewLimit(origin.sql);
 
-  return { ...origin, files: Object.fromEntries(files), ...recipe };
+  return { ...origin, sql, files: Object.fromEntries(files), ...recipe };
 }

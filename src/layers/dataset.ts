@@ -40,6 +40,9 @@ export interface DatasetHost {
 
 interface Load {
   key: string;
+  isRevalidating: boolean;
+  /** Nothing waits for it, since the polls of several layers may never all be over. */
+  isPoll?: boolean;
   settled: Promise<void>;
   settledOrSlow: Promise<void>;
 }
@@ -58,6 +61,7 @@ export class Dataset {
   readers = 0;
   /** What the latest load was for. With none, the whole layer. */
   private view?: Bbox;
+  private isDropped = false;
   private isWholeWanted = false;
   private currentAt = Date.now();
   /** Why the server could not confirm the data. Only the server can clear this. */
@@ -82,12 +86,18 @@ export class Dataset {
   start(view: Bbox | undefined, before?: Dataset): void {
     this.unconfirmed = before?.unconfirmed;
     this.currentAt = before?.currentAt ?? this.currentAt;
-    this.fetch(view, !before, before?.ready?.key);
+
+    const isOwed = before?.load?.isRevalidating;
+
+    // An update that `before` is fetching will be dropped with it.
+    void this.fetch(view, !before, before?.ready?.key).settled.then(() => {
+      if (isOwed && this.ready && !this.isDropped) this.revalidate(true);
+    });
   }
 
   /** Asks the server again, without a sign of it unless something has changed. */
-  revalidate(): void {
-    if (!this.load) this.fetch(this.view, true);
+  revalidate(isPoll = false): void {
+    if (!this.load) this.fetch(this.view, true).isPoll = isPoll;
   }
 
   /** Asks again at once, in place of a load that may be stuck. */
@@ -126,6 +136,7 @@ export class Dataset {
     const { load } = this;
 
     this.load = undefined;
+    this.isDropped = true;
     if (load) this.host.free(load.key);
     this.retire(this.ready?.key);
   }
@@ -163,11 +174,18 @@ export class Dataset {
           finish(() => this.succeed({ key, revision, info }, revalidate, isSameView)),
         (error) => finish(() => this.fail(problemOf(error), revalidate)),
       );
-    const load: Load = { key, settled, settledOrSlow: atMost(SLOW_LOAD_MS, settled) };
+    const load: Load = {
+      key,
+      isRevalidating: revalidate,
+      settled,
+      settledOrSlow: atMost(SLOW_LOAD_MS, settled),
+    };
 
     if (this.load) host.free(this.load.key);
     this.load = load;
     this.view = view;
+
+    return load;
   }
 
   private succeed(

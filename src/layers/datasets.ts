@@ -111,8 +111,8 @@ export class Datasets implements DatasetHost {
   }
 
   /** Asks the server whether a source that has been read, or tried, has changed. */
-  revalidate(data: VectorData): void {
-    this.both(data).forEach((dataset) => dataset.revalidate());
+  revalidate(data: VectorData, isPoll: boolean): void {
+    this.both(data).forEach((dataset) => dataset.revalidate(isPoll));
   }
 
   /** Resolves when the source has been read again, or that has failed. */

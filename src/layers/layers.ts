@@ -70,7 +70,7 @@ export class Layers extends EventTarget {
     // Started now, so that it is ready by the time a layer is.
     void this.datasets.worker;
     this.follow();
-    keepCurrent(this.store, (item) => this.refresh(item), this.life.signal);
+    keepCurrent(this.store, (...due) => this.refresh(...due), this.life.signal);
   }
 
   suspend(): void {
@@ -219,7 +219,7 @@ export class Layers extends EventTarget {
     const waitedFor = new Set<unknown>();
     const needed = () =>
       this.datasets.all.flatMap(({ whole, load }) =>
-        !whole && load && !waitedFor.has(load) ? load : [],
+        !whole && load && !load.isPoll && !waitedFor.has(load) ? load : [],
       );
 
     for (const data of this.life ? dataOf(wanted) : []) this.datasets.start(data, true);
@@ -231,13 +231,13 @@ export class Layers extends EventTarget {
   }
 
   private get loads() {
-    return this.datasets.all.flatMap(({ load }) => load ?? []);
+    return this.datasets.all.flatMap(({ load }) => (load && !load.isPoll ? load : []));
   }
 
-  private refresh(item: Layer | Basemap) {
+  private refresh(item: Layer | Basemap, isPoll: boolean) {
     const { id, source } = item;
 
-    if (source.kind === 'vector') this.datasets.revalidate(source.data);
+    if (source.kind === 'vector') this.datasets.revalidate(source.data, isPoll);
     if (source.kind !== 'tiles') return;
 
     // Tiles without `refresh=` are as current as the browser's cache keeps them.

@@ -8,7 +8,11 @@ const secondsOf = ({ source }: Item) =>
   'refreshSeconds' in source ? source.refreshSeconds : undefined;
 
 /** Calls `refresh` for every layer when the tab returns, and at each layer's `refresh=` interval. */
-export function keepCurrent(store: Store, refresh: (item: Item) => void, signal: AbortSignal) {
+export function keepCurrent(
+  store: Store,
+  refresh: (item: Item, isPoll: boolean) => void,
+  signal: AbortSignal,
+) {
   const timers = new Map<string, ReturnType<typeof setInterval>>();
   const items = () => [...layersOf(store.state), basemapOf(store.state)];
 
@@ -23,7 +27,11 @@ export function keepCurrent(store: Store, refresh: (item: Item) => void, signal:
       timers.delete(key);
     }
     for (const [key, item] of wanted) {
-      const poll = () => refresh(items().find(({ id }) => id === item.id)!);
+      const poll = () =>
+        refresh(
+          items().find(({ id }) => id === item.id)!,
+          true,
+        );
 
       if (!timers.has(key)) timers.set(key, setInterval(poll, secondsOf(item)! * 1000));
     }
@@ -31,7 +39,7 @@ export function keepCurrent(store: Store, refresh: (item: Item) => void, signal:
 
   function resume() {
     plan();
-    if (!document.hidden) items().forEach(refresh);
+    if (!document.hidden) items().forEach((item) => refresh(item, false));
   }
 
   store.addEventListener('change', plan, { signal });

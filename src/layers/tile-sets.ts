@@ -1,6 +1,6 @@
 import type { Problem } from '../errors.ts';
 import type { NetworkPolicy } from '../network.ts';
-import type { TileSource } from '../project/model.ts';
+import { tileAddress, type TileSource } from '../project/model.ts';
 import type { Stale } from './dataset.ts';
 import type { TileLayer } from './view.ts';
 
@@ -42,7 +42,7 @@ export class TileSets {
     const key = keyOf(id, source);
     const edition = this.drawn.get(key)?.edition ?? 0;
 
-    return { ...source, ...this.policy.address(source.url, source.viaProxy), key, edition };
+    return { ...source, ...tileAddress(source, this.policy), key, edition };
   }
 
   /** Names the layers that are being drawn. */

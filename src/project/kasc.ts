@@ -60,10 +60,13 @@ export function splitFields(type: string, rest: string): string[] {
   const isSetting = (field: string) => FLAG.test(field) || OPTION.test(field);
   const endsSql = (end: number) =>
     fields[end - 1] !== '' && !isInString(fields.slice(start, end).join('|'));
-  let end = fields.length;
+  // After the options of a `where=` line may come an attribution, and any line may end in a bar.
+  const mayFollow = (field: string) => !isQuery || isSetting(field);
+  const last = fields.at(-1)!.trim() === '' && endsSql(fields.length - 1) ? -1 : 0;
+  let end = Math.max(start + 1, fields.length + last);
 
-  for (let next = end - 1; next > start && isSetting(fields[next]!.trim()); next--) {
-    if (endsSql(next)) end = next;
+  for (let next = end - 1; next > start && mayFollow(fields[next]!.trim()); next--) {
+    if (isSetting(fields[next]!.trim()) && endsSql(next)) end = next;
   }
 
   return [...fields.slice(0, start), fields.slice(start, end).join('|'), ...fields.slice(end)];

@@ -9,6 +9,7 @@ import type {
 } from '../data/contract.ts';
 import type { Format } from '../formats.ts';
 import type { Phrase } from '../language.ts';
+import type { Address, NetworkPolicy } from '../network.ts';
 import type { Pose } from './camera.ts';
 
 /** One line of the file. Its id outlives edits, and is the id of what the line declares. */
@@ -84,7 +85,7 @@ export interface VectorData extends Omit<Recipe, 'qml' | 'queryView'> {
   layerId: string;
   origin: VectorFile | { format: 'sql'; sql: string; files: Record<string, VectorFile> };
   qml?: string | Blob;
-  /** Why the view matters: an index lets the rest stay unread, or SQL says `:bbox`. */
+  /** Why the view matters: an index lets the rest stay unread, or it is part of the query. */
   follows?: 'index' | 'query';
   viaProxy?: boolean;
 }
@@ -154,8 +155,21 @@ export interface Project {
 
 export type DefaultStyles = Partial<Record<'point' | 'line' | 'polygon', Map<string, string>>>;
 
+/** A tile URL for each server that its `{s}` stands for. */
+function serversOf({ url, subdomains = ['a'] }: TileSource): string[] {
+  return [...new Set(subdomains.map((name) => url.replace(/\{s\}/gi, name)))];
+}
+
+/** The tiles' address, with no more trust than any of their servers has. */
+export function tileAddress(source: TileSource, policy: NetworkPolicy): Address {
+  const addresses = serversOf(source).map((url) => policy.address(url, source.viaProxy));
+
+  return { ...(addresses.find(({ confined }) => confined) ?? addresses[0]!), url: source.url };
+}
+
 /** Every URL that a layer or basemap is read from. */
 export function urlsOf({ source }: Layer | Basemap): string[] {
+  if (source.kind === 'tiles') return serversOf(source);
   if (source.kind !== 'vector') return 'url' in source && source.url ? [source.url] : [];
 
   const { origin, qml } = source.data;

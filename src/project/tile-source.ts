@@ -137,6 +137,12 @@ export function tileSource(
   const tileSize = read.number(['tilesize'], 256, 512) === 512 ? 512 : 256;
   const isArchive = type === 'pmtiles';
   const subdomains = read.list('subdomains');
+  if (subdomains && !/^[\w-]+$/.test(subdomains.join(''))) {
+    throw invalid(
+      'subdomains= takes letters and digits, such as a,b,c.',
+      'subdomains= は a,b,c のように英数字で指定してください。',
+    );
+  }
 
   return {
     kind: 'tiles',

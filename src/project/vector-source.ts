@@ -9,6 +9,7 @@ import { resolvePath } from './paths.ts';
 import { symbologyOf, thematicOf } from './symbology.ts';
 
 const INDEXED: string[] = ['flatgeobuf', 'geoparquet'] satisfies Format[];
+const BY_VIEW = /^(auto|on|true|view|viewport)$/i;
 const WHOLE_FILE = /^(off|none|false|static|manual)$/i;
 
 interface VectorLine {
@@ -67,8 +68,9 @@ export function vectorSource(line: VectorLine, context: LineContext): VectorSour
   // What these give depends on every feature, and so does the count of what they leave.
   const needsAll =
     where || limit || thematic || geocoded || WHOLE_FILE.test(read.text('bbox') ?? '');
+  const limitsView = !!limit && BY_VIEW.test(read.text('bbox') ?? '');
   const namesView = [where, type === 'sql' && target].some((sql) => sql && usesView(sql));
-  const follows = namesView ? 'query' : isIndexed && !needsAll ? 'index' : undefined;
+  const follows = namesView || limitsView ? 'query' : isIndexed && !needsAll ? 'index' : undefined;
 
   return {
     kind: 'vector',
@@ -81,6 +83,7 @@ export function vectorSource(line: VectorLine, context: LineContext): VectorSour
       stamp: held?.stamp,
       where,
       limit: limit && Math.floor(limit),
+      limitsView,
       columns: read.list('columns', 'cols'),
       ...(plain
         ? { plain }

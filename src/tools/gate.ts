@@ -35,6 +35,8 @@ interface Running {
 export class Gate {
   private readonly history = new History();
   private calls = 0;
+  /** Edits wait for a replacement of the text that was called before them, or it would wipe them out. */
+  private replacing: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly parts: GateParts) {}
 
@@ -68,7 +70,12 @@ export class Gate {
     if (!trusted && level !== 'P0') await this.askUser(call, tool, args, level, []);
 
     call.signal.throwIfAborted();
-    const data = await tool.run(args, this.contextFor(call, tool, args, progress));
+    const run = async () => tool.run(args, this.contextFor(call, tool, args, progress));
+    const running = tool.edits ? this.replacing.then(run) : run();
+    // A model's text may be waiting at a card, so that one gives way to later edits instead.
+    if (tool.edits === 'text' && trusted) this.replacing = Promise.allSettled([running]);
+
+    const data = await running;
 
     return {
       result: Object.assign({ ok: true }, data, { ok: true as const }),

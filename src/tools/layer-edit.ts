@@ -42,6 +42,7 @@ export async function editData(
   before: Layer,
   edit: LineEdit,
   context: ToolContext,
+  check?: (loaded: Layer) => void,
 ): Promise<Layer> {
   const { id } = before;
   const { store, signal } = context;
@@ -51,9 +52,14 @@ export async function editData(
 
   const queue = queues.get(store) ?? new Map<string, Promise<unknown>>();
   const earlier = Promise.resolve(queue.get(id));
-  const done = untilAborted(earlier, signal).then(() =>
-    preload([edited(id, edit, context)], context, () => context.update(withEdit(id, edit))),
-  );
+  const done = untilAborted(earlier, signal).then(() => {
+    const layer = edited(id, edit, context);
+
+    return preload([layer], context, () => {
+      check?.(layer);
+      context.update(withEdit(id, edit));
+    });
+  });
 
   queues.set(store, queue.set(id, Promise.allSettled([earlier, done])));
   await done;

@@ -3,7 +3,7 @@ import { KasugaiError } from '../errors.ts';
 import { notFound } from '../names.ts';
 import { fitting } from '../project/camera.ts';
 import { findBasemap, findLayer, findNamed, themeLayers } from '../project/lookup.ts';
-import type { Layer } from '../project/model.ts';
+import { tileAddress, type Layer } from '../project/model.ts';
 import {
   isVisible,
   layersOf,
@@ -101,6 +101,7 @@ export const setGroupVisible = defineTool({
 export const setTheme = defineTool({
   name: 'setTheme',
   group: 'layers',
+  edits: 'line',
   description: "Show the layers of one of the project's themes, and hide the others.",
   input: { name: text },
   async run({ name }, context) {
@@ -136,7 +137,7 @@ export const setTheme = defineTool({
 async function archiveExtent({ source }: Layer, { layers }: ToolContext) {
   if (source.kind !== 'tiles' || !source.isArchive) return undefined;
 
-  return (await openArchive(layers.policy.address(source.url, source.viaProxy))).bbox;
+  return (await openArchive(tileAddress(source, layers.policy))).bbox;
 }
 
 export const focusLayer = defineTool({

@@ -38,9 +38,6 @@ export function typeOfPath(target: string): string | undefined {
   return isLayerType(type) ? type : undefined;
 }
 
-/** For each project, the trusted replacement of its text that is under way. */
-const replacements = new WeakMap<object, Promise<unknown>>();
-
 async function append(
   type: string,
   title: string,
@@ -56,8 +53,6 @@ async function append(
   }
 
   const { store } = context;
-  await replacements.get(store);
-
   const line = {
     text: formatLine(type, title, type === 'sql' ? oneLine(target) : target, options),
     id: store.ids.next('inspector-layer'),
@@ -143,6 +138,7 @@ export const added = ({ layer }: { layer: { title: string } }) => ({
 export const addLayer = defineTool({
   name: 'addLayer',
   group: 'project',
+  edits: 'line',
   description: 'Add a layer to the project from a URL, which is read first. Only when asked to.',
   input: {
     title: described(text, '"Group/Name" puts it in a group'),
@@ -172,6 +168,7 @@ export const addLayer = defineTool({
 export const addGeoJsonLayer = defineTool({
   name: 'addGeoJsonLayer',
   group: 'project',
+  edits: 'line',
   description: 'Add a GeoJSON file to the project from a URL, which is read first.',
   input: { title: text, url: text },
   api: { params: ['title', 'url'] },
@@ -188,16 +185,8 @@ export const applyInspector = defineTool({
     'Replace the whole project with .kasc text; exportInspector with download: false gives the current text. New and changed layers are checked first. Only when asked to.',
   input: { text: v.string() },
   api: { params: ['text'] },
-  run({ text }, context) {
-    // Edits called after this one wait for it, or its commit would wipe them out. A model's may be
-    // waiting at a card, so that one gives way instead.
-    const result = Promise.resolve(replacements.get(context.store)).then(() =>
-      replace(text, context),
-    );
-    if (context.trusted) replacements.set(context.store, Promise.allSettled([result]));
-
-    return result;
-  },
+  edits: 'text',
+  run: ({ text }, context) => replace(text, context),
   caption: () => ({ en: 'Applied the project text', ja: 'プロジェクトの設定を適用しました' }),
   purpose: () => ({
     en: "Replace the map's layers, basemaps and views with new settings.",

@@ -90,6 +90,7 @@ function optionsFor(style: Style, layer: Layer, fields: string[]): OptionEdits {
 export const styleLayer = defineTool({
   name: 'styleLayer',
   group: 'style',
+  edits: 'line',
   description:
     'Colour or size features by a field, label them or cluster them. What is left out stays as it is.',
   input: { name: layerName, ...StyleArguments },
@@ -102,7 +103,11 @@ export const styleLayer = defineTool({
       ...(style.reset && siteOptions(layer, context)),
       ...optionsFor(style, layer, layers.info(layer)?.fields ?? []),
     };
-    const styled = await editData(layer, setting(options), context);
+    const styled = await editData(layer, setting(options), context, (loaded) => {
+      const problem = layers.info(loaded)?.styleProblem;
+
+      if (problem && !style.reset) throw new KasugaiError(problem.code, problem);
+    });
 
     return { layer: await summarizeWithLegend(styled, context) };
   },
@@ -115,6 +120,7 @@ export const styleLayer = defineTool({
 export const setLayerLegendVisible = defineTool({
   name: 'setLayerLegendVisible',
   group: 'style',
+  edits: 'line',
   description: "Show or hide one class of a layer's legend. listLayers gives the labels.",
   input: { name: layerName, label: v.string(), visible: v.boolean() },
   api: { params: ['name', 'label', 'visible'] },
@@ -152,6 +158,7 @@ export const setLayerLegendVisible = defineTool({
 export const setLayerOpacity = defineTool({
   name: 'setLayerOpacity',
   group: 'style',
+  edits: 'line',
   description: "Set a layer's opacity.",
   input: { name: layerName, opacity: between(0, 1) },
   run({ name, opacity }, context) {
@@ -172,6 +179,7 @@ export const setLayerOpacity = defineTool({
 export const moveLayer = defineTool({
   name: 'moveLayer',
   group: 'style',
+  edits: 'line',
   description: 'Put a layer just above or just below another. Features are always over tiles.',
   input: { name: layerName, above: v.optional(layerName), below: v.optional(layerName) },
   run({ name, above, below }, context) {

@@ -91,6 +91,8 @@ export interface ToolDefinition<Args, Result> {
   level?: Level;
   /** Declared to the model from the first request on. */
   core?: true;
+  /** It rewrites a line of the project's text, or all of it. */
+  edits?: 'line' | 'text';
   /** Its arguments cannot be written as JSON, so the model is not told of it. */
   trustedOnly?: true;
   api?: ApiForm<Result>;

@@ -4,7 +4,7 @@ import type { Position } from '../data/contract.ts';
 import { radians } from '../ellipsoid.ts';
 import { request, type NetworkPolicy } from '../network.ts';
 import { fitting } from '../project/camera.ts';
-import type { Basemap, Layer, TileSource } from '../project/model.ts';
+import { tileAddress, type Basemap, type Layer, type TileSource } from '../project/model.ts';
 import { openArchive, tileReader } from '../services/tiles.ts';
 
 /** Tile sets have gaps, and lines often leave out their zoom range, so several levels are tried. */
@@ -33,7 +33,7 @@ export async function checkUrl(
   }
   if (source.kind !== 'tiles') return;
 
-  const address = policy.address(source.url, source.viaProxy);
+  const address = tileAddress(source, policy);
   if (source.isArchive) return void (await untilAborted(openArchive(address), signal));
 
   const read = tileReader({ ...source, ...address });

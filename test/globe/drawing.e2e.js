@@ -269,3 +269,25 @@ test('a colour that is chosen for a layer wins over those of its features, until
   await map.call('styleLayer', { name: 'A', reset: true });
   await assertColors(map, [0, BLUE]);
 });
+
+test('a limit on each view draws what is in view, and answers still cover the whole layer', async (t) => {
+  const squares = [10, 20, 0, 0.01].map((x) =>
+    feature('Polygon', [ring(x - 0.002, -0.002, x + 0.002, 0.002)]),
+  );
+  const routes = { '/city/a.geojson': collection(...squares) };
+  const map = await openMap(t, { routes });
+
+  for (const line of [
+    'duckdb: A | a.geojson | limit=1 | bbox=auto',
+    "sql: A | SELECT * FROM 'a.geojson' WHERE ST_Intersects(geom, :bbox) LIMIT 1",
+  ]) {
+    const text = `base: none\nbackground: #00ff00\n${line} | fill=red | ${SOLID}`;
+    const { layers } = await map.call('applyInspector', { text });
+    assert.equal(layers[0].featureCount, 4);
+
+    for (const longitude of [20, 0]) {
+      await map.call('flyTo', { latitude: 0, longitude, height: 5000, pitch: -90 });
+      await assertColors(map, [0, RED], [STEP, GREEN]);
+    }
+  }
+});

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
-import { failWith, NO_WEBGL, useMaps } from '../support/map-page.js';
+import { collection, failWith, feature, NO_WEBGL, useMaps } from '../support/map-page.js';
 
 const openMap = useMaps(NO_WEBGL);
 const shelters = (...names) =>
@@ -112,6 +112,36 @@ test('a failed or broken update keeps the last good data, and every answer says 
   await returnToTab(map);
   const { featureCount, stale } = await layerOf(map);
   assert.deepEqual([featureCount, stale], [3, undefined]);
+});
+
+test('a feed that has become empty clears its layers, whatever their filter or style', async (t) => {
+  const map = await openMap(t, {
+    kasc: `base: none
+geojson: A | a.geojson | color_by=kind | columns=kind | where=kind = 'closed'
+sql: B | SELECT kind, geom FROM 'a.geojson'`,
+    routes: { '/city/a.geojson': collection(feature('Point', [138, 35], { kind: 'closed' })) },
+  });
+  const counts = async () =>
+    (await map.call('listLayers')).layers.map(({ featureCount, stale }) => stale ?? featureCount);
+  assert.deepEqual(await counts(), [1, 1]);
+
+  map.site.routes['/city/a.geojson'] = collection();
+  await returnToTab(map);
+  assert.deepEqual(await counts(), [0, 0]);
+});
+
+test('a poll that stalls holds up neither idle() nor a filter', async (t) => {
+  const map = await openMap(t, {
+    kasc: 'base: none\ncsv: Shelters | a.csv | refresh=1',
+    routes: { '/city/a.csv': shelters('A', 'B') },
+  });
+
+  await new Promise((resolve) => (map.site.routes['/city/a.csv'] = resolve));
+  await map.idle();
+  const { layer } = await map.call('setLayerFilter', { name: 'Shelters', filter: "name = 'B'" });
+
+  // Had either waited, the poll would have timed out and left its mark.
+  assert.deepEqual([layer.featureCount, layer.stale], [1, undefined]);
 });
 
 test('a layer that failed is tried again when the tab returns', async (t) => {

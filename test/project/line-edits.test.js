@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { footprintOf } from '../../src/project/footprint.ts';
 import { parseLine } from '../../src/project/kasc.ts';
 import { withOptions, withQuery } from '../../src/project/line-edits.ts';
+import { urlsOf } from '../../src/project/model.ts';
 import { projectOf } from '../../src/project/state.ts';
 import { Store } from '../../src/project/store.ts';
 
@@ -50,6 +51,27 @@ test('a value either reads back as given and changes nothing else, or is refused
     { seed: 3, numRuns: 2000 },
   );
   assert.ok(accepted > 500);
+});
+
+test('fields after where= are read as fields, but the bars of its SQL are not', () => {
+  const where = (rest) => parseLine(`duckdb: A | a.csv | where=${rest}`).options.get('where');
+
+  for (const rest of ['a > 1 |', 'a > 1 | render=entity |', 'a > 1 | limit=5 | 東京都'])
+    assert.equal(where(rest), 'a > 1');
+  for (const sql of ['a || b = 1', 'a | 1 > 0', "a = 'x | off | y'"]) assert.equal(where(sql), sql);
+});
+
+test("a tile line's servers are those that {s} stands for, and it can stand for no other", () => {
+  const [layer] = layersOf('xyz: A | https://{s}.example/{z}/{x}/{y} | subdomains=t1,t2');
+
+  assert.deepEqual(
+    urlsOf(layer).map((url) => new URL(url).host),
+    ['t1.example', 't2.example'],
+  );
+  assert.deepEqual(
+    layersOf('xyz: A | https://{s}@city.example/{z}/{x}/{y} | subdomains=other.example/,a'),
+    [],
+  );
 });
 
 test('a line that cannot be drawn is a layer that says why', () => {

@@ -96,6 +96,24 @@ test('edits that are made at once all hold, and the later filter wins', async (t
   assert.match(await lineOf(map, 'Shelters'), /opacity=0.5 \| color_by=名称 \| where=定員 > 100$/);
 });
 
+test('an edit that is called while the text is being replaced holds', async (t) => {
+  const map = await openMap(t, TOWN);
+
+  await map.page
+    .locator('kasugai-map')
+    .evaluate(
+      (element, text) =>
+        Promise.all([
+          element.callTool('applyInspector', { text }),
+          element.callTool('setLayerOpacity', { name: 'Shelters', opacity: 0.5 }),
+        ]),
+      `${TOWN.kasc}geojson: Parks | parks.geojson`,
+    );
+
+  assert.match(await lineOf(map, 'Shelters'), /opacity=0.5/);
+  assert.ok(await lineOf(map, 'Parks'));
+});
+
 test('a query that names a new origin asks first, when the model wrote it', async (t) => {
   const other = await startSite({ '/b.csv': 'lat,lon\n1,1' });
   t.after(() => other.close());
@@ -297,7 +315,7 @@ test('a text that would break a working layer is refused by line, and one that i
   const apply = (options) =>
     map.call('applyInspector', { text: `base: none\ncsv: Shelters | shelters.csv | ${options}` });
 
-  for (const options of ['where=定員 =', 'color_by=nope', 'columns=nope']) {
+  for (const options of ['where=定員 =', 'columns=nope']) {
     assert.match((await apply(options)).error.message, /^Line 2: /);
   }
   assert.equal((await map.call('exportInspector', { download: false })).text, TOWN.kasc);

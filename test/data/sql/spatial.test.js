@@ -97,6 +97,10 @@ test('ST_Transform converts, but never again what a reader has converted', async
     1e-9,
   );
   await assert.rejects(
+    rows(`SELECT ${toWorld('ST_Buffer(geom, 10)')} FROM 'a'`, files),
+    problem('unsupported', /in degrees.*'EPSG:6676'/),
+  );
+  await assert.rejects(
     valueOf("ST_Transform(ST_Point(0, 0), 'EPSG:6676', 'EPSG:4326')"),
     problem('unsupported', /always_xy/),
   );

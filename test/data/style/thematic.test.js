@@ -72,19 +72,28 @@ test('classes follow the filter, and an empty result is no error', async () => {
   assert.deepEqual(await classes([1], { method: 'natural' }, { where: 'v < 0' }), []);
 });
 
-test('a wrong field is refused, with the right ones', async () => {
-  await assert.rejects(
-    themed([1], { colorBy: 'kynd' }),
-    problem('notFound', /Did you mean "kind"/),
-  );
-  await assert.rejects(
-    themed(['a'], { method: 'equal' }),
-    problem('invalidArguments', /"v" does not hold numbers.*"place"/),
-  );
-  await assert.rejects(
-    themed([1], { sizeBy: 'kind' }),
-    problem('invalidArguments', /"kind".*cannot set the size\. Use one of "/),
-  );
+test('a wrong field leaves the layer plain, and names the right ones', async () => {
+  for (const [values, thematic, code, cause] of [
+    [[1], { colorBy: 'kynd' }, 'notFound', /Did you mean "kind"/],
+    [
+      ['a'],
+      { colorBy: 'v', method: 'equal' },
+      'invalidArguments',
+      /"v" does not hold numbers.*"place"/,
+    ],
+    [
+      [1],
+      { colorBy: 'v', sizeBy: 'kind' },
+      'invalidArguments',
+      /"kind".*cannot set the size\. Use one of "/,
+    ],
+  ]) {
+    const { info, warnings } = await open(points(values), { thematic });
+
+    assert.ok(problem(code, cause)({ problem: info.styleProblem }));
+    assert.equal(info.featureCount, 1);
+    assert.match(warnings[0], cause);
+  }
 });
 
 test('every palette has a different colour for each of the most classes', async () => {
