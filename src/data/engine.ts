@@ -23,7 +23,7 @@ export function createEngine(sql: LoadParts['sql']): DataEngine {
   const finished = new Map<string, Load>();
   const loads = new Map<string, Load>();
   const files = new Files(() =>
-    [...finished.values(), ...loads.values()].flatMap(({ copies }) => copies),
+    [...finished.values(), ...loads.values()].flatMap(({ lease }) => lease.copies),
   );
   const painter = new Painter();
 
@@ -62,7 +62,7 @@ export function createEngine(sql: LoadParts['sql']): DataEngine {
         finished.set(key, load);
         painter.forget(key);
 
-        return { ...infoOf(dataset), revision: load.revision };
+        return { ...infoOf(dataset), revision: load.lease.revision };
       } finally {
         // Ends the download of a file that was refused before its end.
         load.stop();

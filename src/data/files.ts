@@ -10,14 +10,14 @@ export interface Copy<Content = unknown> {
   readonly isUnchanged: DataFile['isUnchanged'];
 }
 
-export interface Wanted<Content> {
+interface Wanted<Content> {
   /** Equal for readings that give the same content. With none, nothing is shared. */
   identity: string | undefined;
   file: DataFile;
   /** Asks the server before using a copy. */
   revalidate: boolean;
-  /** Is given the content that is held, if that is still current. It may return just that. */
-  read(current?: Content): Promise<Content>;
+  /** Is given the content that is held, as `current` too if it still is. It may return just that. */
+  read: (current?: Content, last?: Content) => Promise<Content>;
 }
 
 /** Lets layers share what was read from a file. A copy lives as long as some layer holds it. */
@@ -64,7 +64,7 @@ export class Files {
         (await held.isUnchanged?.(file)));
     const current = isCurrent ? held : undefined;
 
-    const content = await wanted.read(current?.content);
+    const content = await wanted.read(current?.content, held?.content);
     if (held && content === held.content && !file.isUnchanged) return held;
 
     return {
@@ -73,5 +73,41 @@ export class Files {
       serial: ++this.serial,
       isUnchanged: file.isUnchanged ?? current?.isUnchanged,
     };
+  }
+}
+
+/** The copies that one load holds. */
+export class Lease {
+  readonly copies: Copy[] = [];
+
+  constructor(
+    private readonly files: Files,
+    private readonly revalidate: boolean,
+  ) {}
+
+  /** Equal for two loads of one source and view that give the same dataset. */
+  get revision(): string {
+    return this.copies
+      .map(({ serial }) => serial)
+      .sort()
+      .join();
+  }
+
+  /** Unless the server is to be asked, a whole copy is used at once: an update of it may be stalling. */
+  async take<Content>(
+    identity: string | undefined,
+    file: DataFile,
+    read: Wanted<Content>['read'],
+    isWhole: (content: Content) => boolean = () => true,
+  ): Promise<Content> {
+    const { files, revalidate } = this;
+    const hold = (copy: Copy) => this.copies.push(copy);
+    const held = files.newest<Content>(identity);
+    if (revalidate || !held || !isWhole(held.content))
+      return files.get({ identity, file, revalidate, read }, hold);
+
+    hold(held);
+
+    return held.content;
   }
 }
