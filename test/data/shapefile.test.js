@@ -108,6 +108,14 @@ test('Shift_JIS is read without a .cpg, and a guess or a wrong .cpg gets a warni
   }
 });
 
+test('the only Japanese text of a large table decides its encoding', async () => {
+  const names = [...Array(5_999).fill('x'.repeat(200)), '避難所の名前'];
+  const features = names.map((name) => feature(point(1, 2), { name }));
+  const { rows } = await read('shp', zippedShapefileOf(features, { cpg: null, encode: shiftJis }));
+
+  assert.equal(rows.at(-1).name, '避難所の名前');
+});
+
 test('a name that is cut in the middle of a character loses only that', async () => {
   const zip = zippedShapefileOf([feature(point(1, 2), { 避難所名称: 'a', 避難所住所: 'b' })]);
 

@@ -11,7 +11,8 @@ const HEADER = { bytes: 32, count: 4, start: 8, recordBytes: 10, language: 29, e
 const FIELD = { bytes: 32, name: 11, type: 11, width: 16 };
 const DELETED = 0x2a;
 const SPACE = 0x20;
-const SAMPLE_BYTES = 1024 * 1024;
+const SAMPLE_TEXTS = 10_000;
+const LAST_ASCII = 0x7f;
 /** Put after each text of the sample. It completes a Shift_JIS character that a field cut in two. */
 const FILLER = 0x41;
 
@@ -132,14 +133,17 @@ export class Dbf {
     return fields;
   }
 
-  /** The names, and texts from all over the table. */
+  /** The names, and the first texts that tell encodings apart, however late they come. */
   private sample(fields: (Field & { name: Uint8Array })[]): Uint8Array[] {
     const texts = fields.filter(({ type }) => type === 'C');
     const sample = fields.map(({ name }) => name);
-    const step = Math.ceil((this.count * this.recordBytes) / SAMPLE_BYTES) || Infinity;
 
-    for (let record = 0; record < this.count; record += step) {
-      sample.push(...texts.map((field) => this.cell(record, field)));
+    for (let record = 0; record < this.count && sample.length < SAMPLE_TEXTS; record++) {
+      for (const field of texts) {
+        const cell = this.cell(record, field);
+
+        if (cell.some((byte) => byte > LAST_ASCII)) sample.push(cell);
+      }
     }
 
     return sample;
