@@ -2,7 +2,7 @@ import type { Geometry } from 'geojson';
 import { geometryOfOutline, MAX_NESTING, Type, type Outline } from './outline.ts';
 import { Parts } from './parts.ts';
 import { Shapes } from './shapes.ts';
-import { listOf, MalformedGeometry, Vertices, type ToLonLat } from './vertices.ts';
+import { listOf, MalformedGeometry, takesDegrees, Vertices, type ToLonLat } from './vertices.ts';
 
 export type { ToLonLat };
 
@@ -81,7 +81,9 @@ export class ShapesBuilder {
   }
 
   finish(): Shapes {
-    return new Shapes({ ...this.parts.finish(), verbatim: this.verbatim });
+    const wasProjected = !takesDegrees(this.toLonLat);
+
+    return new Shapes({ ...this.parts.finish(), verbatim: this.verbatim, wasProjected });
   }
 
   private get needsCopy(): boolean {

@@ -33,6 +33,8 @@ export interface ShapeArrays {
   isMulti: Uint8Array;
   /** Geometries, by feature, that the arrays would not give back exactly. */
   verbatim: Map<number, Geometry>;
+  /** The file's own coordinates were not degrees. */
+  wasProjected?: boolean;
 }
 
 /** Parts that meet a box once `shift` degrees are added to their longitudes. */

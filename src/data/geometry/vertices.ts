@@ -9,6 +9,16 @@ const MAX_LONGITUDE = HALF_TURN + TURN;
 /** Converts a position from the coordinate system of a file to WGS 84. */
 export type ToLonLat = (x: number, y: number) => [longitude: number, latitude: number];
 
+/** In degrees, two positions this far apart in x stay so. In metres they nearly coincide. */
+const PROBE_SPAN = 100;
+
+/** Whether a conversion takes degrees, as that from the Tokyo Datum does, and not metres. */
+export function takesDegrees(toLonLat?: ToLonLat): boolean {
+  if (!toLonLat) return true;
+
+  return Math.abs(toLonLat(PROBE_SPAN, 0)[0] - toLonLat(0, 0)[0] - PROBE_SPAN) < 1;
+}
+
 /** Thrown for a geometry that does not have the structure of its format. */
 export class MalformedGeometry extends Error {}
 

@@ -14,8 +14,6 @@ const TOKYO_DATUM = /^d?tokyo(datum)?$/;
 const MISPLACED_DATUM = /1927|NAD27|Belge/i;
 /** It puts the Swiss grids 90 km off, if they are written in WKT 2 or PROJJSON. */
 const MISREAD_METHOD = /Hotine Oblique Mercator \(variant/;
-/** In degrees, two positions this far apart in x stay so. In metres they nearly coincide. */
-const PROBE_SPAN = 100;
 
 export const CONVERT_ADVICE = {
   en: 'If they are in another coordinate system, name it with crs=, such as crs=EPSG:6677.',
@@ -96,11 +94,4 @@ export async function projectionOf(...given: unknown[]): Promise<ToLonLat | unde
   if (failure) throw failure;
 
   return undefined;
-}
-
-/** Whether a conversion takes degrees, as that from the Tokyo Datum does, and not metres. */
-export function takesDegrees(toLonLat?: ToLonLat): boolean {
-  if (!toLonLat) return true;
-
-  return Math.abs(toLonLat(PROBE_SPAN, 0)[0] - toLonLat(0, 0)[0] - PROBE_SPAN) < 1;
 }

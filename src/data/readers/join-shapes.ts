@@ -1,7 +1,7 @@
 import { Shapes, type ShapeArrays } from '../geometry/shapes.ts';
 
 type Numbers = Float64Array | Uint32Array | Uint8Array;
-type ArrayName = Exclude<keyof ShapeArrays, 'verbatim'>;
+type ArrayName = Exclude<keyof ShapeArrays, 'verbatim' | 'wasProjected'>;
 
 /** The features of several `Shapes`, one after another. */
 export function joinShapes(list: Shapes[]): Shapes {
@@ -55,5 +55,6 @@ export function joinShapes(list: Shapes[]): Shapes {
     partBoxes: join(Float64Array, 'partBoxes'),
     isMulti: join(Uint8Array, 'isMulti'),
     verbatim,
+    wasProjected: all.some(({ wasProjected }) => wasProjected),
   });
 }

@@ -1,5 +1,6 @@
+import { takesDegrees } from '../geometry/vertices.ts';
 import type { ReadOptions } from '../contract.ts';
-import { projectionOf, takesDegrees } from './crs.ts';
+import { projectionOf } from './crs.ts';
 import { findPositionColumns } from './position-columns.ts';
 
 /** How far down the header is looked for, below titles and notes. */

@@ -1,9 +1,10 @@
+import { takesDegrees } from '../geometry/vertices.ts';
 import type { Phrase } from '../../language.ts';
 import type { Column } from '../attributes.ts';
 import type { ReadOptions } from '../contract.ts';
 import { isEmpty, textOf } from '../values.ts';
 import { coordinatePlacer, splitPair, type Pair } from './coordinate-cells.ts';
-import { projectionOf, takesDegrees, type ToLonLat } from './crs.ts';
+import { projectionOf, type ToLonLat } from './crs.ts';
 import { geometryPlacer, looksLikeGeometry, systemOf } from './geometry-cells.ts';
 import type { Placer } from './placer.ts';
 import { findPositionColumns, missingColumn, wordsOf } from './position-columns.ts';

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { DataFile } from '../../../src/data/readers/file.ts';
+import { readDataset } from '../../../src/data/readers/reader.ts';
 import { line, point, polygon, problem, ring } from '../support.js';
 import { kept, rows, table, valueOf } from './support.js';
 
@@ -97,10 +99,6 @@ test('ST_Transform converts, but never again what a reader has converted', async
     1e-9,
   );
   await assert.rejects(
-    rows(`SELECT ${toWorld('ST_Buffer(geom, 10)')} FROM 'a'`, files),
-    problem('unsupported', /in degrees.*'EPSG:6676'/),
-  );
-  await assert.rejects(
     valueOf("ST_Transform(ST_Point(0, 0), 'EPSG:6676', 'EPSG:4326')"),
     problem('unsupported', /always_xy/),
   );
@@ -144,4 +142,26 @@ test('a wrong geometry is an error that says what to do', async () => {
     valueOf("ST_GeomFromText('POINT(1)')"),
     problem('invalidArguments', /POINT\(1\)/),
   );
+});
+
+test("a projected file's lengths and areas are in metres or refused, never in degrees", async () => {
+  const from = new Blob([JSON.stringify(polygon(ring(0, 0, 100, 200)))]);
+  const file = new DataFile(from, new AbortController().signal);
+  const files = { a: await readDataset('geojson', file, { crs: 'EPSG:6676' }) };
+  const select = async (term) => (await rows(`SELECT ${term} FROM 'a'`, files))[0][0];
+
+  for (const term of [
+    'ST_Area(geom)',
+    'ST_Perimeter(ST_Envelope(geom))',
+    'ST_Buffer(geom, 10)',
+    'ST_DWithin(geom, ST_Point(0, 0), 10)',
+  ]) {
+    await assert.rejects(select(term), /in degrees here.*ST_Transform/, term);
+  }
+  assertNear(
+    await select("ST_Area(ST_Transform(geom, 'EPSG:4326', 'EPSG:6676', true))"),
+    20_000,
+    0.01,
+  );
+  assert.equal(await select('ST_IsValid(ST_Buffer(geom, 0))'), true);
 });

@@ -2,14 +2,15 @@ import type { Geometry, Position } from 'geojson';
 import type { Box } from '../../geometry/box.ts';
 import type { ShapeArrays } from '../../geometry/shapes.ts';
 import { geometryOf } from '../../geometry/to-geojson.ts';
+import { invalid } from '../problems.ts';
 
 /** A geometry inside a query. A feature's is built only if its box does not settle the matter. */
 export interface Figure {
   readonly geometry: Geometry;
   /** Inside out if the geometry is empty. */
   readonly box: Box;
-  /** It comes from a file, and so is in longitude and latitude whatever the file's own system. */
-  readonly isOfFile: boolean;
+  /** Set if it comes from a file, and so is in longitude and latitude whatever that file was in. */
+  readonly file?: 'geographic' | 'projected';
 }
 
 export function positionsOf(geometry: Geometry): Position[] {
@@ -32,17 +33,37 @@ function extend(box: Box, x: number, y: number): void {
   box.maxY = Math.max(box.maxY, y);
 }
 
-export function figureOf(geometry: Geometry, isOfFile = false): Figure {
+export function figureOf(geometry: Geometry, file?: Figure['file']): Figure {
   const box = emptyBox();
 
   for (const [x, y] of positionsOf(geometry)) extend(box, x!, y!);
 
-  return { geometry, box, isOfFile };
+  return { geometry, box, file };
 }
+
+/** For a figure that is made of these. */
+export function fileOf(figures: Figure[]): Figure['file'] {
+  return (figures.find(({ file }) => file === 'projected') ?? figures.find(({ file }) => file))
+    ?.file;
+}
+
+/** For a function whose answer or argument is a length: its author would mean the file's metres. */
+export function measurable(figure: Figure): Figure {
+  if (figure.file !== 'projected') return figure;
+
+  const advice = "ST_Transform(geom, 'EPSG:4326', 'EPSG:6677', always_xy := true)";
+
+  throw invalid(
+    `The file is projected, but its geometry is in degrees here, so a length or an area would be too. For metres, write ${advice} in place of geom, with the code of the file's system.`,
+    `投影座標系のファイルも図形は経緯度で扱うため、長さや面積が度の単位になってしまいます。メートルで扱うには、geom の代わりに ${advice} と書き、ファイルの座標系のコードを指定してください。`,
+  );
+}
+
+const systemOf = ({ wasProjected }: ShapeArrays) => (wasProjected ? 'projected' : 'geographic');
 
 class FeatureFigure implements Figure {
   readonly box = emptyBox();
-  readonly isOfFile = true;
+  readonly file: Figure['file'];
   private built?: Geometry;
 
   constructor(
@@ -51,6 +72,7 @@ class FeatureFigure implements Figure {
   ) {
     const { partStart, partBoxes } = arrays;
 
+    this.file = systemOf(arrays);
     for (let at = partStart[feature]! * 4; at < partStart[feature + 1]! * 4; at += 2) {
       extend(this.box, partBoxes[at]!, partBoxes[at + 1]!);
     }
@@ -64,5 +86,5 @@ class FeatureFigure implements Figure {
 export function figureOfFeature(arrays: ShapeArrays, feature: number): Figure {
   const verbatim = arrays.verbatim.get(feature);
 
-  return verbatim ? figureOf(verbatim, true) : new FeatureFigure(arrays, feature);
+  return verbatim ? figureOf(verbatim, systemOf(arrays)) : new FeatureFigure(arrays, feature);
 }

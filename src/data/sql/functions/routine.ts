@@ -104,7 +104,6 @@ export function callRoutine(program: Program, name: string, meaning: Routine, gi
   const { parameters, returns, takesNull } = meaning;
   const { geometries } = program.setting;
   checkCount(name, meaning.count, given);
-  program.called.add(name.toLowerCase());
   if (parameters.includes('geometry')) program.needShapes();
 
   const sorts = given.map((_, place) => parameters[place] ?? parameters.at(-1)!);

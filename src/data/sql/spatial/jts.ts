@@ -7,7 +7,7 @@ import GeoJSONReader from 'jsts/org/locationtech/jts/io/GeoJSONReader.js';
 import GeoJSONWriter from 'jsts/org/locationtech/jts/io/GeoJSONWriter.js';
 import { problemOf } from '../../../errors.ts';
 import { excerpt } from '../../values.ts';
-import { figureOf, type Figure } from '../engine/figure.ts';
+import { figureOf, fileOf, type Figure } from '../engine/figure.ts';
 import { invalid } from '../problems.ts';
 
 export interface Jts {
@@ -71,8 +71,5 @@ export function withJts<T>(figures: Figure[], operate: (...shapes: Jts[]) => unk
 export function derive(figures: Figure[], operate: (...shapes: Jts[]) => unknown): Figure {
   const shape = withJts<Jts>(figures, operate);
 
-  return figureOf(
-    shape.isEmpty() ? NOTHING : (writer.write(shape) as Geometry),
-    figures.some(({ isOfFile }) => isOfFile),
-  );
+  return figureOf(shape.isEmpty() ? NOTHING : (writer.write(shape) as Geometry), fileOf(figures));
 }

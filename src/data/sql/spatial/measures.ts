@@ -3,7 +3,7 @@ import geographiclib from 'geographiclib-geodesic';
 import type { Geometry, Position } from 'geojson';
 import { radians } from '../../../ellipsoid.ts';
 import { POLE } from '../../geometry/antimeridian.ts';
-import { positionsOf, type Figure } from '../engine/figure.ts';
+import { measurable, positionsOf, type Figure } from '../engine/figure.ts';
 import { callRoutine, macro, routine, type Routine } from '../functions/routine.ts';
 import { invalid } from '../problems.ts';
 import { termNamed } from '../translate/scope.ts';
@@ -81,6 +81,7 @@ function latitudeFirst({ geometry, box }: Figure): Geometry {
 }
 
 const asGiven = ({ geometry }: Figure) => geometry;
+const inOwnUnits = (figure: Figure) => measurable(figure).geometry;
 const measure = (of: (geometry: Geometry) => number | undefined, read = asGiven) =>
   routine('geometry -> number', (figure: Figure) => of(read(figure)));
 const between = (gap: Gap, read: typeof asGiven) => (a: Figure, b: Figure) =>
@@ -125,9 +126,9 @@ export const MEASURES = {
     geometry.type.toUpperCase(),
   ),
 
-  st_area: measure(areaBy(planeRingArea)),
-  st_length: measure((geometry) => along(linesOf(geometry), planeGap)),
-  st_perimeter: measure((geometry) => along(polygonsOf(geometry).flat(), planeGap)),
+  st_area: measure(areaBy(planeRingArea), inOwnUnits),
+  st_length: measure((geometry) => along(linesOf(geometry), planeGap), inOwnUnits),
+  st_perimeter: measure((geometry) => along(polygonsOf(geometry).flat(), planeGap), inOwnUnits),
 
   st_area_spheroid: measure(earthArea, latitudeFirst),
   st_length_spheroid: measure(earthLength, latitudeFirst),

@@ -8,7 +8,7 @@ import OverlayOp from 'jsts/org/locationtech/jts/operation/overlay/OverlayOp.js'
 import UnaryUnionOp from 'jsts/org/locationtech/jts/operation/union/UnaryUnionOp.js';
 import DouglasPeuckerSimplifier from 'jsts/org/locationtech/jts/simplify/DouglasPeuckerSimplifier.js';
 import TopologyPreservingSimplifier from 'jsts/org/locationtech/jts/simplify/TopologyPreservingSimplifier.js';
-import { figureOf, positionsOf, type Figure } from '../engine/figure.ts';
+import { figureOf, fileOf, measurable, positionsOf, type Figure } from '../engine/figure.ts';
 import { aggregate, reduced } from '../functions/aggregates.ts';
 import { routine } from '../functions/routine.ts';
 import { MAX_BUFFER_SEGMENTS } from '../limits.ts';
@@ -28,14 +28,11 @@ const ofTwo = (operate: (a: Jts, b: Jts) => unknown) =>
   routine('geometry geometry -> geometry', (a: Figure, b: Figure) => derive([a, b], operate));
 const simplifying = (simplify: (shape: Jts, tolerance: number) => unknown) =>
   routine('geometry number -> geometry', (figure: Figure, tolerance: number) =>
-    derive([figure], (shape) => simplify(shape, tolerance)),
+    derive([measurable(figure)], (shape) => simplify(shape, tolerance)),
   );
 
 function together(figures: Figure[]): Figure {
-  return figureOf(
-    collect(figures.map(({ geometry }) => geometry)),
-    figures.some(({ isOfFile }) => isOfFile),
-  );
+  return figureOf(collect(figures.map(({ geometry }) => geometry)), fileOf(figures));
 }
 
 const unite = (figures: Figure[]) =>
@@ -50,7 +47,7 @@ function boundary(figure: Figure): Figure {
 
   const lines = rings.map((coordinates) => ({ type: 'LineString' as const, coordinates }));
 
-  return figureOf(lines.length > 1 ? collect(lines) : lines[0]!, figure.isOfFile);
+  return figureOf(lines.length > 1 ? collect(lines) : lines[0]!, figure.file);
 }
 
 function ofGroup(name: string, combine: (figures: Figure[]) => Figure) {
@@ -84,7 +81,9 @@ export const OPERATIONS = {
       if (segments > MAX_BUFFER_SEGMENTS)
         throw lacking(`ST_Buffer(…, ${segments})`, `ST_Buffer(…, ${MAX_BUFFER_SEGMENTS})`);
 
-      return derive([figure], (shape) => BufferOp.bufferOp(shape, reach, segments));
+      return derive([reach === 0 ? figure : measurable(figure)], (shape) =>
+        BufferOp.bufferOp(shape, reach, segments),
+      );
     },
   ),
   st_simplify: simplifying(DouglasPeuckerSimplifier.simplify),
@@ -95,7 +94,7 @@ export const OPERATIONS = {
   st_makeline: routine('geometry geometry -> geometry', (a: Figure, b: Figure) =>
     figureOf(
       { type: 'LineString', coordinates: [a, b].flatMap(({ geometry }) => positionsOf(geometry)) },
-      a.isOfFile || b.isOfFile,
+      fileOf([a, b]),
     ),
   ),
   st_flipcoordinates: routine('geometry -> geometry', ({ geometry }: Figure) =>

@@ -3,7 +3,7 @@ import DistanceOp from 'jsts/org/locationtech/jts/operation/distance/DistanceOp.
 import RelateOp from 'jsts/org/locationtech/jts/operation/relate/RelateOp.js';
 import IsValidOp from 'jsts/org/locationtech/jts/operation/valid/IsValidOp.js';
 import { encloses } from '../../geometry/box.ts';
-import type { Figure } from '../engine/figure.ts';
+import { measurable, type Figure } from '../engine/figure.ts';
 import { routine } from '../functions/routine.ts';
 import { EXTERIOR, INTERIOR, isEmpty, locate, withJts, type Jts } from './jts.ts';
 
@@ -58,6 +58,7 @@ function covers(a: Figure, b: Figure): boolean {
 }
 
 function distance(a: Figure, b: Figure): number {
+  [a, b].forEach(measurable);
   if (isPoint(a) && isPoint(b)) return Math.hypot(a.box.minX - b.box.minX, a.box.minY - b.box.minY);
 
   return isEmpty(a) || isEmpty(b) ? NaN : withJts([a, b], DistanceOp.distance);
@@ -80,7 +81,8 @@ export const PREDICATES = {
   st_distance: routine('geometry geometry -> number', distance),
   st_dwithin: routine(
     'geometry geometry number -> boolean',
-    (a: Figure, b: Figure, reach: number) => boxesMeet(a, b, reach) && distance(a, b) <= reach,
+    (a: Figure, b: Figure, reach: number) =>
+      boxesMeet(measurable(a), measurable(b), reach) && distance(a, b) <= reach,
   ),
   st_isempty: routine('geometry -> boolean', isEmpty),
   st_isvalid: routine('geometry -> boolean', (figure: Figure) =>

@@ -1,5 +1,4 @@
 import proj4 from 'proj4';
-import { KasugaiError } from '../../../errors.ts';
 import { definitionOfCode, WGS_84_CODES } from '../../readers/crs-codes.ts';
 import { figureOf, type Figure } from '../engine/figure.ts';
 import { callRoutine, macro, routine } from '../functions/routine.ts';
@@ -8,16 +7,6 @@ import { isLiteral, type Term } from '../translate/term.ts';
 import { moved } from './parts.ts';
 
 const LONGITUDE_LATITUDE = 'WGS84';
-const TAKE_LENGTHS = ['st_buffer', 'st_simplify', 'st_simplifypreservetopology'];
-
-function inDegrees(system: string): KasugaiError {
-  const advice = `ST_Transform(geom, 'EPSG:4326', '${system}', always_xy := true)`;
-
-  return new KasugaiError('unsupported', {
-    en: `A file's geometry is in degrees here, whatever its own system, so the distance would be in degrees too. For metres, write ${advice} in place of geom.`,
-    ja: `ファイルの図形は座標系にかかわらず経緯度で扱うため、距離も度になってしまいます。メートルで指定するには、geom の代わりに ${advice} と書いてください。`,
-  });
-}
 
 function definitionOf(term: Term): string {
   const name = isLiteral(term) ? String(term.read(0)) : '…';
@@ -41,12 +30,8 @@ export const TRANSFORM = macro(2, 4, ([figure, source, target, isEastFirst], pro
 
   const [from, to] = [definitionOf(source!), definitionOf(target!)];
   const converters = { own: proj4(from, to), file: proj4(LONGITUDE_LATITUDE, to) };
-  const assumesMeters =
-    from !== LONGITUDE_LATITUDE && TAKE_LENGTHS.some((name) => program.called.has(name));
-  const transform = ({ geometry, isOfFile }: Figure) => {
-    if (isOfFile && assumesMeters) throw inDegrees(String(source!.read?.(0)));
-
-    const converter = isOfFile ? converters.file : converters.own;
+  const transform = ({ geometry, file }: Figure) => {
+    const converter = file ? converters.file : converters.own;
 
     return figureOf(
       moved(geometry, (x, y) => (Number.isFinite(x + y) ? converter.forward([x, y]) : [x, y])),

@@ -46,8 +46,6 @@ export class Program {
   /** While anything is missing, the translation is only good for finding out what. */
   readonly needs = new Map<string, Need>();
   needsSpatial = false;
-  /** The functions that have been translated so far, in lower case. */
-  readonly called = new Set<string>();
   /** The tables that the statement defines first, known once all of it is translated. */
   readonly preamble: (() => string)[] = [];
   mostRows = 0;
