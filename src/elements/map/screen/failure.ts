@@ -24,3 +24,11 @@ export function renderFailure(ui: Ui, item: Layer | Basemap) {
     ${item.source.kind === 'unsupported' ? nothing : button}
   </div>`;
 }
+
+/** What stands in for a part of the screen that could not be loaded. `name` is its button's. */
+export function renderFailedPart({ text }: Ui, reason: string, name: string, again: () => unknown) {
+  return html`<div class="failure wait" role="alert">
+    <p>${reason}</p>
+    <button class="outlined" data-ui-bridge=${name} @click=${again}>${text.retry}</button>
+  </div>`;
+}

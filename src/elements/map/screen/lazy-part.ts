@@ -1,5 +1,6 @@
 import { html, type CSSResult } from 'lit';
 import { adopt } from './adopt.ts';
+import { renderFailedPart } from './failure.ts';
 import type { Ui } from './ui.ts';
 
 /** A part of the screen whose code and styles are fetched when it is first shown. */
@@ -14,12 +15,7 @@ export class LazyPart<Part extends { styles: CSSResult[] }> {
     if (this.status === 'idle') void this.start(ui);
     if (this.status === 'loading') return html`<p class="empty wait">${ui.text.loading}</p>`;
 
-    return html`<div class="failure wait" role="alert">
-      <p>${ui.text.partFailed}</p>
-      <button class="outlined" data-ui-bridge="retry-${name}" @click=${() => this.start(ui)}>
-        ${ui.text.retry}
-      </button>
-    </div>`;
+    return renderFailedPart(ui, ui.text.partFailed, `retry-${name}`, () => this.start(ui));
   }
 
   private async start(ui: Ui) {

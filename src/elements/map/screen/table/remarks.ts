@@ -7,6 +7,7 @@ import type { Problem } from '../../../../errors.ts';
 import type { Layer } from '../../../../project/model.ts';
 import { icon } from '../../../icon.ts';
 import { isComposing } from '../../../ime.ts';
+import { renderFailedPart } from '../failure.ts';
 import { describeFilter } from '../filter/layer-filter.ts';
 import type { Ui } from '../ui.ts';
 import { TABLE_STRINGS } from './strings.ts';
@@ -92,14 +93,7 @@ export function renderAbsence(ui: Ui, facts: Facts & { problem?: Problem; retry:
   const { layer, query, total, problem, retry } = facts;
   const text = TABLE_STRINGS[ui.language];
 
-  if (problem) {
-    return html`<div class="failure wait" role="alert">
-      <p>${problem[ui.language]}</p>
-      <button class="outlined" data-ui-bridge="table-retry" @click=${retry}>
-        ${ui.text.retry}
-      </button>
-    </div>`;
-  }
+  if (problem) return renderFailedPart(ui, problem[ui.language], 'table-retry', retry);
   if (total) return nothing;
 
   const none = query.search || query.unplacedOnly || layer.filter ? text.noMatch : text.noRows;
