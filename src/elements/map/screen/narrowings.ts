@@ -8,7 +8,6 @@ import type { Ui } from './ui.ts';
 export const MIN_OPACITY = 0.1;
 
 export interface Narrowing {
-  kind: 'filter' | 'classes' | 'opacity';
   text: string;
   /** Undefined if the site has turned its tool off. */
   clear?: () => unknown;
@@ -24,16 +23,16 @@ export function narrowingsOf(ui: Ui, layer: Layer): Narrowing[] {
   const { session, text } = ui;
   const site = session.siteLayer(layer.id);
   const found: Narrowing[] = [];
-  const add = (kind: Narrowing['kind'], text: string, tool: string, calls: object[]) => {
+  const add = (text: string, tool: string, calls: object[]) => {
     const clear = async () => {
       for (const args of calls) await ui.act(tool, { name: layer.id, ...args });
     };
 
-    found.push({ kind, text, clear: ui.can(tool) ? clear : undefined });
+    found.push({ text, clear: ui.can(tool) ? clear : undefined });
   };
 
   const filter = describeFilter(ui, layer);
-  if (filter) add('filter', filter, 'setLayerFilter', [{ filter: filterOf(ui, layer).original }]);
+  if (filter) add(filter, 'setLayerFilter', [{ filter: filterOf(ui, layer).original }]);
 
   // A label that the data has lost for now would hide its class again when it came back.
   const hidden = hiddenLabels(layer).filter((one) => !(site && hiddenLabels(site).includes(one)));
@@ -44,12 +43,12 @@ export function narrowingsOf(ui: Ui, layer: Layer): Narrowing[] {
     );
     const calls = hidden.map((label) => ({ label, visible: true }));
 
-    add('classes', text.classesHidden([...names]), 'setLayerLegendVisible', calls);
+    add(text.classesHidden([...names]), 'setLayerLegendVisible', calls);
   }
 
   const opacity = site ? opacityOf(site) : 1;
   if (opacityOf(layer) < Math.min(MIN_OPACITY, opacity)) {
-    add('opacity', text.faded, 'setLayerOpacity', [{ opacity }]);
+    add(text.faded, 'setLayerOpacity', [{ opacity }]);
   }
 
   return found;
