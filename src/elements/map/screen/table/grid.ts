@@ -46,11 +46,9 @@ export class Grid {
     return Math.floor(this.scale.top / this.rowHeight);
   }
 
-  show(model?: GridModel): void {
-    const { row, column } = this.active;
-
+  show(model: GridModel): void {
     this.model = model;
-    if (model) this.activate({ row, column });
+    this.activate(this.active);
     this.draw();
   }
 
@@ -94,7 +92,7 @@ export class Grid {
 
   private draw() {
     const { element, model, scale, rowHeight, bodyHeight, active } = this;
-    if (!model) return void render(undefined, element);
+    if (!model) return;
 
     const { rows, total, columns } = model;
     const { scrollLeft, clientWidth } = element;
