@@ -18,6 +18,10 @@ export function aggregate(least: number, most: number, gather: Aggregate['gather
   return { count: [least, most], gather };
 }
 
+/** The values of a group, without its NULLs, as a JSON list. */
+const listOf = (over: Over, term: Term) =>
+  native(TEXT, over('json_group_array', [term], { filter: `${term.sql} IS NOT NULL` }));
+
 /** The numbers of a group, without its NULLs, for a function of ours to reduce. */
 export function reduced(
   program: Program,
@@ -27,14 +31,9 @@ export function reduced(
   returns: Kind,
   reduce: (numbers: number[]) => number | null,
 ): Term {
-  const list = native(
-    TEXT,
-    over('json_group_array', [term], { filter: `${term.sql} IS NOT NULL` }),
-  );
-
   return program.apply(
     { name, returns, run: ([json]) => reduce(JSON.parse(json as string) as number[]) },
-    [list],
+    [listOf(over, term)],
   );
 }
 
@@ -86,11 +85,7 @@ const ranking = (name: string, returns: Kind, count = 0) =>
 
 const atEnd = (path: string, skipsNull: boolean) =>
   aggregate(1, 1, ([arg], _, over) => {
-    const list = over(
-      'json_group_array',
-      [arg!],
-      skipsNull ? { filter: `${arg!.sql} IS NOT NULL` } : {},
-    );
+    const list = skipsNull ? listOf(over, arg!).sql : over('json_group_array', [arg!]);
 
     return native(arg!, `(${list}) ->> '${path}'`);
   });
@@ -142,11 +137,7 @@ export const AGGREGATES: Record<string, Aggregate> = {
     1,
     2,
     ([arg, separator = constant(',', TEXT)], program, over) => {
-      const text = toText(program, arg!);
-      const list = native(
-        TEXT,
-        over('json_group_array', [text], { filter: `${text.sql} IS NOT NULL` }),
-      );
+      const list = listOf(over, toText(program, arg!));
       const run = ([json, between]: unknown[]) =>
         json === '[]' ? null : (JSON.parse(json as string) as string[]).join(between as string);
 
