@@ -7,6 +7,7 @@ import { COMMON_DATES } from './dates.ts';
 import { callRoutine, macro, routine, type Macro, type Meaning } from './routine.ts';
 
 const SURROGATE = /[\ud800-\udfff]/;
+const SPACE = /\p{Zs}/u;
 const LAST_CODE_POINT = 0x10ffff;
 const ROUND = routine('number integer? -> number', round);
 
@@ -28,6 +29,19 @@ function padded(isLeft: boolean) {
     const padding = fill && slice(fill.repeat(Math.ceil(missing / lengthOf(fill))), 0, missing);
 
     return isLeft ? padding + text : text + padding;
+  });
+}
+
+export function trimming(sides: 'start' | 'end' | 'both', blank = SPACE) {
+  return routine('text text? -> text', (text: string, characters?: string) => {
+    const all = [...text];
+    const isKept = (character: string) =>
+      !(characters?.includes(character) ?? blank.test(character));
+    const start = sides === 'end' ? 0 : all.findIndex(isKept);
+
+    return start < 0
+      ? ''
+      : all.slice(start, sides === 'start' ? undefined : all.findLastIndex(isKept) + 1).join('');
   });
 }
 
@@ -127,6 +141,9 @@ export const COMMON: Record<string, Meaning> = {
   left: routine('text integer -> text', (text: string, count: number) => slice(text, 0, count)),
   right: routine('text integer -> text', (text: string, count: number) =>
     count === 0 ? '' : slice(text, -count),
+  ),
+  strpos: routine('text text -> integer', (text: string, part: string) =>
+    placeOf(text, text.indexOf(part)),
   ),
   lpad: padded(true),
   rpad: padded(false),

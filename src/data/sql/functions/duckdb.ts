@@ -4,28 +4,14 @@ import { arithmetic } from '../translate/arithmetic.ts';
 import { toNumber, toText } from '../translate/convert.ts';
 import { DOUBLE, INTEGER, native } from '../translate/term.ts';
 import { AGGREGATES } from './aggregates.ts';
-import { COMMON, extreme, lengthOf, mathematical, placeOf, slice } from './common.ts';
+import { COMMON, extreme, lengthOf, mathematical, slice, trimming } from './common.ts';
 import { DATES } from './dates.ts';
 import { JSON_FUNCTIONS } from './json.ts';
 import { matchesWhole, regexOf, replacementOf } from './patterns.ts';
 import { printf } from './printf.ts';
 import { callRoutine, library, macro, routine } from './routine.ts';
 
-const SPACE = /\p{Zs}/u;
 const INT64_SPAN = 2 ** 64;
-
-export function trimming(sides: 'start' | 'end' | 'both', blank = SPACE) {
-  return routine('text text? -> text', (text: string, characters?: string) => {
-    const all = [...text];
-    const isKept = (character: string) =>
-      !(characters?.includes(character) ?? blank.test(character));
-    const start = sides === 'end' ? 0 : all.findIndex(isKept);
-
-    return start < 0
-      ? ''
-      : all.slice(start, sides === 'start' ? undefined : all.findLastIndex(isKept) + 1).join('');
-  });
-}
 
 function substring(text: string, place: number, count = Infinity): string {
   const start = place < 0 ? lengthOf(text) + place : place - 1;
@@ -70,9 +56,7 @@ export const DUCKDB = library(COMMON, DATES, AGGREGATES, JSON_FUNCTIONS, {
   ltrim: trimming('start'),
   rtrim: trimming('end'),
   'substr substring': routine('text integer integer? -> text', substring),
-  'strpos instr': routine('text text -> integer', (text: string, part: string) =>
-    placeOf(text, text.indexOf(part)),
-  ),
+  instr: COMMON.strpos!,
   contains: testing((text, part) => text.includes(part)),
   'starts_with prefix': testing((text, part) => text.startsWith(part)),
   'ends_with suffix': testing((text, part) => text.endsWith(part)),

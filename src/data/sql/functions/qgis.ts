@@ -4,9 +4,8 @@ import { lacking } from '../problems.ts';
 import { numberIn, round, type Scalar } from '../scalars.ts';
 import { termNamed } from '../translate/scope.ts';
 import { isLiteral } from '../translate/term.ts';
-import { COMMON, extreme, lengthOf, mathematical, placeOf, slice } from './common.ts';
+import { COMMON, extreme, lengthOf, mathematical, placeOf, slice, trimming } from './common.ts';
 import { PARTS } from './dates.ts';
-import { trimming } from './duckdb.ts';
 import { regexOf, replacementOf } from './patterns.ts';
 import { library, macro, routine } from './routine.ts';
 
@@ -85,8 +84,7 @@ function formatNumber(number: number, wanted = 0): string {
 const fieldNamed = (name: string) => macro(0, 0, (_, __, scope) => termNamed(scope, name));
 
 /** A colour as QGIS writes one. */
-const color = (red: number, green: number, blue: number, alpha = 255) =>
-  [red, green, blue, alpha].join();
+const color = (...parts: number[]) => parts.join();
 
 export const QGIS = library(COMMON, {
   '$id @id $rownum @row_number': fieldNamed('$id'),
@@ -121,7 +119,7 @@ export const QGIS = library(COMMON, {
     'number number number number number number -> number',
     scaled,
   ),
-  color_rgb: routine('integer integer integer -> text', (...parts: number[]) => parts.join()),
+  color_rgb: routine('integer integer integer -> text', color),
   color_rgba: routine('integer integer integer integer -> text', color),
 
   trim: trimming('both', WHITE_SPACE),
@@ -131,9 +129,6 @@ export const QGIS = library(COMMON, {
     text.toLowerCase().replace(/(?<=^| )./gu, (letter) => letter.toUpperCase()),
   ),
   substr: routine('text integer integer? -> text', substring),
-  strpos: routine('text text -> integer', (text: string, part: string) =>
-    placeOf(text, text.indexOf(part)),
-  ),
   wordwrap: routine('text integer text? -> text', wrap),
   format: routine(
     'text text* -> text',
