@@ -83,7 +83,7 @@ export function readOperand(cursor: Cursor, read: Read, readPart: Read): Express
   if (cursor.token?.kind === 'number') return readNumber(cursor);
   if (cursor.token?.kind === 'string') return literal(cursor.next().value);
   if (CONSTANTS.has(key)) return literal(CONSTANTS.get(cursor.next().key)!);
-  if (cursor.take(':', 'BBOX')) return { kind: 'view' };
+  if (cursor.take(':', 'BBOX')) return call(':bbox');
   if (cursor.take('CASE')) return readCase(cursor, read);
   if (key === '(') {
     return cursor.enclosed(() => {

@@ -14,7 +14,6 @@ export type Expression =
   | { kind: 'subquery'; query: Query }
   | { kind: 'exists'; query: Query }
   | { kind: 'inQuery'; operand: Expression; query: Query }
-  | { kind: 'view' }
   | Call;
 
 export interface Call {

@@ -184,8 +184,6 @@ function termOf(scope: Scope, expression: Expression): Term {
       return inQuery(scope, expression);
     case 'call':
       return translateCall(scope, expression, translate);
-    case 'view':
-      return translateCall(scope, call(':bbox'), translate);
     case 'interval':
       throw lacking('INTERVAL', 'date + INTERVAL 1 DAY');
   }
