@@ -182,10 +182,10 @@ export function filesIn(sql: string): FileReference[] {
   return [...files.values()];
 }
 
-/** Whether a query or condition holds `:bbox`, and so must run again when the view moves. */
 const isView = ({ key }: Token, at: number, tokens: Token[]) =>
   key === 'BBOX' && tokens[at - 1]?.key === ':';
 
+/** Whether a query or condition holds `:bbox`, and so must run again when the view moves. */
 export function usesView(sql: string): boolean {
   return tokenize(sql).some(isView);
 }

@@ -39,7 +39,7 @@ export const isEmpty = ({ box }: Figure) => box.minX > box.maxX;
 
 export const NOTHING: Geometry = { type: 'GeometryCollection', geometries: [] };
 
-export const jtsOf = perFigure(
+const jtsOf = perFigure(
   (figure) => reader.read(isEmpty(figure) ? NOTHING : figure.geometry) as Jts,
 );
 

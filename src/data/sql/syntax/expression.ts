@@ -118,7 +118,7 @@ function readIn(cursor: Cursor, operand: Expression): Expression {
   return test;
 }
 
-export function readArithmetic(cursor: Cursor, level = 0): Expression {
+function readArithmetic(cursor: Cursor, level = 0): Expression {
   const operators = LEVELS[cursor.dialect][level];
   if (!operators) return readSigned(cursor);
 

@@ -85,7 +85,7 @@ export function toTruth(program: Program, term: Term): Term {
   );
 }
 
-export function toMoment(program: Program, term: Term, type: 'date' | 'timestamp'): Term {
+function toMoment(program: Program, term: Term, type: 'date' | 'timestamp'): Term {
   if (term.type === type || term.type === 'null') return { ...term, type };
   if (!isLoose(term) && !isMoment(term)) throw mismatch(term, type);
 
