@@ -1,11 +1,10 @@
 /** Sorts features into classes by the values of one field. */
 import { KasugaiError } from '../../../errors.ts';
 import type { Phrase } from '../../../language.ts';
-import { notFound } from '../../../names.ts';
+import { findName } from '../../../names.ts';
 import type { Thematic } from '../../contract.ts';
 import type { Dataset } from '../../dataset.ts';
 import { naturalOrder } from '../../query/natural-order.ts';
-import { fieldNamed } from '../../query/title.ts';
 import { excerpt, isEmpty, numberOf, textOf } from '../../values.ts';
 import { placedIn } from '../groups.ts';
 import { OTHER, type StyleClass } from '../renderer.ts';
@@ -159,9 +158,7 @@ export function classify(
   needsNumbers = false,
 ): Classification {
   const { attributes } = dataset;
-  const field = fieldNamed(dataset, name);
-  if (field === undefined) throw notFound({ en: 'field', ja: '属性' }, name, attributes.fields);
-
+  const field = findName({ en: 'field', ja: '属性' }, name, attributes.fields);
   const features = placedIn(dataset);
   const { numbers, filled, hasCodes, share } = survey(dataset, field, features);
   const id = JSON.stringify([field, options.method, options.classes, needsNumbers]);
