@@ -2,6 +2,7 @@
 import type { Glyph } from '../../glyph.ts';
 import type { Phrase } from '../../language.ts';
 import type { Address } from '../../network.ts';
+import type { METHODS } from '../../palettes.ts';
 import type { FeatureRef, GeometryKind, Position } from '../contract.ts';
 
 /** How a layer looks where a feature's own simplestyle says nothing. Colours are CSS; sizes, px. */
@@ -35,7 +36,7 @@ export interface Thematic {
   colorBy?: string;
   sizeBy?: string;
   /** Default: quantiles for a field of numbers, else categories. */
-  method?: 'categories' | 'quantile' | 'equal' | 'natural';
+  method?: (typeof METHODS)[number];
   classes?: number;
   palette?: string;
 }

@@ -1,11 +1,12 @@
 import { ckmeans } from 'simple-statistics';
+import type { METHODS } from '../../../palettes.ts';
 
 /** Natural breaks are sought among this many values, evenly spread through the sorted ones. */
 const MAX_SAMPLE = 5_000;
 /** Enough to hide the error of floating point, and to leave every value as it was written. */
 const DIGITS = 12;
 
-export type Method = 'quantile' | 'equal' | 'natural';
+export type Method = Exclude<(typeof METHODS)[number], 'categories'>;
 
 function inner(sorted: Float64Array, method: Method, count: number): number[] {
   const [least, most] = [sorted[0]!, sorted.at(-1)!];
