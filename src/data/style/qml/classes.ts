@@ -6,7 +6,7 @@ import { excerpt, isEmpty, numberOf, textOf } from '../../values.ts';
 import { OTHER, type StyleClass } from '../renderer.ts';
 import type { Reading } from './data-defined.ts';
 import { isTrue, type Expression } from './expressions.ts';
-import { covers, everyRule, matching, readRules } from './rules.ts';
+import { covers, ELSE, everyRule, matching, readRules } from './rules.ts';
 import { readSymbol, symbolsIn, type QmlSymbol } from './symbol.ts';
 import { child, childrenOf, type Node } from './xml.ts';
 
@@ -107,9 +107,7 @@ function graduated(renderer: Node, basis: Expression, classOf: ClassOf): Classes
 function ruleBased(renderer: Node, reading: Reading, classOf: ClassOf): Classes {
   const rules = readRules(child(renderer, 'rules'), reading.expressions, (rule) => {
     const { label, description, filter = '' } = rule.attributes;
-    const named = [label, description, filter.replace(/^\s*else\s*$/i, '')].find(
-      (one) => !isEmpty(one),
-    );
+    const named = [label, description, filter.replace(ELSE, '')].find((one) => !isEmpty(one));
 
     return classOf(rule, named ?? '');
   });

@@ -4,6 +4,9 @@ import { numberOf } from '../../values.ts';
 import { isTrue, type Expression, type Expressions } from './expressions.ts';
 import { childrenOf, type Node } from './xml.ts';
 
+/** The filter of a rule that takes what its siblings do not. */
+export const ELSE = /^\s*else\s*$/i;
+
 export interface Rule<Payload> extends ScaleRange {
   filter?: Expression;
   isElse: boolean;
@@ -20,7 +23,7 @@ export function readRules<Payload>(
 ): Rule<Payload>[] {
   return childrenOf(parent, 'rule').map((element) => {
     const { filter = '', checkstate, active, scalemindenom, scalemaxdenom } = element.attributes;
-    const isElse = /^\s*else\s*$/i.test(filter);
+    const isElse = ELSE.test(filter);
     const isActive = (checkstate ?? active) !== '0';
 
     return {
