@@ -77,7 +77,7 @@ export function markedInk(marks: Marks, color: Color): Ink {
 }
 
 /** A translucent colour of the feature's own is not faded again by the layer's opacity for it. */
-export function blend(base: Color, baseOpacity: number, own?: Color, ownOpacity?: number): Color {
+function blend(base: Color, baseOpacity: number, own?: Color, ownOpacity?: number): Color {
   return faded(own ?? base, ownOpacity ?? (own && own.a < 1 ? 1 : clamp(baseOpacity, 0, 1)));
 }
 

@@ -18,7 +18,7 @@ const PIXELS_PER_UNIT = new Map([
 /** No one draws a map in millimetres on the ground, so a smaller map unit is a degree. */
 const LARGEST_IN_DEGREES = 0.005;
 const FULL = 255;
-export const BLACK: Color = { r: 0, g: 0, b: 0, a: 1 };
+const BLACK: Color = { r: 0, g: 0, b: 0, a: 1 };
 
 /** What a symbol or a label is being worked out for. */
 export interface Occasion {
@@ -35,7 +35,7 @@ export interface Occasion {
 }
 
 /** `r,g,b`, `r,g,b,a` with anything after it, or a name or hex digits as Qt reads them. */
-export function decodeColor(text: string): Color | undefined {
+function decodeColor(text: string): Color | undefined {
   const [r = NaN, g = NaN, b = NaN, a = FULL] = text.split(',', 4).map((part) => numberOf(part));
   const byte = (channel: number) => clamp(channel, 0, FULL);
   if (Number.isNaN(r + g + b + a)) return parseColor(text.replace(/^#(\w{2})(\w{6})$/, '#$2$1'));
