@@ -21,6 +21,8 @@ export interface QmlRange {
 
 interface QmlSection extends Section {
   renderer: QmlRenderer;
+  /** One feature for each data-defined look. */
+  examples: number[];
 }
 
 /** For drawing each look once, only to learn what it needs and what it approximates. */
@@ -53,14 +55,17 @@ function sectionOf(
   const isCovered = firsts.map((at) => classes?.covers(first + at) ?? true);
   const group = (feature: number) => groupOf[feature - first]!;
   const keys: Column[] = [group];
+  let examples: number[] = [];
 
   if (renderer.hasVariants) {
     const variant = (feature: number) => renderer.variantOf(feature, classesOf[group(feature)]!);
     const variants = groupBy([local(variant)], end - first);
 
     renderer.isStatic = variants.firsts.length > MAX_VARIANTS;
-    if (!renderer.isStatic) keys.push((feature) => variants.groupOf[feature - first]);
-    else {
+    if (!renderer.isStatic) {
+      keys.push((feature) => variants.groupOf[feature - first]);
+      examples = groupBy(keys.map(local), end - first).firsts.map((at) => first + at);
+    } else {
       notes.leftOut({
         en: `data-defined styling with more than ${MAX_VARIANTS} different looks`,
         ja: `見た目が ${MAX_VARIANTS} 通りを超えるデータ定義`,
@@ -89,18 +94,14 @@ function sectionOf(
     });
   }
 
-  return { first, end, renderer, keys };
+  return { first, end, renderer, keys, examples };
 }
 
 /** Draws every class, and every variant of one. */
-function rehearse({ first, end, renderer, keys }: QmlSection): void {
-  const local = keys.map((key) => (at: number) => key(first + at));
-  const features =
-    renderer.hasVariants && !renderer.isStatic ? groupBy(local, end - first).firsts : [];
-
+function rehearse({ renderer, examples }: QmlSection): void {
   for (const one of renderer.classes) renderer.draw([one], {}, REHEARSAL);
-  for (const at of features)
-    renderer.draw(renderer.classesOf(first + at), {}, REHEARSAL, first + at);
+  for (const feature of examples)
+    renderer.draw(renderer.classesOf(feature), {}, REHEARSAL, feature);
 }
 
 /** A style that cannot be used gives no section, and a warning. */
