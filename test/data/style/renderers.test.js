@@ -370,6 +370,7 @@ test('a QML that cannot be used leaves the layer plain, and says why', async () 
   for (const [qml, cause] of [
     ['<html><body>Not found</body></html>', /not a <qgis> document/],
     [good.slice(0, -30), /cut off/],
+    [good.slice(0, good.indexOf('SimpleMarker')), /cut off/],
     [qgis('<a>'.repeat(200)), /nested more than 100/],
     [qgis(tag('pipe')), /no symbols or labels/],
     [qgis(renderer('heatmapRenderer', [])), /heatmapRenderer/],

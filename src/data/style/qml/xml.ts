@@ -25,8 +25,6 @@ export function child(parent: Node | undefined, ...path: string[]): Node | undef
  */
 export function parseXml(text: string, root: string): Node {
   const open = [node('')];
-  let isCutOff = false;
-  let isAtEnd = false;
 
   const parser = new Parser(
     {
@@ -42,18 +40,18 @@ export function parseXml(text: string, root: string): Node {
         });
       },
       ontext: (piece) => (open.at(-1)!.text += piece),
-      onclosetag() {
-        open.pop();
-        isCutOff ||= isAtEnd;
-      },
+      onclosetag: () => open.pop(),
     },
     { xmlMode: true },
   );
   parser.write(text);
-  isAtEnd = true;
-  parser.end();
 
   const found = child(open[0], root);
+  const depth = open.length;
+  // This closes whatever the text left open, even a tag that it only began.
+  parser.end();
+
+  const isCutOff = open.length < depth;
   if (found && !isCutOff) return found;
 
   throw new KasugaiError(
