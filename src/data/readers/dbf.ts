@@ -1,7 +1,7 @@
 import { decoderFor } from '../../decode.ts';
 import type { Phrase } from '../../language.ts';
-import type { Attributes, Column } from '../attributes.ts';
-import type { Properties } from '../contract.ts';
+import type { Attributes } from '../attributes.ts';
+import { byColumn } from './by-column.ts';
 import { encodingNamed, encodingOfLanguage } from './code-pages.ts';
 import { freeName } from './merge-tables.ts';
 import { damaged } from './shp.ts';
@@ -93,24 +93,14 @@ export class Dbf {
 
   /** `records` holds the record of each feature. */
   attributes(records: number[]): Attributes {
-    const columns = new Map<string, Column>();
+    const fields = [...this.fields.values()];
 
-    for (const [name, field] of this.fields) {
-      let values: unknown[] | undefined;
+    return byColumn([...this.fields.keys()], (place) => {
+      const field = fields[place]!;
+      const values = new Array<unknown>(records.length);
 
-      columns.set(name, (feature) => {
-        values ??= new Array<unknown>(records.length);
-
-        return (values[feature] ??= this.value(records[feature]!, field));
-      });
-    }
-
-    return {
-      fields: [...columns.keys()],
-      column: (name) => columns.get(name) ?? (() => undefined),
-      row: (feature): Properties =>
-        Object.fromEntries([...columns].map(([name, column]) => [name, column(feature)])),
-    };
+      return (feature) => (values[feature] ??= this.value(records[feature]!, field));
+    });
   }
 
   private readFields() {

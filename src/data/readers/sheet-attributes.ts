@@ -1,7 +1,7 @@
 import { KasugaiError } from '../../errors.ts';
 import type { Attributes, Column } from '../attributes.ts';
-import type { Properties } from '../contract.ts';
 import { plainDigits } from '../values.ts';
+import { byColumn } from './by-column.ts';
 import { freeName } from './merge-tables.ts';
 import { unguarded } from './spreadsheet-text.ts';
 
@@ -74,59 +74,51 @@ export function nameColumns(header: string[], rows: string[][]): Map<string, num
   return places;
 }
 
+/** Undefined unless the column is one of numbers. */
+function numbersIn(
+  text: (row: number) => string,
+  rowCount: number,
+  comma: Comma,
+  evidence: Evidence,
+): Float64Array | undefined {
+  const numbers = new Float64Array(rowCount);
+  let [hasNumber, hasList, hasGroups] = [false, false, false];
+
+  for (let row = 0; row < numbers.length; row++) {
+    const cell = text(row);
+
+    numbers[row] = quantityOf(cell, comma);
+    if (!Number.isNaN(numbers[row])) hasNumber = true;
+    else if (cell !== '' && evidence.isPlaced(row)) return undefined;
+
+    if (comma === 'decimal' || !cell.includes(',')) continue;
+    if (LIST_OF_THREES.test(cell)) hasList = true;
+    else hasGroups = true;
+  }
+
+  return hasNumber && (hasGroups || !hasList) ? numbers : undefined;
+}
+
+function typedColumn(rows: string[][], place: number, evidence: Evidence): Column {
+  const text = (row: number) => unguarded(rows[row]![place] ?? '');
+  const { comma } = evidence;
+  const commas: Comma[] = comma === 'either' ? ['thousands', 'decimal'] : [comma];
+  const [numbers, other] = commas.flatMap(
+    (one) => numbersIn(text, rows.length, one, evidence) ?? [],
+  );
+  // `1,250` alone could be either, so it stays as it is written.
+  if (!numbers || other?.some((number, row) => !Object.is(number, numbers[row]))) return text;
+
+  return (row) => (Number.isNaN(numbers[row]) ? text(row) || null : numbers[row]);
+}
+
 /** Attributes kept as rows of cells. A column is numbers only if every value survives as one. */
-export class SheetAttributes implements Attributes {
-  readonly fields: string[];
-  private readonly columns = new Map<string, Column>();
+export function sheetAttributes(
+  places: Map<string, number>,
+  rows: string[][],
+  evidence: Evidence,
+): Attributes {
+  const kept = [...places.values()];
 
-  constructor(
-    private readonly places: Map<string, number>,
-    private readonly rows: string[][],
-    private readonly evidence: Evidence,
-  ) {
-    this.fields = [...places.keys()];
-  }
-
-  column(field: string): Column {
-    const place = this.places.get(field);
-    if (place === undefined) return () => undefined;
-    if (!this.columns.has(field)) this.columns.set(field, this.typed(place));
-
-    return this.columns.get(field)!;
-  }
-
-  row(feature: number): Properties {
-    return Object.fromEntries(this.fields.map((field) => [field, this.column(field)(feature)]));
-  }
-
-  private typed(place: number): Column {
-    const text = (row: number) => unguarded(this.rows[row]![place] ?? '');
-    const { comma } = this.evidence;
-    const commas: Comma[] = comma === 'either' ? ['thousands', 'decimal'] : [comma];
-    const [numbers, other] = commas.flatMap((one) => this.numbersIn(text, one) ?? []);
-    // `1,250` alone could be either, so it stays as it is written.
-    if (!numbers || other?.some((number, row) => !Object.is(number, numbers[row]))) return text;
-
-    return (row) => (Number.isNaN(numbers[row]) ? text(row) || null : numbers[row]);
-  }
-
-  /** Undefined unless the column is one of numbers. */
-  private numbersIn(text: (row: number) => string, comma: Comma): Float64Array | undefined {
-    const numbers = new Float64Array(this.rows.length);
-    let [hasNumber, hasList, hasGroups] = [false, false, false];
-
-    for (let row = 0; row < numbers.length; row++) {
-      const cell = text(row);
-
-      numbers[row] = quantityOf(cell, comma);
-      if (!Number.isNaN(numbers[row])) hasNumber = true;
-      else if (cell !== '' && this.evidence.isPlaced(row)) return undefined;
-
-      if (comma === 'decimal' || !cell.includes(',')) continue;
-      if (LIST_OF_THREES.test(cell)) hasList = true;
-      else hasGroups = true;
-    }
-
-    return hasNumber && (hasGroups || !hasList) ? numbers : undefined;
-  }
+  return byColumn([...places.keys()], (field) => typedColumn(rows, kept[field]!, evidence));
 }

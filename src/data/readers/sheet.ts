@@ -2,7 +2,7 @@ import type { ReadOptions } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 import type { Findings } from './findings.ts';
 import { placeRows } from './place-rows.ts';
-import { nameColumns, SheetAttributes } from './sheet-attributes.ts';
+import { nameColumns, sheetAttributes } from './sheet-attributes.ts';
 
 const TOTAL = /^\s*((grand |sub)?totals?|sum|合\s*計|総\s*計|小\s*計|計)\s*[:：]?\s*$/i;
 
@@ -87,6 +87,6 @@ export async function readSheet(sheet: Sheet, options: ReadOptions): Promise<Dat
   return {
     ...placed,
     isSheet: true,
-    attributes: new SheetAttributes(places, rows, { isPlaced, comma }),
+    attributes: sheetAttributes(places, rows, { isPlaced, comma }),
   };
 }

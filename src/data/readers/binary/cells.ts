@@ -1,5 +1,4 @@
 /** Typed values as attributes, which are what JSON can hold. */
-import type { Attributes, Column } from '../../attributes.ts';
 
 const FLOAT_DIGITS = [6, 7, 8];
 const HEX_DIGITS = new TextEncoder().encode('0123456789abcdef');
@@ -52,17 +51,4 @@ export function jsonCell(text: string): unknown {
   } catch {
     return text;
   }
-}
-
-/** Attributes kept column by column. `columnAt` is called when a field is first asked for. */
-export function byColumn(fields: string[], columnAt: (place: number) => Column): Attributes {
-  const places = new Map(fields.map((field, place) => [field, place]));
-  const columns: Column[] = [];
-  const at = (place: number) => (columns[place] ??= columnAt(place));
-
-  return {
-    fields,
-    column: (field) => (places.has(field) ? at(places.get(field)!) : () => undefined),
-    row: (feature) => Object.fromEntries(fields.map((field, place) => [field, at(place)(feature)])),
-  };
 }

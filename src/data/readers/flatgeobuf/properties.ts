@@ -3,7 +3,6 @@ import { NumberList } from '../../geometry/number-list.ts';
 import { ByteList } from '../binary/byte-list.ts';
 import {
   binaryCell,
-  byColumn,
   doubleCell,
   floatCell,
   integerCell,
@@ -11,6 +10,7 @@ import {
   textOfBytes,
   viewOf,
 } from '../binary/cells.ts';
+import { byColumn } from '../by-column.ts';
 import { WORD_BYTES, type Flat } from './flat.ts';
 import type { Header } from './header.ts';
 

@@ -1,8 +1,9 @@
 import type { Attributes } from '../../attributes.ts';
 import { NumberList } from '../../geometry/number-list.ts';
 import { ByteList } from '../binary/byte-list.ts';
-import { binaryCell, byColumn, doubleCell, textOfBytes } from '../binary/cells.ts';
+import { binaryCell, doubleCell, textOfBytes } from '../binary/cells.ts';
 import { checkCount } from '../binary/limits.ts';
+import { byColumn } from '../by-column.ts';
 import { Kind, type Cursor } from './cursor.ts';
 
 /** Keeps the cells of a table's rows. Text is decoded when its column is first read. */

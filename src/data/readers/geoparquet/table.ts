@@ -1,6 +1,6 @@
 import type { SchemaTree } from 'hyparquet';
 import type { Attributes } from '../../attributes.ts';
-import { byColumn } from '../binary/cells.ts';
+import { byColumn } from '../by-column.ts';
 import { plain } from './cells.ts';
 import type { Group } from './footer.ts';
 import { rowsIn, type Pages } from './pages.ts';
