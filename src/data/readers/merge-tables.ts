@@ -1,5 +1,4 @@
-import { notFound } from '../../names.ts';
-import { fold } from '../../text.ts';
+import { findName } from '../../names.ts';
 import type { Attributes } from '../attributes.ts';
 import { boundsOf, type Dataset } from '../dataset.ts';
 import { joinShapes } from './join-shapes.ts';
@@ -15,14 +14,9 @@ export interface NamedDataset {
 export function chooseTables<T extends { name: string }>(tables: T[], wanted?: string): T[] {
   if (!wanted) return tables;
 
-  const table =
-    tables.find(({ name }) => name === wanted) ??
-    tables.find(({ name }) => fold(name) === fold(wanted));
-  if (table) return [table];
-
   const names = tables.map(({ name }) => name);
 
-  throw notFound({ en: 'table', ja: 'テーブル' }, wanted, names);
+  return [tables[names.indexOf(findName({ en: 'table', ja: 'テーブル' }, wanted, names))]!];
 }
 
 /** `base`, or `base_2` and so on if that is taken. */
