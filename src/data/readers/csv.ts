@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import { decoderFor } from '../../decode.ts';
 import { KasugaiError } from '../../errors.ts';
+import { MEGABYTE } from './file.ts';
 import { BY_LINE, Findings } from './findings.ts';
 import type { Reader } from './reader.ts';
 import { findHeader, HEADER_ROWS } from './sheet-header.ts';
@@ -8,7 +9,7 @@ import { readSheet } from './sheet.ts';
 import { refuseWrongFile } from './wrong-file.ts';
 
 /** The text and all its cells are held at once. */
-const MAX_CSV_BYTES = 64 * 1024 * 1024;
+const MAX_CSV_BYTES = 64 * MEGABYTE;
 const MAX_ROWS = 2_000_000;
 /** Old Windows programs end a text file with it. */
 const END_OF_FILE = 0x1a;

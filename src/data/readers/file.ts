@@ -3,7 +3,7 @@ import { MAX_DATA_BYTES } from '../../limits.ts';
 import { request, type Address } from '../../network.ts';
 import type { Progress } from '../contract.ts';
 
-const MEGABYTE = 1024 * 1024;
+export const MEGABYTE = 1024 * 1024;
 
 /** Refuses a size over `limit`, in bytes. */
 export function checkSize(size: number, limit = MAX_DATA_BYTES): void {

@@ -8,11 +8,10 @@ import {
 import { decoderFor } from '../../decode.ts';
 import { KasugaiError } from '../../errors.ts';
 import { excerpt } from '../values.ts';
-import { DataFile } from './file.ts';
+import { DataFile, MEGABYTE } from './file.ts';
 import { blobOf } from './text-pieces.ts';
 
 const MAX_MEMBERS = 10_000;
-const MEGABYTE = 1024 * 1024;
 /** Of all that is read from one ZIP file, and from those inside it. */
 const MAX_UNPACKED_BYTES = 512 * MEGABYTE;
 /** Real data stays well under these. A DBF table is mostly padding. */

@@ -1,7 +1,6 @@
 /** Limits of GeoParquet, FlatGeobuf and GeoPackage. `docs/indexed-formats.md` explains each. */
 import { KasugaiError } from '../../../errors.ts';
-
-export const MEGABYTE = 1024 * 1024;
+import { MEGABYTE } from '../file.ts';
 
 /** What is read of a GeoParquet or FlatGeobuf file: all of it, or what a view needs. */
 export const MAX_INDEXED_BYTES = 512 * MEGABYTE;

@@ -2,8 +2,9 @@ import type { Database as Connection, Sqlite3Static, SqlValue } from '@sqlite.or
 import { KasugaiError, problemOf } from '../../../errors.ts';
 import { excerpt } from '../../values.ts';
 import { viewOf } from '../binary/cells.ts';
-import { checkInflated, MEGABYTE } from '../binary/limits.ts';
+import { checkInflated } from '../binary/limits.ts';
 import { Signature } from '../binary/signature.ts';
+import { MEGABYTE } from '../file.ts';
 
 export const GEOPACKAGE = new Signature('gpkg', 'GeoPackage', 'SQLite format 3\0');
 

@@ -1,6 +1,6 @@
 import { KasugaiError } from '../../../errors.ts';
-import { MAX_INDEXED_BYTES, MEGABYTE } from '../binary/limits.ts';
-import { checkSize, type DataFile } from '../file.ts';
+import { MAX_INDEXED_BYTES } from '../binary/limits.ts';
+import { checkSize, MEGABYTE, type DataFile } from '../file.ts';
 import {
   isRefusedRange,
   Mismatch,

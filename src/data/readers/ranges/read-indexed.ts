@@ -4,9 +4,9 @@ import { SilenceError } from '../../../network.ts';
 import type { ReadOptions } from '../../contract.ts';
 import type { Dataset, Part } from '../../dataset.ts';
 import { Arrivals } from '../binary/arrivals.ts';
-import { MAX_INDEXED_BYTES, MEGABYTE } from '../binary/limits.ts';
+import { MAX_INDEXED_BYTES } from '../binary/limits.ts';
 import type { Signature } from '../binary/signature.ts';
-import type { DataFile } from '../file.ts';
+import { MEGABYTE, type DataFile } from '../file.ts';
 import {
   isRefusedRange,
   isStampTelling,
