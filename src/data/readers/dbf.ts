@@ -1,6 +1,7 @@
 import { decoderFor } from '../../decode.ts';
 import type { Phrase } from '../../language.ts';
 import type { Attributes } from '../attributes.ts';
+import { viewOf } from './binary/cells.ts';
 import { byColumn } from './by-column.ts';
 import { encodingNamed, encodingOfLanguage } from './code-pages.ts';
 import { freeName } from './merge-tables.ts';
@@ -56,7 +57,7 @@ export class Dbf {
   ) {
     if (bytes.length < HEADER.bytes) throw damaged('.dbf');
 
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.view = viewOf(bytes);
     this.count = this.view.getUint32(HEADER.count, true);
     this.start = this.view.getUint16(HEADER.start, true);
     this.recordBytes = this.view.getUint16(HEADER.recordBytes, true);

@@ -1,10 +1,11 @@
 import type { Column } from '../attributes.ts';
 import { isGeometryType, type Outcome, type ShapesBuilder } from '../geometry/builder.ts';
 import { excerpt, isEmpty, isRecord, textOf } from '../values.ts';
+import { binaryCell, viewOf } from './binary/cells.ts';
 import { WGS_84 } from './crs-definition.ts';
 import { NO_GEOMETRY } from './findings.ts';
 import type { Placer } from './placer.ts';
-import { addWkb } from './wkb.ts';
+import { addWkb, EWKB } from './wkb.ts';
 import { geometryOfWkt, WKT_START } from './wkt.ts';
 
 /** The byte order and a type code, as hexadecimal digits. PostgreSQL writes `\x` before them. */
@@ -14,17 +15,12 @@ const JSON_START = /^\s*\{\s*"(type|coordinates|geometry|geometries|crs|bbox)"/;
 const WKB_HEADER_BYTES = 9;
 const WKB_TYPE_AT = 1;
 const WKB_SRID_AT = 5;
-const WKB_HAS_SRID = 0x2000_0000;
 const HEX = 16;
 
 const OTHER_SYSTEM = {
   en: 'not on the map, because its SRID differs from that of the first geometry',
   ja: '最初の図形と SRID が異なるため表示していません',
 };
-
-function hexOf(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => byte.toString(HEX).padStart(2, '0')).join('');
-}
 
 function bytesOfHex(text: string): Uint8Array {
   const digits = text.replace(/^(\\x|0x)/i, '');
@@ -36,7 +32,7 @@ function bytesOfHex(text: string): Uint8Array {
 /** Judges by the start of a value, so one that is broken further on still counts. */
 export function looksLikeGeometry(cell: unknown): boolean {
   if (cell instanceof Uint8Array)
-    return HEX_WKB_START.test(hexOf(cell.subarray(0, WKB_HEADER_BYTES)));
+    return HEX_WKB_START.test(binaryCell(cell.subarray(0, WKB_HEADER_BYTES)));
   if (typeof cell !== 'string') return isRecord(cell) && isGeometryType(cell.type);
 
   return (
@@ -55,9 +51,9 @@ function sridOf(cell: unknown): number {
   }
   if (!(cell instanceof Uint8Array) || cell.length < WKB_HEADER_BYTES) return 0;
 
-  const view = new DataView(cell.buffer, cell.byteOffset);
+  const view = viewOf(cell);
   const isLittleEndian = cell[0] === 1;
-  const hasSrid = view.getUint32(WKB_TYPE_AT, isLittleEndian) & WKB_HAS_SRID;
+  const hasSrid = view.getUint32(WKB_TYPE_AT, isLittleEndian) & EWKB.srid;
 
   return hasSrid ? view.getUint32(WKB_SRID_AT, isLittleEndian) : 0;
 }
@@ -98,7 +94,7 @@ export function geometryPlacer(column: Column, first: unknown): Placer {
     written(row) {
       const cell = column(row);
 
-      return excerpt(cell instanceof Uint8Array ? hexOf(cell.subarray(0, HEX)) : textOf(cell));
+      return excerpt(cell instanceof Uint8Array ? binaryCell(cell.subarray(0, HEX)) : textOf(cell));
     },
 
     place(row, builder) {

@@ -1,6 +1,7 @@
 import type { Geometry, Position } from 'geojson';
 import { parseShp } from 'shpjs';
 import { KasugaiError } from '../../errors.ts';
+import { viewOf } from './binary/cells.ts';
 import { polygonsOf } from './shp-rings.ts';
 
 const HEADER = { bytes: 100, code: 9994, length: 24, type: 32 };
@@ -25,13 +26,11 @@ export function damaged(part: string): KasugaiError {
 }
 
 export function isShp(bytes: Uint8Array): boolean {
-  const { buffer, byteOffset, length } = bytes;
-
-  return length >= HEADER.bytes && new DataView(buffer, byteOffset).getInt32(0) === HEADER.code;
+  return bytes.length >= HEADER.bytes && viewOf(bytes).getInt32(0) === HEADER.code;
 }
 
-function viewOf(bytes: Uint8Array, part: string): DataView {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+function checkedView(bytes: Uint8Array, part: string): DataView {
+  const view = viewOf(bytes);
   if (!isShp(bytes) || view.getUint32(HEADER.length) * WORD > bytes.length) throw damaged(part);
 
   return view;
@@ -103,8 +102,8 @@ function shapeOf(file: DataView): Shape {
  * so shpjs is handed each record as a file of its own.
  */
 export function* shapesOf(shp: Uint8Array, shx?: Uint8Array): Iterable<Shape> {
-  const view = viewOf(shp, '.shp');
-  const index = shx && viewOf(shx, '.shx');
+  const view = checkedView(shp, '.shp');
+  const index = shx && checkedView(shx, '.shx');
   const listEnd = (index ?? view).getUint32(HEADER.length) * WORD;
   let file = new Uint8Array();
   let room = shp.length;

@@ -9,11 +9,12 @@ import {
 } from '../geometry/curves.ts';
 import { geometryOfOutline, Type, type Outline, type Pen } from '../geometry/outline.ts';
 import { MalformedGeometry } from '../geometry/vertices.ts';
+import { viewOf } from './binary/cells.ts';
 
 const COUNT_BYTES = 4;
 const DOUBLE_BYTES = 8;
 /** PostGIS marks these with bits. ISO adds 1000 to the type for Z, 2000 for M and 3000 for both. */
-const EWKB = { z: 0x8000_0000, m: 0x4000_0000, srid: 0x2000_0000, type: 0x0fff_ffff };
+export const EWKB = { z: 0x8000_0000, m: 0x4000_0000, srid: 0x2000_0000, type: 0x0fff_ffff };
 const ISO = { step: 1000, z: 1, m: 2 };
 
 /** A geometry in well-known binary, ISO or extended. Measures are left out. */
@@ -30,8 +31,8 @@ export class Wkb implements Outline {
     private readonly end = view.byteLength,
   ) {}
 
-  static of({ buffer, byteOffset, byteLength }: Uint8Array): Wkb {
-    return new Wkb(new DataView(buffer, byteOffset, byteLength));
+  static of(bytes: Uint8Array): Wkb {
+    return new Wkb(viewOf(bytes));
   }
 
   trace(pen: Pen): void {

@@ -6,6 +6,7 @@ import {
   floatCell,
   integerCell,
   jsonCell,
+  textOfBytes,
   viewOf,
 } from '../binary/cells.ts';
 
@@ -19,7 +20,6 @@ const JULIAN_DAY_OF_1970 = 2_440_588n;
 const EXACT_DIGITS = 15;
 const MAX_SCALE = 400;
 const NOT_TEXT = /[^\P{Cc}\t\n\r]|\uFFFD/u;
-const decoder = new TextDecoder();
 
 /** Empty past the years that a `Date` can hold, where databases put "infinity". */
 const isoOf = (ms: number) => new Date(ms).toJSON() ?? '';
@@ -61,7 +61,7 @@ function intervalCell(bytes: Uint8Array): string {
 
 /** Old writers do not mark their text as such. What is not text stays bytes. */
 function textOrBytes(bytes: Uint8Array): string | Uint8Array {
-  const text = decoder.decode(bytes);
+  const text = textOfBytes(bytes);
 
   return NOT_TEXT.test(text) ? bytes : text;
 }
@@ -91,7 +91,7 @@ export function converterOf(element: SchemaElement): Convert | undefined {
   if (meaning === 'DATE') return dateCell;
   if (meaning === 'INTERVAL') return intervalCell;
   if (meaning === 'DECIMAL') return (stored: number) => decimalCell(stored, scale);
-  if (meaning === 'JSON') return (bytes: Uint8Array) => jsonCell(decoder.decode(bytes));
+  if (meaning === 'JSON') return (bytes: Uint8Array) => jsonCell(textOfBytes(bytes));
   if (meaning && ['STRING', 'UTF8', 'UUID', 'FLOAT16'].includes(meaning)) return undefined;
 
   switch (type) {
