@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { ShapesBuilder } from '../../src/data/geometry/builder.ts';
+import { geometryOfOutline } from '../../src/data/geometry/outline.ts';
 import { geometryOf } from '../../src/data/geometry/to-geojson.ts';
 import { OutOfRange } from '../../src/data/geometry/vertices.ts';
-import { addWkb, geometryOfWkb } from '../../src/data/readers/wkb.ts';
+import { addWkb, Wkb } from '../../src/data/readers/wkb.ts';
 import { wkbOf } from '../support/writers/wkb.js';
 import { line, point, polygon, ring } from './support.js';
 
@@ -39,7 +40,7 @@ test('WKB fills the arrays as the same GeoJSON does, in every layout', () => {
 
     for (const layout of [{}, { bigEndian: true }, { m: true }, { srid: 4326, m: true }]) {
       assert.deepEqual(read(wkbOf(geometry, layout)), { outcome, arrays, geometry });
-      assert.deepEqual(geometryOfWkb(wkbOf(geometry, layout)), geometry);
+      assert.deepEqual(geometryOfOutline(Wkb.of(wkbOf(geometry, layout))), geometry);
     }
   }
 });

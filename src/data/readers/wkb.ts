@@ -1,4 +1,3 @@
-import type { Geometry } from 'geojson';
 import type { Outcome, ShapesBuilder } from '../geometry/builder.ts';
 import {
   CIRCULAR_STRING,
@@ -7,7 +6,7 @@ import {
   CURVE_POLYGON,
   memberType,
 } from '../geometry/curves.ts';
-import { geometryOfOutline, Type, type Outline, type Pen } from '../geometry/outline.ts';
+import { Type, type Outline, type Pen } from '../geometry/outline.ts';
 import { MalformedGeometry } from '../geometry/vertices.ts';
 import { viewOf } from './binary/cells.ts';
 
@@ -134,9 +133,4 @@ export class Wkb implements Outline {
 /** Adds one feature. Throws `OutOfRange`. */
 export function addWkb(builder: ShapesBuilder, bytes: Uint8Array): Outcome {
   return builder.addOutline(Wkb.of(bytes));
-}
-
-/** Arcs become chords. Throws `MalformedGeometry`. */
-export function geometryOfWkb(bytes: Uint8Array): Geometry {
-  return geometryOfOutline(Wkb.of(bytes));
 }

@@ -65,16 +65,10 @@ const SIGNATURES: [RegExp, Format[], string][] = [
   [/^\s*(\[\s*)?\{\s*"/, ['geojson', 'geojsonl', 'topojson'], 'JSON'],
 ];
 
-function headOf(content: string | Uint8Array): string {
-  if (typeof content === 'string') return content.slice(0, HEAD_BYTES);
-
-  return String.fromCharCode(...content.subarray(0, HEAD_BYTES)).replace(ENCODING_MARKS, '');
-}
-
 /** Throws if a file, or its start, is plainly something other than the format that is expected. */
-export function refuseWrongFile(content: string | Uint8Array, expected?: Format): void {
-  const head = headOf(content);
-  if (content.length <= HEAD_BYTES && head.trim() === '') {
+export function refuseWrongFile(bytes: Uint8Array, expected: Format): void {
+  const head = String.fromCharCode(...bytes.subarray(0, HEAD_BYTES)).replace(ENCODING_MARKS, '');
+  if (bytes.length <= HEAD_BYTES && head.trim() === '') {
     throw new KasugaiError('invalidData', { en: 'The file is empty.', ja: 'ファイルが空です。' });
   }
 
@@ -82,7 +76,7 @@ export function refuseWrongFile(content: string | Uint8Array, expected?: Format)
   if (mistake) throw new KasugaiError('invalidData', mistake[1]);
 
   const [, formats, name] = SIGNATURES.find(([pattern]) => pattern.test(head)) ?? [];
-  if (!formats || (expected && formats.includes(expected))) return;
+  if (!formats || formats.includes(expected)) return;
 
   const options = formats.map((format) => `format=${format}`);
 
