@@ -3,15 +3,9 @@ import { test } from 'node:test';
 import { serialize } from 'flatgeobuf/lib/mjs/geojson.js';
 import { flatGeobufOf } from '../../support/writers/flatgeobuf.js';
 import { WKB_TYPES } from '../../support/writers/wkb.js';
+import { assertNear } from '../reading.js';
 import { collection, feature, line, open, point, polygon, problem } from '../support.js';
-import {
-  assertNear,
-  GEOMETRIES,
-  geometriesOf,
-  numbered,
-  propertiesOf,
-  ZONE_8_ORIGIN,
-} from './support.js';
+import { GEOMETRIES, geometriesOf, numbered, propertiesOf, ZONE_8_ORIGIN } from './support.js';
 
 const read = (bytes, options) => open(bytes, { format: 'flatgeobuf', ...options });
 

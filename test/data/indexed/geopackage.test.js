@@ -1,17 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { DataFile } from '../../../src/data/readers/file.ts';
-import { readDataset } from '../../../src/data/readers/reader.ts';
 import { geoPackageOf } from '../../support/writers/geopackage.js';
+import { assertNear, read as readAlone } from '../reading.js';
 import { feature, open, point, problem } from '../support.js';
-import {
-  assertNear,
-  GEOMETRIES,
-  geometriesOf,
-  numbered,
-  propertiesOf,
-  ZONE_8_ORIGIN,
-} from './support.js';
+import { GEOMETRIES, geometriesOf, numbered, propertiesOf, ZONE_8_ORIGIN } from './support.js';
 
 const read = async (bytes, options) => open(await bytes, { format: 'gpkg', ...options });
 const table = (name, count, rest) => ({
@@ -107,8 +99,7 @@ test('each table gets its default style, else its newest, or the one that is nam
      INSERT INTO layer_styles VALUES ('a', 'day', '<day/>', 1, '2020'), ('a', 'night', '<night/>', 0, '2024'),
        ('B', 'new', '<new/>', 0, '2024'), ('b', 'old', '<old/>', 0, '2020');`,
   );
-  const datasetOf = (options) =>
-    readDataset('gpkg', new DataFile(new Blob([bytes]), new AbortController().signal), options);
+  const datasetOf = async (options) => (await readAlone('gpkg', bytes, options)).dataset;
   const { styles, tables } = await datasetOf({});
 
   assert.deepEqual(styles, [

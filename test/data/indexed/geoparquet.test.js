@@ -8,15 +8,9 @@ import {
   structOf,
 } from '../../support/writers/geoparquet.js';
 import { wkbOf } from '../../support/writers/wkb.js';
+import { assertNear } from '../reading.js';
 import { feature, line, open, point, problem } from '../support.js';
-import {
-  assertNear,
-  GEOMETRIES,
-  geometriesOf,
-  numbered,
-  propertiesOf,
-  ZONE_8_ORIGIN,
-} from './support.js';
+import { GEOMETRIES, geometriesOf, numbered, propertiesOf, ZONE_8_ORIGIN } from './support.js';
 
 const read = (bytes, options) => open(bytes, { format: 'geoparquet', ...options });
 const GEO = { version: '1.0.0', primary_column: 'g', columns: { g: { encoding: 'WKB' } } };

@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { formatNamed } from '../../../src/formats.ts';
 import { needsSamples, SAMPLES } from '../../support/samples.js';
+import { assertNear } from '../reading.js';
 import { open, problem } from '../support.js';
-import { assertNear, geometriesOf, propertiesOf } from './support.js';
+import { geometriesOf, propertiesOf } from './support.js';
 
+const BBOX_TOLERANCE = 1e-6;
 /** Its system is undefined, which is an error. The counts hold once one is named: any will do. */
 const UNDEFINED_SYSTEM = 'geopackage/eire-undefined-crs.gpkg';
 
@@ -34,7 +36,7 @@ test('real binary files give their count, extent and probe value', needsSamples,
       const rows = await propertiesOf(opened);
 
       assert.equal(opened.info.featureCount, features);
-      if (bbox) assertNear(opened.info.bbox, bbox);
+      if (bbox) assertNear(opened.info.bbox, bbox, BBOX_TOLERANCE);
       if (probe) assert.ok(rows.some((row) => row[probe.property] === probe.value));
     });
   }

@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import { feature, line, point, polygon, ring } from '../support.js';
 
 const holed = [ring(137, 35, 138, 36), ring(137.25, 35.25, 137.5, 35.5)];
@@ -22,13 +21,6 @@ export const geometriesOf = async (opened) =>
 
 export const propertiesOf = async (opened) =>
   (await opened.features()).map(({ properties }) => properties);
-
-export function assertNear(actual, expected, tolerance = 1e-6) {
-  assert.ok(
-    expected.every((value, at) => Math.abs(actual[at] - value) <= tolerance),
-    `${actual} is not ${expected}`,
-  );
-}
 
 /** The origin of Japan's plane rectangular zone VIII, EPSG:6676. */
 export const ZONE_8_ORIGIN = [138.5, 36];

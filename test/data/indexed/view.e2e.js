@@ -8,8 +8,8 @@ import { inSpatialOrder } from '../../support/writers/boxes.js';
 import { flatGeobufOf } from '../../support/writers/flatgeobuf.js';
 import { geoPackageOf } from '../../support/writers/geopackage.js';
 import { geoParquetOf } from '../../support/writers/geoparquet.js';
+import { assertNear } from '../reading.js';
 import { feature, polygon, ring } from '../support.js';
-import { assertNear } from './support.js';
 
 const SIDE = 200;
 const BLUE = [0, 0, 255];

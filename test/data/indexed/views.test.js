@@ -7,6 +7,7 @@ import { boxOf } from '../../support/writers/boxes.js';
 import { flatGeobufOf } from '../../support/writers/flatgeobuf.js';
 import { geoParquetOf, parquetOf } from '../../support/writers/geoparquet.js';
 import { wkbOf } from '../../support/writers/wkb.js';
+import { assertNear } from '../reading.js';
 import { feature, point } from '../support.js';
 import {
   assertHolds,
@@ -21,7 +22,6 @@ import {
   VIEW,
   WRITERS,
 } from './grid.js';
-import { assertNear } from './support.js';
 
 for (const [format, write] of Object.entries(WRITERS)) {
   const bytes = write(SQUARES);
