@@ -13,7 +13,7 @@ const ESCAPE = 0x1b;
 
 /** For bytes whose encoding nothing states. */
 export function decoderFor(bytes: Uint8Array): TextDecoder {
-  const shown = bytes.map((byte) => (byte === ESCAPE ? 1 : byte));
+  const shown = bytes.includes(ESCAPE) ? bytes.map((byte) => (byte === ESCAPE ? 1 : byte)) : bytes;
 
   return new TextDecoder(LABELS[Encoding.detect(shown, Object.keys(LABELS)) || 'UTF8']);
 }
