@@ -2,6 +2,7 @@ import { KasugaiError } from '../../errors.ts';
 import { MAX_DATA_BYTES } from '../../limits.ts';
 import { request, type Address } from '../../network.ts';
 import type { Progress } from '../contract.ts';
+import { bytesOf } from './chunks.ts';
 
 export const MEGABYTE = 1024 * 1024;
 
@@ -60,12 +61,8 @@ export class DataFile {
     }
   }
 
-  async bytes(limit = MAX_DATA_BYTES): Promise<Uint8Array<ArrayBuffer>> {
-    const chunks: BlobPart[] = [];
-
-    for await (const chunk of this.chunks(limit)) chunks.push(chunk as BlobPart);
-
-    return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  bytes(limit = MAX_DATA_BYTES): Promise<Uint8Array<ArrayBuffer>> {
+    return bytesOf(this.chunks(limit));
   }
 
   private async open(whole?: Response) {

@@ -1,6 +1,7 @@
 import type { Geometry } from 'geojson';
 import type { Phrase } from '../../language.ts';
 import type { Properties } from '../contract.ts';
+import { bytesOf, type Chunks } from './chunks.ts';
 import { projectionOf } from './crs.ts';
 import { Features } from './features.ts';
 import type { DataFile } from './file.ts';
@@ -9,7 +10,7 @@ import { addSchema, rowOf, type Schemas } from './kml-data.ts';
 import { combined, partsOf } from './kml-geometry.ts';
 import { resolved, selectorOf, simplestyleOf, type Selector } from './kml-style.ts';
 import type { Reader } from './reader.ts';
-import { blobOf, withHead, type Chunks } from './text-pieces.ts';
+import { withHead } from './text-pieces.ts';
 import { childOf, notOfKind, readXml, textIn, type Element } from './xml.ts';
 import { Archive, isZip } from './zip.ts';
 
@@ -151,8 +152,8 @@ class Placemarks {
   }
 }
 
-async function readArchive(bytes: Blob, file: DataFile, features: GroupedFeatures) {
-  const archive = await Archive.of(new Uint8Array(await bytes.arrayBuffer()), file);
+async function readArchive(chunks: Chunks, file: DataFile, features: GroupedFeatures) {
+  const archive = await Archive.of(await bytesOf(chunks), file);
   const documents = archive.entries.filter(({ path }) => /\.kml$/i.test(path));
   if (documents.length === 0) throw notOfKind('KMZ');
 
@@ -172,7 +173,7 @@ export const read: Reader = async (file, options) => {
   })();
 
   if (isZip(head)) {
-    return features.finish((await readArchive(await blobOf(chunks), file, features)).warnings());
+    return features.finish((await readArchive(chunks, file, features)).warnings());
   }
 
   const placemarks = new Placemarks(features);

@@ -1,12 +1,11 @@
 import { KasugaiError } from '../../errors.ts';
 import type { Format } from '../../formats.ts';
 import type { Phrase } from '../../language.ts';
+import { bytesOf, type Chunks } from './chunks.ts';
 import { HEAD_BYTES, refuseWrongFile } from './wrong-file.ts';
 
 /** Small enough that what is made of a piece dies young, whatever chunks the network gives. */
 const PIECE_BYTES = 64 * 1024;
-
-export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 /** The same bytes. The first chunk is long enough to tell the kind of file, or is all there is. */
 export async function* withHead(chunks: Chunks): AsyncGenerator<Uint8Array, void> {
@@ -18,7 +17,7 @@ export async function* withHead(chunks: Chunks): AsyncGenerator<Uint8Array, void
       continue;
     }
 
-    head = head.length === 0 ? chunk : new Uint8Array(await joined([head, chunk]).arrayBuffer());
+    head = head.length === 0 ? chunk : await bytesOf([head, chunk]);
     if (head.length > HEAD_BYTES) {
       yield head;
       head = undefined;
@@ -26,16 +25,6 @@ export async function* withHead(chunks: Chunks): AsyncGenerator<Uint8Array, void
   }
   if (head) yield head;
 }
-
-export async function blobOf(chunks: Chunks): Promise<Blob> {
-  const all = [];
-
-  for await (const chunk of chunks) all.push(chunk);
-
-  return joined(all);
-}
-
-const joined = (chunks: Uint8Array[]) => new Blob(chunks as BlobPart[]);
 
 /** Decodes a file as it arrives, once its start has shown that it is not something else. */
 export async function* piecesOf(

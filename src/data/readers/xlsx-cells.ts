@@ -1,6 +1,6 @@
 import { KasugaiError } from '../../errors.ts';
+import type { Chunks } from './chunks.ts';
 import type { Findings } from './findings.ts';
-import type { Chunks } from './text-pieces.ts';
 import type { CellFormat } from './xlsx-formats.ts';
 import { childOf, readXml, type Element } from './xml.ts';
 

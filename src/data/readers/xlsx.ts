@@ -1,12 +1,12 @@
 import { KasugaiError } from '../../errors.ts';
 import type { ReadOptions } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
+import type { Chunks } from './chunks.ts';
 import { BY_ROW, Findings } from './findings.ts';
 import { emptyDataset, readTables } from './read-tables.ts';
 import type { Reader } from './reader.ts';
 import { findHeader } from './sheet-header.ts';
 import { readSheet } from './sheet.ts';
-import type { Chunks } from './text-pieces.ts';
 import { refuseWrongFile } from './wrong-file.ts';
 import { readCells, sharing, stringOf, type Shared } from './xlsx-cells.ts';
 import { cellFormats } from './xlsx-formats.ts';

@@ -2,8 +2,9 @@ import { Parser } from 'htmlparser2';
 import { KasugaiError } from '../../errors.ts';
 import type { Format } from '../../formats.ts';
 import { excerpt } from '../values.ts';
+import type { Chunks } from './chunks.ts';
 import { checkNesting } from './nesting.ts';
-import { piecesOf, type Chunks } from './text-pieces.ts';
+import { piecesOf } from './text-pieces.ts';
 import { HEAD_BYTES } from './wrong-file.ts';
 
 /** What one record, and whatever is kept outside the records, may hold: a very long GPS track. */

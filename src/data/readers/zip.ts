@@ -8,8 +8,8 @@ import {
 import { decoderFor } from '../../decode.ts';
 import { KasugaiError } from '../../errors.ts';
 import { excerpt } from '../values.ts';
+import { blobOf, bytesOf } from './chunks.ts';
 import { DataFile, MEGABYTE } from './file.ts';
-import { blobOf } from './text-pieces.ts';
 
 const MAX_MEMBERS = 10_000;
 /** Of all that is read from one ZIP file, and from those inside it. */
@@ -155,8 +155,8 @@ export class Archive {
     if (error) throw new KasugaiError('invalidData', DAMAGED);
   }
 
-  async bytes(entry: Entry): Promise<Uint8Array> {
-    return new Uint8Array(await (await blobOf(this.chunks(entry))).arrayBuffer());
+  bytes(entry: Entry): Promise<Uint8Array> {
+    return bytesOf(this.chunks(entry));
   }
 
   /** A member as a file for another reader. */
