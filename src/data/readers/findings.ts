@@ -18,6 +18,11 @@ export const BY_LINE = numbered('Line', '行目');
 export const BY_ROW = numbered('Row', '行目');
 export const BY_FEATURE = numbered('Feature', '番目の地物');
 
+/** The first few names, with an ellipsis if there are more. */
+export function shortList(names: string[], limit = MAX_LISTED): string {
+  return [...names.slice(0, limit), ...(names.length > limit ? ['…'] : [])].join(', ');
+}
+
 /** Why a feature of any format may be off the map. */
 export const NO_GEOMETRY = {
   empty: { en: 'not on the map, for lack of a geometry', ja: '図形がないため表示していません' },

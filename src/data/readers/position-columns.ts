@@ -4,6 +4,7 @@ import { notFound } from '../../names.ts';
 import { fold } from '../../text.ts';
 import type { ReadOptions } from '../contract.ts';
 import { excerpt } from '../values.ts';
+import { shortList } from './findings.ts';
 import { looksLikeGeometry } from './geometry-cells.ts';
 import { NotMapData } from './read-tables.ts';
 
@@ -154,9 +155,7 @@ const shown = (names: readonly string[]) =>
 /** A table of which no column holds a position. */
 export class NoPositions extends NotMapData {
   constructor(names: readonly string[]) {
-    const columns = shown(names);
-    const list = columns.slice(0, MAX_LISTED_COLUMNS).join(', ');
-    const listed = columns.length > MAX_LISTED_COLUMNS ? `${list}, …` : list;
+    const listed = shortList(shown(names), MAX_LISTED_COLUMNS);
 
     super('invalidData', {
       en: `The table has no latitude and longitude columns, and no geometry column. Name them 緯度 and 経度, or lat and lon, or choose them with lat= and lon=, or geom=. Its columns are: ${listed}`,

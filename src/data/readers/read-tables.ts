@@ -5,9 +5,8 @@ import type { ReadOptions } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 import { excerpt } from '../values.ts';
 import { Features } from './features.ts';
+import { shortList } from './findings.ts';
 import { chooseTables, mergeTables, type NamedDataset } from './merge-tables.ts';
-
-const MAX_LISTED = 8;
 
 /** One of the sheets, objects or member files of a file. */
 export interface Table {
@@ -23,8 +22,7 @@ export class NotMapData extends KasugaiError {}
 export const emptyDataset = () => new Features().finish(new ObjectAttributes());
 
 function leftOut(names: string[]): Phrase {
-  const list = names.slice(0, MAX_LISTED).map(excerpt).join(', ');
-  const listed = names.length > MAX_LISTED ? `${list}, …` : list;
+  const listed = shortList(names.map(excerpt));
 
   return {
     en: `Not read: ${listed}. To read one of these, or to see why it cannot be, name it with table=.`,

@@ -3,6 +3,7 @@ import { KasugaiError } from '../../errors.ts';
 import { extensionOf, formatNamed, type Format } from '../../formats.ts';
 import type { ReadOptions } from '../contract.ts';
 import { excerpt } from '../values.ts';
+import { shortList } from './findings.ts';
 import { readTables, type Table } from './read-tables.ts';
 import { readDataset, type Reader } from './reader.ts';
 import { readShapefile } from './shapefile-table.ts';
@@ -10,7 +11,6 @@ import { isShp } from './shp.ts';
 import { refuseWrongFile } from './wrong-file.ts';
 import { Archive, isZip, type Entry } from './zip.ts';
 
-const MAX_LISTED = 8;
 /** Portals pack the same data in several formats, and notes beside it. The earliest kind is read. */
 const PREFERENCE = [
   'shp',
@@ -58,8 +58,7 @@ function membersOf(archive: Archive): Member[] {
 }
 
 function nothingToRead({ entries }: Archive): KasugaiError {
-  const names = entries.slice(0, MAX_LISTED).map(({ path }) => excerpt(path.split('/').at(-1)!));
-  const list = [...names, ...(entries.length > MAX_LISTED ? ['…'] : [])].join(', ');
+  const list = shortList(entries.map(({ path }) => excerpt(path.split('/').at(-1)!)));
 
   return new KasugaiError('invalidData', {
     en: `The ZIP file holds no .shp file, and no other data that can be read${list && ` (it holds ${list})`}. A ZIP file inside it must be unpacked first.`,
