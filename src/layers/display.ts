@@ -134,7 +134,7 @@ export class Display extends EventTarget {
   /** After an update or a filter, shows the feature's new values, or closes its popup if it is gone. */
   private async renewSelection(layer: Layer) {
     const { selection, selectedIn } = this;
-    const whole = layer.source.kind === 'vector' ? this.layers.whole(layer) : undefined;
+    const whole = this.layers.whole(layer);
     if (!selection || !whole || whole.key === selectedIn) return;
 
     this.selectedIn = whole.key;

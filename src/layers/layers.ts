@@ -100,6 +100,14 @@ export class Layers extends EventTarget {
     }
   }
 
+  /** Why it could not be loaded, or updated. */
+  problem(item: Layer | Basemap): Problem | undefined {
+    const status = this.status(item);
+    if (status.status === 'failed') return status.problem;
+
+    return status.status === 'ready' ? status.stale?.problem : undefined;
+  }
+
   info(layer: Layer): DatasetInfo | undefined {
     const status = this.status(layer);
 
@@ -144,11 +152,10 @@ export class Layers extends EventTarget {
   }
 
   /** All of the layer as the worker knows it, if all is loaded. */
-  whole(layer: Layer): StyledDataset | undefined {
-    const { data, style } = vectorSourceOf(layer);
-    const ready = this.datasets.get(data)?.whole;
+  whole({ source }: Layer): StyledDataset | undefined {
+    const ready = source.kind === 'vector' && this.datasets.get(source.data)?.whole;
 
-    return ready && { key: ready.key, style };
+    return ready ? { key: ready.key, style: source.style } : undefined;
   }
 
   /** The looks of a loaded layer. A new style asks the worker, and `legend` fires later. */

@@ -207,9 +207,7 @@ export const reloadLayer = defineTool({
     await context.layers.reload(item);
     if (item.source.kind === 'tiles') await context.display.view.idle();
 
-    const status = context.layers.status(item);
-    const { problem } =
-      (status.status === 'ready' ? status.stale : status.status === 'failed' && status) || {};
+    const problem = context.layers.problem(item);
     if (problem) throw new KasugaiError(problem.code, problem);
 
     return { id: item.id, title: item.title };

@@ -59,10 +59,7 @@ export const vectorSearch = defineTool({
     // A search runs at every key press, so it neither retries a failed layer nor waits for a slow one.
     await layers.settledOrSlow(searchable);
     const unread = searchable.flatMap((layer) => {
-      const status = layers.status(layer);
-      const problem =
-        status.status === 'ready' ? status.stale?.problem : 'problem' in status && status.problem;
-      const error = problem ? problem.en : 'It is still loading.';
+      const error = layers.problem(layer)?.en ?? 'It is still loading.';
 
       return layers.whole(layer) ? [] : { layer: layer.title, error };
     });
