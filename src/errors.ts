@@ -32,6 +32,8 @@ export class KasugaiError extends Error {
   }
 }
 
+export const invalidData = (en: string, ja: string) => new KasugaiError('invalidData', { en, ja });
+
 /** Describes anything that was thrown. */
 export function problemOf(thrown: unknown): Problem {
   if (thrown instanceof KasugaiError) return thrown.problem;

@@ -33,8 +33,13 @@ export function notFound(kind: Phrase, name: string, known: readonly string[]): 
 }
 
 /** The one of `known` that a name means: itself, or one that differs only in width, case or kana type. */
+export function nameAmong(name: string, known: readonly string[]): string | undefined {
+  return known.includes(name) ? name : known.find((text) => fold(text) === fold(name));
+}
+
+/** The same, where a name that means none is an error. */
 export function findName(kind: Phrase, name: string, known: readonly string[]): string {
-  const found = known.includes(name) ? name : known.find((text) => fold(text) === fold(name));
+  const found = nameAmong(name, known);
   if (found === undefined) throw notFound(kind, name, known);
 
   return found;

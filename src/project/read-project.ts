@@ -1,5 +1,5 @@
 /** Gives meaning to the lines of a `.kasc` file. A bad line becomes a diagnostic, never a failure. */
-import { KasugaiError, problemOf } from '../errors.ts';
+import { invalidData, problemOf } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import { notFound } from '../names.ts';
 import { MAX_HEIGHT, MIN_HEIGHT } from './camera.ts';
@@ -34,12 +34,10 @@ export const GSI_PALE: Basemap = {
   },
 };
 
-const invalid = (en: string, ja: string) => new KasugaiError('invalidData', { en, ja });
-
 function readPreset(line: Declaration, read: OptionReader): CameraPreset {
   const [latitude, longitude] = [toNumber(line.values[0]), toNumber(line.values[1])];
   if (!(Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180)) {
-    throw invalid(
+    throw invalidData(
       'Write "cam: name | latitude | longitude", latitude first, in degrees.',
       '「cam: 名前 | 緯度 | 経度」の順に、度で書いてください。',
     );
@@ -59,7 +57,7 @@ function readPreset(line: Declaration, read: OptionReader): CameraPreset {
 function addDefaultStyle(project: Project, line: Declaration, read: OptionReader) {
   const kind = KIND_ALIASES.get(line.title.toLowerCase());
   if (!kind) {
-    throw invalid(
+    throw invalidData(
       `"${line.title}" is not point, line or polygon.`,
       `「${line.title}」ではなく point、line、polygon のいずれかを指定してください。`,
     );
@@ -122,7 +120,10 @@ function addLine(project: Project, line: Declaration, context: LineContext) {
     case 'background':
       project.background = toColor(line.title);
       if (project.background) return;
-      throw invalid(`"${line.title}" is not a colour.`, `「${line.title}」は色ではありません。`);
+      throw invalidData(
+        `"${line.title}" is not a colour.`,
+        `「${line.title}」は色ではありません。`,
+      );
     case 'base':
       return addBasemap(project, line, context);
     case 'cam':
@@ -145,7 +146,7 @@ function addLine(project: Project, line: Declaration, context: LineContext) {
       ja: `「${line.type}:」の行は保持しますが、このバージョンでは使いません。`,
     });
   } else {
-    throw invalid(
+    throw invalidData(
       `"${line.type}" is not a line type.`,
       `「${line.type}」という種類の行はありません。`,
     );
@@ -154,13 +155,13 @@ function addLine(project: Project, line: Declaration, context: LineContext) {
 
 function assertReadable(text: string, line: Declaration | undefined): asserts line {
   if (/^[\s\w]+：/.test(text)) {
-    throw invalid(
+    throw invalidData(
       'The colon after the type must be half-width.',
       '種類の後の「：」は半角にしてください。',
     );
   }
   if (!line) {
-    throw invalid(
+    throw invalidData(
       'A line starts with a type and a colon, or with "#" for a comment.',
       '行は「種類:」で始めます。コメントは「#」で始めてください。',
     );

@@ -1,5 +1,5 @@
 /** Reads a tile line. Every service but a PMTiles archive becomes a template for `tileUrl`. */
-import { KasugaiError } from '../errors.ts';
+import { invalidData, KasugaiError } from '../errors.ts';
 import type { TileSource } from './model.ts';
 import type { OptionReader } from './option-reader.ts';
 
@@ -8,8 +8,6 @@ const MAX_ZOOM = 30;
 const MAX_ADJUSTMENT = 10;
 const WEB_MERCATOR = 'EPSG:3857';
 const GEOGRAPHIC_GRID = /4326|4612|6668|CRS:?84/i;
-
-const invalid = (en: string, ja: string) => new KasugaiError('invalidData', { en, ja });
 
 /** An OGC service's URL, whose parameter names ignore case. */
 class Endpoint {
@@ -33,7 +31,7 @@ class Endpoint {
     const value = this.setting(name);
     if (value) return value;
 
-    throw invalid(
+    throw invalidData(
       `Say what to draw, as "${name}=name".`,
       `表示するレイヤーを「${name}=名前」の形で指定してください。`,
     );
@@ -119,7 +117,7 @@ function templateOf(type: string, url: string, read: OptionReader, tileSize: num
   );
   if ([/\{z\}/i, /\{x\}/i, /\{-?y\}/i].every((needed) => needed.test(template))) return template;
 
-  throw invalid(
+  throw invalidData(
     'A tile URL needs {z}, {x} and {y}.',
     'タイルの URL には {z}、{x}、{y} が必要です。',
   );
@@ -138,7 +136,7 @@ export function tileSource(
   const isArchive = type === 'pmtiles';
   const subdomains = read.list('subdomains');
   if (subdomains && !/^[\w-]+$/.test(subdomains.join(''))) {
-    throw invalid(
+    throw invalidData(
       'subdomains= takes letters and digits, such as a,b,c.',
       'subdomains= は a,b,c のように英数字で指定してください。',
     );

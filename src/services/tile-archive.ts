@@ -1,7 +1,7 @@
 /** A raster PMTiles archive, read by range requests. */
 import { EtagMismatch, PMTiles, TileType, type Source } from 'pmtiles';
 import type { Bbox } from '../data/contract.ts';
-import { KasugaiError } from '../errors.ts';
+import { invalidData, KasugaiError } from '../errors.ts';
 import { MAX_DATA_BYTES } from '../limits.ts';
 import { request, type Address } from '../network.ts';
 
@@ -13,8 +13,6 @@ export interface Archive {
   /** A tile that the archive lacks is a `RangeError`. */
   tile(z: number, x: number, y: number, signal: AbortSignal): Promise<Blob>;
 }
-
-const invalid = (en: string, ja: string) => new KasugaiError('invalidData', { en, ja });
 
 function sourceOf(address: Address, cache?: RequestCache): Source {
   /** What a server without ranges has sent. */
@@ -54,7 +52,7 @@ function sourceOf(address: Address, cache?: RequestCache): Source {
 function rethrow(error: unknown): never {
   if (error instanceof KasugaiError || error instanceof DOMException) throw error;
 
-  throw invalid(
+  throw invalidData(
     'The file is not a PMTiles archive of version 3, or it is cut short.',
     'ファイルが PMTiles（バージョン 3）ではないか、途中で切れています。',
   );

@@ -1,3 +1,4 @@
+import { nameAmong } from '../../names.ts';
 import { fold } from '../../text.ts';
 import { perDataset, type Dataset } from '../dataset.ts';
 import { isEmpty, textOf } from '../values.ts';
@@ -33,7 +34,7 @@ const detectedField = perDataset(({ attributes, shapes }) => {
 
 /** The field that a name means: itself, or one that differs only in width, case or kana type. */
 export function fieldNamed({ attributes: { fields } }: Dataset, name: string): string | undefined {
-  return fields.includes(name) ? name : fields.find((field) => fold(field) === fold(name));
+  return nameAmong(name, fields);
 }
 
 /** The field that names features: `label` if the dataset has it, else a detected one. */
