@@ -9,11 +9,8 @@ import { fieldNamed } from './query/title.ts';
 
 /** Features keep their numbers, so that one found before a filter is the same one after it. */
 export function only(dataset: Dataset, kept: Uint8Array): Dataset {
-  const narrowed = { ...dataset, kept, shapes: dataset.shapes.only(kept) };
-  const { focus } = dataset;
-
   // The frame of the whole layer says nothing of what is left of it.
-  return focus ? { ...narrowed, focus: undefined } : narrowed;
+  return { ...dataset, kept, shapes: dataset.shapes.only(kept), focus: undefined };
 }
 
 export function limited(dataset: Dataset, limit: number): Dataset {

@@ -25,6 +25,8 @@ interface Drawn {
   stale?: Problem;
 }
 
+const editionsOf = ({ shown, coming }: Drawn) => (coming ? [shown, coming] : [shown]);
+
 function dress({ layer: { opacity, adjust }, shown, coming }: Drawn) {
   for (const [name, neutral] of Object.entries(UNADJUSTED) as [keyof typeof UNADJUSTED, number][]) {
     shown.feed.layer[name] = adjust?.[name] ?? neutral;
@@ -69,17 +71,14 @@ export class RasterTiles {
     const { imageryLayers } = this.scene;
 
     this.world.layer.show = showWorld;
-    for (const [key, { shown, coming }] of this.drawn) {
+    for (const [key, drawn] of this.drawn) {
       if (layers.some((layer) => layer.key === key)) continue;
 
-      this.remove(shown);
-      this.remove(coming);
+      editionsOf(drawn).forEach((edition) => this.remove(edition));
       this.drawn.delete(key);
     }
 
-    const editions = layers
-      .map((layer) => this.update(layer))
-      .flatMap(({ shown, coming }) => [shown, coming ?? []].flat());
+    const editions = layers.map((layer) => this.update(layer)).flatMap(editionsOf);
     for (const [index, { feed }] of editions.entries()) {
       while (imageryLayers.indexOf(feed.layer) > index + 1) imageryLayers.lower(feed.layer);
     }
@@ -100,9 +99,7 @@ export class RasterTiles {
   }
 
   private get feeds(): TileFeed[] {
-    const editions = [...this.drawn.values()].flatMap(({ shown, coming }) =>
-      [shown, coming ?? []].flat(),
-    );
+    const editions = [...this.drawn.values()].flatMap(editionsOf);
 
     return [this.world, ...editions.map(({ feed }) => feed)];
   }
@@ -151,10 +148,8 @@ export class RasterTiles {
     return { feed, tally };
   }
 
-  private remove(edition?: Edition) {
-    if (!edition) return;
-
-    edition.feed.stop();
-    this.scene.imageryLayers.remove(edition.feed.layer);
+  private remove({ feed }: Edition) {
+    feed.stop();
+    this.scene.imageryLayers.remove(feed.layer);
   }
 }

@@ -88,7 +88,7 @@ export function readDefaultStyle<Kind extends GeometryKind>(
 function choice<Name extends string>(read: OptionReader, key: string, names: readonly Name[]) {
   const expected = { en: `one of ${names.join(', ')}`, ja: `${names.join('、')} のいずれか` };
 
-  return read['read']([key], expected, (text) => names.find((name) => name === text.toLowerCase()));
+  return read.read([key], expected, (text) => names.find((name) => name === text.toLowerCase()));
 }
 
 function labelsIn(text: string): string[] | undefined {
@@ -104,7 +104,7 @@ function labelsIn(text: string): string[] | undefined {
 /** Which of a layer's features show, and when. Only what the line sets is present. */
 function visibilityOf(read: OptionReader): Partial<Symbology> {
   const list = { en: 'a list such as ["A","B"]', ja: '["A","B"] のような一覧' };
-  const hidden = read['read'](['legend_off'], list, labelsIn);
+  const hidden = read.read(['legend_off'], list, labelsIn);
   const cluster = choice(read, 'cluster', Object.keys(SWITCHES) as (keyof typeof SWITCHES)[]);
   const minScale = read.number(['minscale'], 0, MAX_SCALE);
   const maxScale = read.number(['maxscale'], 0, MAX_SCALE);
