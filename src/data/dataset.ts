@@ -3,6 +3,7 @@ import type { Phrase } from '../language.ts';
 import type { Attributes } from './attributes.ts';
 import type { Bbox, DatasetInfo, UnplacedRow } from './contract.ts';
 import { bboxOf } from './geometry/antimeridian.ts';
+import { around } from './geometry/box.ts';
 import type { Shapes } from './geometry/shapes.ts';
 import { geometryOf } from './geometry/to-geojson.ts';
 import type { DataFile } from './readers/file.ts';
@@ -81,13 +82,7 @@ export const featuresOf = perDataset(({ shapes, kept }) => {
 });
 
 export function boundsOf(datasets: Dataset[]): Bbox | null {
-  const boxes = datasets.map(({ shapes }) => shapes.extent);
-  const box = {
-    minX: Math.min(...boxes.map(({ minX }) => minX)),
-    minY: Math.min(...boxes.map(({ minY }) => minY)),
-    maxX: Math.max(...boxes.map(({ maxX }) => maxX)),
-    maxY: Math.max(...boxes.map(({ maxY }) => maxY)),
-  };
+  const box = around(datasets.map(({ shapes }) => shapes.extent));
 
   return box.minX <= box.maxX ? bboxOf(box) : null;
 }

@@ -41,3 +41,5 @@ export function excerpt(text: string): string {
 
   return text.length > MAX_QUOTED_LENGTH ? `${line}…` : line;
 }
+
+export const recordOf = (value: unknown) => (isRecord(value) ? value : {});

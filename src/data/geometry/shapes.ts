@@ -2,7 +2,7 @@ import Flatbush from 'flatbush';
 import type { Geometry } from 'geojson';
 import type { Bbox, GeometryKind } from '../contract.ts';
 import { bboxOf, HALF_TURN, POLE, TURN } from './antimeridian.ts';
-import { encloses, type Box } from './box.ts';
+import { emptyBox, encloses, type Box } from './box.ts';
 import { mercatorY } from './mercator.ts';
 import { writtenLatitudes } from './written-latitudes.ts';
 
@@ -172,7 +172,7 @@ export class Shapes {
   private boxOfParts(firstPart: number, endPart: number, westernShift: number): Box {
     const { partBoxes: boxes, partFeatures } = this.arrays;
     const kept = this.filter?.kept;
-    const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
+    const box = emptyBox();
 
     for (let at = firstPart * 4; at < endPart * 4; at += 4) {
       if (kept && !kept[partFeatures[at / 4]!]) continue;

@@ -1,4 +1,4 @@
-import { isRecord, textOf } from '../values.ts';
+import { isRecord, recordOf, textOf } from '../values.ts';
 
 /** What can be told of a coordinate system without a projection library. */
 export interface Definition {
@@ -40,8 +40,6 @@ function ofWkt(text: string, name: string): Definition {
     hasShift: WKT_SHIFT.test(text),
   };
 }
-
-const recordOf = (value: unknown) => (isRecord(value) ? value : {});
 
 function ofProjJson(json: Record<string, unknown>): Definition {
   const whole = recordOf(Array.isArray(json.components) ? json.components[0] : json);

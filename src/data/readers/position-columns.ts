@@ -1,7 +1,6 @@
 import type { KasugaiError } from '../../errors.ts';
 import type { Phrase } from '../../language.ts';
-import { notFound } from '../../names.ts';
-import { fold } from '../../text.ts';
+import { nameAmong, notFound } from '../../names.ts';
 import type { ReadOptions } from '../contract.ts';
 import { excerpt } from '../values.ts';
 import { shortList } from './findings.ts';
@@ -52,10 +51,9 @@ export function wordsOf(cell: string): string {
 }
 
 function named(cells: readonly string[], name: string): number[] {
-  const exact = cells.indexOf(name);
-  const place = exact >= 0 ? exact : cells.findIndex((cell) => fold(cell) === fold(name));
+  const found = nameAmong(name, cells);
 
-  return place >= 0 ? [place] : [];
+  return found === undefined ? [] : [cells.indexOf(found)];
 }
 
 /** The columns that could hold an axis and are equally likely to. */

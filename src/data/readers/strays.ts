@@ -1,6 +1,7 @@
 import { wrapLongitude } from '../../ellipsoid.ts';
 import type { Bbox } from '../contract.ts';
 import { bboxOf } from '../geometry/antimeridian.ts';
+import { emptyBox } from '../geometry/box.ts';
 import type { Shapes } from '../geometry/shapes.ts';
 
 /** A point is a stray if it is this many degrees from the middle while most others are near it. */
@@ -33,7 +34,7 @@ export function boxWithout(
   { arrays: { longitudes, latitudes, partFeatures } }: Shapes,
 ): Bbox {
   const middle = median(longitudes);
-  const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
+  const box = emptyBox();
 
   for (const [point, feature] of partFeatures.entries()) {
     if (strays.has(feature)) continue;

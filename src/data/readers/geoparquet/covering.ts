@@ -3,9 +3,9 @@ import type { SchemaTree } from 'hyparquet';
 import { KasugaiError } from '../../../errors.ts';
 import type { Bbox } from '../../contract.ts';
 import { boxOf } from '../../geometry/antimeridian.ts';
-import type { Box } from '../../geometry/box.ts';
+import { around, type Box } from '../../geometry/box.ts';
 import { isRecord, textOf } from '../../values.ts';
-import { around, type WholeFile } from '../ranges/bounds.ts';
+import type { WholeFile } from '../ranges/bounds.ts';
 import { keyOf, leavesOf, type Footer, type Group } from './footer.ts';
 import { columnNamed, missingColumn, type GeoColumn } from './geo.ts';
 

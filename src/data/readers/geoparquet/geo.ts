@@ -1,10 +1,9 @@
 /** What a file says of its geometry: in GeoParquet's `geo` note, or with Parquet's own types. */
 import type { SchemaTree } from 'hyparquet';
 import type { Phrase } from '../../../language.ts';
-import { notFound } from '../../../names.ts';
-import { fold } from '../../../text.ts';
+import { nameAmong, notFound } from '../../../names.ts';
 import type { GeometryKind, ReadOptions } from '../../contract.ts';
-import { isRecord, textOf } from '../../values.ts';
+import { isRecord, recordOf, textOf } from '../../values.ts';
 import { jsonCell } from '../binary/cells.ts';
 import { PARQUET, type Footer } from './footer.ts';
 
@@ -35,13 +34,13 @@ export interface GeoColumn {
   covering?: unknown;
 }
 
-const recordOf = (value: unknown) => (isRecord(value) ? value : {});
-
 export function columnNamed({ children }: SchemaTree, name: string): SchemaTree | undefined {
-  return (
-    children.find(({ element }) => element.name === name) ??
-    children.find(({ element }) => fold(element.name) === fold(name))
+  const found = nameAmong(
+    name,
+    children.map(({ element }) => element.name),
   );
+
+  return children.find(({ element }) => element.name === found);
 }
 
 export function missingColumn(schema: SchemaTree, name: string) {

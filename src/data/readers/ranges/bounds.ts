@@ -2,26 +2,13 @@
 import type { Bbox, GeometryKind } from '../../contract.ts';
 import type { Dataset, Part } from '../../dataset.ts';
 import { bboxOf, boxOf, HALF_TURN, POLE, TURN } from '../../geometry/antimeridian.ts';
-import { clamp, type Box } from '../../geometry/box.ts';
+import { around, clamp, type Box } from '../../geometry/box.ts';
 import type { ToLonLat } from '../../geometry/vertices.ts';
 
 const WORLD = { minX: -HALF_TURN, minY: -POLE, maxX: HALF_TURN, maxY: POLE };
 /** Where a projected box is sampled, along each side. Its edges bend in between. */
 const STOPS = [0, 0.5, 1];
 const BEND_SHARE = 0.05;
-
-export function around(boxes: Iterable<Box>): Box {
-  const all = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
-
-  for (const { minX, minY, maxX, maxY } of boxes) {
-    all.minX = Math.min(all.minX, minX);
-    all.minY = Math.min(all.minY, minY);
-    all.maxX = Math.max(all.maxX, maxX);
-    all.maxY = Math.max(all.maxY, maxY);
-  }
-
-  return all;
-}
 
 /** The world, if the box reaches round a pole, over the antimeridian or off its projection. */
 function inDegrees(box: Box, toLonLat?: ToLonLat): Box {

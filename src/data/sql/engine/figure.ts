@@ -1,5 +1,5 @@
 import type { Geometry, Position } from 'geojson';
-import type { Box } from '../../geometry/box.ts';
+import { emptyBox, type Box } from '../../geometry/box.ts';
 import type { ShapeArrays } from '../../geometry/shapes.ts';
 import { geometryOf } from '../../geometry/to-geojson.ts';
 import { invalid } from '../problems.ts';
@@ -23,8 +23,6 @@ export function positionsOf(geometry: Geometry): Position[] {
     ? geometry.coordinates.flat()
     : geometry.coordinates;
 }
-
-const emptyBox = (): Box => ({ minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity });
 
 function extend(box: Box, x: number, y: number): void {
   box.minX = Math.min(box.minX, x);
