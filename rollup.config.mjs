@@ -36,5 +36,6 @@ export default [
   bundle('kasugai', 'src/kasugai.ts', [cesium(), configSchema()]),
   bundle('data-worker', 'src/workers/data.ts', [sqlite()]),
   bundle('query-worker', 'src/workers/query.ts'),
+  bundle('analysis-worker', 'src/workers/analysis.ts'),
   bundle('agent-worker', 'src/workers/agent.ts'),
 ];

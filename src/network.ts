@@ -1,6 +1,8 @@
 import { KasugaiError } from './errors.ts';
 import { RESPONSE_TIMEOUT_MS } from './limits.ts';
 
+const FIRST_REAL_YEAR = 1990;
+
 const NO_CONTENT = 204;
 
 /** A URL that may be fetched, and whether the page's cookies go with it. */
@@ -167,4 +169,11 @@ export class NetworkPolicy {
 
     return [...origins].filter((origin) => !this.known.has(origin));
   }
+}
+
+/** A response's `Last-Modified` in ISO 8601. Build tools that hide the real date give one before 1990. */
+export function modifiedOf({ headers }: Response): string | undefined {
+  const date = new Date(headers.get('last-modified') ?? '');
+
+  return date.getUTCFullYear() >= FIRST_REAL_YEAR ? date.toISOString() : undefined;
 }

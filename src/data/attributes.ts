@@ -62,3 +62,14 @@ export function chosen(attributes: Attributes, fields: string[]): Attributes {
       Object.fromEntries(fields.map((field) => [field, attributes.column(field)(feature) ?? null])),
   };
 }
+
+/** Attributes kept as one function per field. */
+export function ofColumns(columns: ReadonlyMap<string, Column>): Attributes {
+  const fields = [...columns.keys()];
+
+  return {
+    fields,
+    column: (field) => columns.get(field) ?? (() => undefined),
+    row: (row) => Object.fromEntries(fields.map((field) => [field, columns.get(field)!(row)])),
+  };
+}

@@ -3,6 +3,7 @@ import type { Problem } from '../errors.ts';
 import type { Format } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import type { Address } from '../network.ts';
+import type { Analysis, AnalysisRequest } from './analysis/contract.ts';
 import type { FieldValues } from './query/field-values.ts';
 import type { TablePage, TableQuery } from './query/table.ts';
 import type { LegendEntry, Marker, Styling, Symbology } from './style/contract.ts';
@@ -41,7 +42,8 @@ export interface ReadOptions {
 }
 
 export interface FileSource extends ReadOptions {
-  format: Format;
+  /** A snapshot holds computed features. */
+  format: Format | 'snapshot';
   /** A file to fetch, or its bytes. */
   from: Address | Blob;
   /** Tells a Blob from others, since each message makes a new copy of it. */
@@ -105,6 +107,8 @@ export interface DatasetInfo {
   fields: string[];
   /** What was repaired or left out, with line or feature numbers. */
   warnings: Phrase[];
+  /** The `Last-Modified` of its file, or of the oldest of its files, in ISO 8601. */
+  modified?: string;
   /** Why the thematic style is not applied. */
   styleProblem?: Problem;
   /** Rows that are not on the map. */
@@ -197,7 +201,7 @@ export interface DataEngine {
     options?: LoadOptions,
     report?: (progress: Progress) => void,
   ): Promise<DatasetInfo & { revision: string }>;
-  /** Frees a dataset, and stops its load if one is running. */
+  /** Frees a dataset, or stops the load or the job of that name. */
   drop(key: string): void;
 
   /** The box around all the datasets; null if none has a feature with a geometry. */
@@ -231,6 +235,11 @@ export interface DataEngine {
     query: string,
     limit: number,
   ): { hits: SearchHit[]; total: number };
+  analyze(
+    job: string,
+    request: AnalysisRequest,
+    report?: (progress: Progress) => void,
+  ): Promise<Analysis>;
   /** The dataset, or its first features, as the text of a GeoJSON FeatureCollection. */
   toGeoJson(key: string, limit?: number): Blob;
   toCsv(key: string): Promise<Blob>;

@@ -22,6 +22,7 @@ export interface Dataset {
   readonly ids: readonly unknown[];
   readonly warnings: Warning[];
   readonly focus?: DatasetInfo['focus'];
+  readonly modified?: DatasetInfo['modified'];
   /** What SQL calls the geometry, if the file has a name for it. */
   readonly geometryName?: string;
   /** Read from cells, where a blank is no value and the geometry may be only implied. */

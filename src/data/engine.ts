@@ -1,5 +1,6 @@
 import { KasugaiError } from '../errors.ts';
 import { unplacedAddresses } from './addresses.ts';
+import type { Analyst } from './analysis/analyst.ts';
 import type { DataEngine, StyledDataset } from './contract.ts';
 import { boundsOf, toGeoJson, type Dataset } from './dataset.ts';
 import { Files } from './files.ts';
@@ -17,11 +18,12 @@ import { scaleLimitsOf } from './style/looks.ts';
 
 const table = () => import('./query/table.ts');
 
-/** `sql` is asked for only when a layer needs it. */
-export function createEngine(sql: LoadParts['sql']): DataEngine {
+/** `sql` and `analyst` are asked for only when they are needed. */
+export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analyst>): DataEngine {
   const datasets = new Map<string, Dataset>();
   const finished = new Map<string, Load>();
   const loads = new Map<string, Load>();
+  const jobs = new Map<string, AbortController>();
   const files = new Files(() =>
     [...finished.values(), ...loads.values()].flatMap(({ lease }) => lease.copies),
   );
@@ -42,6 +44,15 @@ export function createEngine(sql: LoadParts['sql']): DataEngine {
     return list
       .filter(({ key }) => datasets.has(key))
       .map((named) => ({ ...named, dataset: datasetOf(named.key) }));
+  }
+
+  /** Runs work that `drop` can stop. */
+  async function asJob<Result>(id: string, work: (signal: AbortSignal) => Promise<Result>) {
+    const life = new AbortController();
+
+    jobs.set(id, life);
+
+    return work(life.signal).finally(() => jobs.delete(id));
   }
 
   const shown = (layers: StyledDataset[]) =>
@@ -71,6 +82,7 @@ export function createEngine(sql: LoadParts['sql']): DataEngine {
     },
 
     drop(key) {
+      jobs.get(key)?.abort();
       loads.get(key)?.stop();
       finished.delete(key);
       datasets.delete(key);
@@ -98,6 +110,12 @@ export function createEngine(sql: LoadParts['sql']): DataEngine {
     describe: (key) => describe(datasetOf(key)),
     nearest: (key, query) => nearest(datasetOf(key), query),
     search: (layers, query, limit) => search(loaded(layers), query, limit),
+    analyze: (job, request, report = () => {}) =>
+      asJob(job, async (signal) => {
+        const inputs = request.inputs.map(({ key }) => datasetOf(key));
+
+        return (await analyst()).run(request, inputs, signal, report);
+      }),
     toGeoJson: (key, limit) => toGeoJson(datasetOf(key), limit),
     toCsv: async (key) => (await import('./export.ts')).toCsv(datasetOf(key)),
     tablePage: async (key, ...page) => (await table()).tablePage(datasetOf(key), ...page),

@@ -115,18 +115,26 @@ export class Load {
     const [sql, tables] = await Promise.all([this.parts.sql(), Promise.all(files)]);
     if (tables.length > 0 && tables.every(([, table]) => isBlank(table))) return tables[0]![1];
 
-    return sql.select(source.sql, new Map(tables), this.signal, source.queryView);
+    const dates = tables.map(([, { modified }]) => modified);
+    const selected = await sql.select(source.sql, new Map(tables), this.signal, source.queryView);
+
+    return { ...selected, modified: dates.includes(undefined) ? undefined : dates.sort()[0] };
   }
 
   private readFile(source: FileSource): Promise<Dataset> {
     const { format, view } = source;
     const file = new DataFile(source.from, this.signal, this.parts.report);
+    const dated = (dataset: Dataset, before?: Dataset) => ({
+      ...dataset,
+      modified: file.modified ?? before?.modified,
+    });
     const read = async (current?: Dataset, last?: Dataset) => {
-      if (!current) return unlessCut(await readDataset(format, file, source), last);
+      if (!current) return dated(unlessCut(await readDataset(format, file, source), last));
 
       const { part } = current;
+      if (!part || (view && covers(part.covered, view))) return current;
 
-      return !part || (view && covers(part.covered, view)) ? current : part.reread(file, view);
+      return dated(await part.reread(file, view), current);
     };
 
     return this.lease.take(identityOf(source), file, read, ({ part }) => !part);

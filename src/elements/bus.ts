@@ -4,6 +4,7 @@
  */
 import type { Level, Suggestion } from '../config.ts';
 import type { ErrorCode, Problem } from '../errors.ts';
+import type { Evidence } from '../evidence.ts';
 import type { Language, Phrase } from '../language.ts';
 
 export type Mode = 'visitor' | 'author' | 'kiosk';
@@ -53,6 +54,8 @@ export interface ToolOutcome {
   caption: Phrase;
   /** Whether the call left something for `undo` to reverse. */
   undoable: boolean;
+  /** What the result rests on, for the screen. */
+  evidence?: Evidence;
 }
 
 export interface PermissionRequest {

@@ -30,6 +30,13 @@ export interface Reading extends StyledDataset {
   info: DatasetInfo;
 }
 
+/** Work on several whole layers. The worker knows it by `id`. */
+export interface Job {
+  engine: Remote<DataEngine>;
+  id: string;
+  readings: Reading[];
+}
+
 const dataOf = (layers: readonly Layer[]) =>
   layers.flatMap(({ source }) => (source.kind === 'vector' ? source.data : []));
 
@@ -186,6 +193,36 @@ export class Layers extends EventTarget {
     return this.datasets.use(data, { isWhole: true, signal }, ({ key, info }) =>
       this.call((engine) => use({ engine, key, info, style })),
     );
+  }
+
+  /** The same for several layers, and for work that is stopped in the worker when `signal` aborts. */
+  async compute<Result>(
+    layers: readonly Layer[],
+    signal: AbortSignal,
+    work: (job: Job) => Promise<Result>,
+  ): Promise<Result> {
+    const id = this.datasets.nextKey();
+    const stop = () => this.datasets.free(id);
+    const run = (engine: Remote<DataEngine>, readings: Reading[]) => {
+      signal.throwIfAborted();
+      signal.addEventListener('abort', stop);
+
+      return work({ engine, id, readings }).finally(() =>
+        signal.removeEventListener('abort', stop),
+      );
+    };
+    const holding = (readings: Reading[]): Promise<Result> => {
+      const layer = layers[readings.length];
+
+      return layer
+        ? this.read(layer, signal, (reading) => holding([...readings, reading]))
+        : this.call((engine) => run(engine, readings));
+    };
+
+    // Side by side, and so that a layer without features is refused before any is read.
+    await Promise.all(layers.map((layer) => this.read(layer, signal, async () => {})));
+
+    return holding([]);
   }
 
   /** Loads as much of a layer as the view needs. */

@@ -2,6 +2,7 @@
 import { KasugaiError, problemOf } from '../errors.ts';
 import { extensionOf } from '../formats.ts';
 import type { Phrase } from '../language.ts';
+import { toIsoDate } from './dates.ts';
 import { option, type Declaration } from './kasc.ts';
 import { isVectorType, TILE_TYPES, UNAPPLIED_OPTIONS } from './line-types.ts';
 import type { Basemap, DefaultStyles, Layer, Line } from './model.ts';
@@ -12,6 +13,7 @@ import { titled } from './titles.ts';
 import { vectorSource } from './vector-source.ts';
 
 const OVERLAY_OPACITY = 0.8;
+const A_DATE = { en: 'a date such as 2026-04-01', ja: '2026-04-01 のような日付' };
 
 export interface LineContext extends Omit<Line, 'text'> {
   baseUrl: string;
@@ -70,6 +72,7 @@ export function readLayer(line: Declaration, defaults: DefaultStyles, context: L
   const warnings = new Map<string, Phrase>();
   const warn = (message: Phrase) => warnings.set(message.en, message);
   const source = layerSource(line, defaults, { ...context, warn });
+  const updated = new OptionReader(line.options, warn).read(['updated'], A_DATE, toIsoDate);
 
   const unapplied = [...line.options.keys()].filter((key) => UNAPPLIED_OPTIONS.has(key));
   if (source.kind !== 'unsupported' && unapplied.length > 0) {
@@ -91,7 +94,9 @@ export function readLayer(line: Declaration, defaults: DefaultStyles, context: L
     attribution: held?.attribution ?? attributionOf(line),
     on: line.on,
     filter: line.type === 'sql' ? targetOf(line) : (line.options.get('where') ?? ''),
-    warnings: [...warnings.values()],
+    warnings: [...warnings.values(), ...(held?.made?.warnings ?? [])],
+    ...(updated && { updated }),
+    ...(held?.made && { made: held.made }),
     ...(held?.aiGenerated && { aiGenerated: true }),
   };
 }

@@ -1,13 +1,14 @@
 /** What a `.kasc` file declares, once read. */
 import type {
   Bbox,
+  FileSource,
   Geocoded,
   Properties,
   ReadOptions,
   Recipe,
   Symbology,
 } from '../data/contract.ts';
-import type { Format } from '../formats.ts';
+import type { Citation } from '../evidence.ts';
 import type { Phrase } from '../language.ts';
 import type { Address, NetworkPolicy } from '../network.ts';
 import type { Pose } from './camera.ts';
@@ -31,6 +32,19 @@ export interface Held {
   stamp?: Properties;
   attribution?: string;
   aiGenerated?: boolean;
+  /** Set if `data` is a snapshot of computed features. */
+  made?: Making;
+}
+
+/** How a layer was computed. It does not follow later changes of its sources. */
+export interface Making {
+  tool: string;
+  args: unknown;
+  method: Phrase;
+  at: string;
+  /** As they were then. */
+  sources: Citation[];
+  warnings: Phrase[];
 }
 
 export interface Diagnostic {
@@ -74,7 +88,7 @@ export interface TileSource {
 }
 
 export interface VectorFile extends ReadOptions {
-  format: Format;
+  format: FileSource['format'];
   /** A URL, or the data itself. */
   from: string | Blob;
 }
@@ -115,7 +129,10 @@ export interface Layer extends Titled {
   /** Its `where`, or the whole query of an `sql` line. Empty if it has none. */
   filter: string;
   warnings: Phrase[];
+  /** Its `updated=`, in ISO 8601. */
+  updated?: string;
   aiGenerated?: boolean;
+  made?: Making;
 }
 
 export interface Basemap extends Titled {

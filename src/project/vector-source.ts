@@ -29,6 +29,8 @@ function known(format: Format | undefined, path: string): Format {
 }
 
 function fileOf({ type, target, read }: VectorLine, { baseUrl, held }: LineContext): VectorFile {
+  if (held?.made) return { format: 'snapshot', from: held.data };
+
   const format = formatNamed(read.text('format')) ?? formatNamed(type) ?? formatOfPath(target);
 
   return {

@@ -1,3 +1,4 @@
+import { analysisTools } from './analysis/tools.ts';
 import { basemapTools } from './basemaps.ts';
 import { cameraTools } from './camera.ts';
 import { dataTools } from './data.ts';
@@ -17,6 +18,7 @@ export const BUILT_IN_TOOLS = [
   ...projectTools,
   ...basemapTools,
   ...searchTools,
+  ...analysisTools,
   ...dataTools,
   ...fileTools,
   ...systemTools,

@@ -1,6 +1,7 @@
 /** Tools that move data in and out without touching the project's text. */
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
+import type { Format } from '../formats.ts';
 import { MAX_FETCH_CHARACTERS, MAX_RESULT_CHARACTERS } from '../limits.ts';
 import { request } from '../network.ts';
 import { findLayer } from '../project/lookup.ts';
@@ -9,7 +10,7 @@ import { withHeld, withVisibility } from '../project/state.ts';
 import { readText } from '../read-text.ts';
 import { layerOf, preload } from './admit.ts';
 import { described, layerName, text, wholeNumber } from './arguments.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool, invalidArguments } from './define-tool.ts';
 import { geoJsonBlob } from './geojson-blob.ts';
 import { isHandle, type Kept } from './handles.ts';
 import { heldLine } from './held-line.ts';
@@ -102,7 +103,7 @@ export const getLayerGeoJson = defineTool({
 async function dataOf(
   geojson: unknown,
   { handles, trusted }: ToolContext,
-): Promise<Kept & { isInvented: boolean }> {
+): Promise<Kept & { format: Format; isInvented: boolean }> {
   if (!isHandle(geojson)) {
     const content = await geoJsonBlob(geojson);
 
@@ -110,6 +111,9 @@ async function dataOf(
   }
 
   const kept = handles.get(geojson);
+  const { format } = kept;
+  if (format === 'picture' || format === 'chart')
+    throw invalidArguments('addDataLayer', [`${geojson} is a ${format}, not features`]);
   if (kept.partial) {
     throw new KasugaiError('tooLarge', {
       en: 'Only the start of that file was fetched. Use addLayer with its URL to draw all of it.',
@@ -117,7 +121,7 @@ async function dataOf(
     });
   }
 
-  return { ...kept, isInvented: false };
+  return { ...kept, format, isInvented: false };
 }
 
 export const addDataLayer = defineTool({

@@ -2,11 +2,13 @@ import { untilAborted } from '../abort.ts';
 import type { Level } from '../config.ts';
 import type { ToolOutcome, ToolRequest, ToolResult } from '../elements/bus.ts';
 import { KasugaiError, problemOf, type Problem } from '../errors.ts';
+import type { Evidence } from '../evidence.ts';
 import type { Phrase } from '../language.ts';
 import type { NetworkPolicy } from '../network.ts';
 import { STRAIGHT_DOWN } from '../project/camera.ts';
 import { History, reversal } from '../project/history.ts';
 import type { Store } from '../project/store.ts';
+import { Citing } from './citing.ts';
 import { forModel } from './for-model.ts';
 import { failure } from './outcome.ts';
 import type { Permissions } from './permissions.ts';
@@ -46,9 +48,10 @@ export class Gate {
     const call = { ...request, signal: AbortSignal.any([request.signal, progress.cancel.signal]) };
     let result: ToolResult;
     let caption: Phrase;
+    let evidence: Evidence | undefined;
 
     try {
-      ({ result, caption } = await untilAborted(this.run(call, progress), call.signal));
+      ({ result, caption, evidence } = await untilAborted(this.run(call, progress), call.signal));
     } catch (error) {
       ({ result, caption } = failure(problemOf(error)));
     }
@@ -56,7 +59,7 @@ export class Gate {
 
     const text = call.caller === 'model' ? forModel(result, this.parts.handles) : '';
 
-    return { result, caption, forModel: text, undoable: progress.undoable };
+    return { result, caption, forModel: text, undoable: progress.undoable, evidence };
   }
 
   private async run(call: Call, progress: Running) {
@@ -70,15 +73,19 @@ export class Gate {
     if (!trusted && level !== 'P0') await this.askUser(call, tool, args, level, []);
 
     call.signal.throwIfAborted();
-    const run = async () => tool.run(args, this.contextFor(call, tool, args, progress));
+    const citing = new Citing();
+    const run = async () => tool.run(args, this.contextFor(call, tool, args, progress, citing));
     const running = tool.edits ? this.replacing.then(run) : run();
     // A model's text may be waiting at a card, so that one gives way to later edits instead.
     if (tool.edits === 'text' && trusted) this.replacing = Promise.allSettled([running]);
 
     const data = await running;
+    const evidence = citing.evidence(this.parts);
+    const sources = evidence.sources.length > 0 && { sources: structuredClone(evidence.sources) };
 
     return {
-      result: Object.assign({ ok: true }, data, { ok: true as const }),
+      result: Object.assign({ ok: true }, data, sources, { ok: true as const }),
+      evidence,
       caption: tool.caption(data, args),
     };
   }
@@ -105,7 +112,13 @@ export class Gate {
     });
   }
 
-  private contextFor(call: Call, tool: Tool, args: unknown, progress: Running): ToolContext {
+  private contextFor(
+    call: Call,
+    tool: Tool,
+    args: unknown,
+    progress: Running,
+    { cite, note }: Citing,
+  ): ToolContext {
     const { store, display, policy, tasks } = this.parts;
     const { caller, signal, turn } = call;
     const trusted = caller !== 'model';
@@ -121,6 +134,9 @@ export class Gate {
       caller,
       trusted,
       signal,
+      call: { tool: tool.name, args },
+      cite,
+      note,
 
       update(change) {
         const before = store.state;

@@ -4,7 +4,8 @@ import { KEPT_HANDLES } from '../limits.ts';
 /** Data that a model may point at, but was not sent. */
 export interface Kept {
   content: Blob;
-  format: 'geojson' | 'csv';
+  /** A picture is an image file, and a chart is its JSON: both are for reports. */
+  format: 'geojson' | 'csv' | 'picture' | 'chart';
   attribution?: string;
   aiGenerated?: boolean;
   /** Only the start of a file, which must not pass for the whole. */

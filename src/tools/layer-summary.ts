@@ -1,8 +1,10 @@
+import type { Citation } from '../evidence.ts';
 import type { Layer } from '../project/model.ts';
 import { isVisible, projectOf, type ProjectState } from '../project/state.ts';
 import type { Workspace } from './tool.ts';
 
 export const AI_SOURCE = 'AI-generated, not official data';
+const MAX_CITED_FILTER = 200;
 
 /** Who published the layer, as plain text. */
 export function sourceOf({ attribution, aiGenerated }: Layer): string | null {
@@ -28,10 +30,37 @@ export function caveatsOf(layer: Layer, { layers }: Workspace) {
   };
 }
 
+/** The date of the data, never of its download. That of a computed layer is its oldest source's. */
+function updatedOf(layer: Layer, { layers }: Workspace): string | null {
+  const dates = layer.made?.sources.map(({ updated }) => updated);
+  if (!dates) return layer.updated ?? layers.info(layer)?.modified ?? null;
+
+  return dates.includes(null) ? null : (dates.sort()[0] ?? null);
+}
+
+/** What answers from these layers rest on, each once. A computed layer adds what it was made from. */
+export function citationsOf(layers: Layer[], workspace: Workspace): Citation[] {
+  const all = layers.flatMap((layer) => {
+    const { filter, ...caveats } = caveatsOf(layer, workspace);
+    const own = {
+      layer: layer.title,
+      source: sourceOf(layer),
+      updated: updatedOf(layer, workspace),
+      // A query is what its layer is, and leaves nothing of it out.
+      ...(filter && layer.type !== 'sql' && { filter: filter.slice(0, MAX_CITED_FILTER) }),
+      ...caveats,
+    };
+
+    return layer.made ? [...(filter ? [own] : []), ...structuredClone(layer.made.sources)] : own;
+  });
+
+  return [...new Map(all.map((citation) => [JSON.stringify(citation), citation])).values()];
+}
+
 /** A layer as tool results give it. */
 export function summarize(layer: Layer, workspace: Workspace) {
   const { store, layers } = workspace;
-  const { source } = layer;
+  const { source, made } = layer;
   const status = layers.status(layer);
   const info = layers.info(layer);
 
@@ -48,6 +77,8 @@ export function summarize(layer: Layer, workspace: Workspace) {
     fields: [...(info?.fields ?? [])],
     warnings: layers.warnings(layer).map(({ en }) => en),
     source: sourceOf(layer),
+    updated: updatedOf(layer, workspace),
+    ...(made && { made: { tool: made.tool, args: structuredClone(made.args), at: made.at } }),
     ...(layer.aiGenerated && { aiGenerated: true }),
     filter: layer.filter,
     bboxAuto: source.kind === 'vector' && !!source.data.follows,

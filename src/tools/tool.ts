@@ -2,12 +2,14 @@ import type * as v from 'valibot';
 import type { Level, SiteConfig } from '../config.ts';
 import type { Progress } from '../data/contract.ts';
 import type { ToolResult } from '../elements/bus.ts';
-import type { Phrase } from '../language.ts';
+import type { Evidence } from '../evidence.ts';
+import type { Language, Phrase } from '../language.ts';
 import type { Display } from '../layers/display.ts';
 import type { Layers } from '../layers/layers.ts';
 import type { Address } from '../network.ts';
 import type { Pose } from '../project/camera.ts';
 import type { Step } from '../project/history.ts';
+import type { Layer } from '../project/model.ts';
 import type { Change } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import type { AddressBatch } from '../services/address-batch.ts';
@@ -26,6 +28,8 @@ export const GROUPS = {
   project: 'add layers by URL, edit or export the project',
   basemaps: 'choose the background map',
   search: 'find places and features',
+  analysis: 'SQL over layers; select, count, buffer, overlay, measure; charts',
+  report: 'pictures of the map, and reports',
   data: 'open, fetch and export files; read or draw GeoJSON',
   system: 'undo, step limit, long results',
   host: "the page's own tools",
@@ -47,6 +51,8 @@ export interface Workspace {
   tasks: Tasks;
   /** The name that the project's file is saved under. */
   fileName: string;
+  /** That of the screen. */
+  language(): Language;
   download(name: string, content: Blob): void;
   setMaxSteps(steps: number): void;
 }
@@ -55,6 +61,7 @@ export interface Workspace {
 export interface ToolContext extends Workspace {
   caller: Caller;
   trusted: boolean;
+  call: { tool: string; args: unknown };
   signal: AbortSignal;
   /** Commits a change, unless the call was aborted, and records it for undo. */
   update(change: Change): void;
@@ -64,6 +71,13 @@ export interface ToolContext extends Workspace {
   contact(urls: readonly string[]): Promise<Address[]>;
   /** Shows the call as work that the user may cancel, until it ends or `until` aborts. */
   task(title: Phrase, layerId?: string, until?: AbortSignal): (progress?: Progress) => void;
+  /**
+   * The answer rests on this layer, whose source and date then join the result as `sources`.
+   * `modified` is the `Last-Modified` of what the tool fetched by itself.
+   */
+  cite(layer: Layer, modified?: string): void;
+  /** Gives the chat places to offer as chips, and findings to show under the answer. */
+  note(evidence: Partial<Omit<Evidence, 'sources'>>): void;
   /** Reverses the latest step that the caller may reverse. */
   undo(turn?: string): Step | undefined;
 }

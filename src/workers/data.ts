@@ -1,12 +1,13 @@
-import { releaseProxy, transfer, type Remote } from 'comlink';
-import type { DataEngine, Progress } from '../data/contract.ts';
+import { transfer } from 'comlink';
+import type { Analyst } from '../data/analysis/analyst.ts';
+import type { DataEngine } from '../data/contract.ts';
 import { createEngine } from '../data/engine.ts';
 import type { Sql } from '../data/sql/contract.ts';
+import { reporting } from './progress.ts';
 import { serve } from './serve.ts';
 
-const PROGRESS_INTERVAL_MS = 100;
-
 let sql: Promise<Sql> | undefined;
+let analyst: Promise<Analyst> | undefined;
 
 async function startSql(): Promise<Sql> {
   const [{ createSql }, { startWorker }] = await Promise.all([
@@ -17,30 +18,29 @@ async function startSql(): Promise<Sql> {
   return createSql(() => startWorker('query'));
 }
 
-const engine = createEngine(() => (sql ??= startSql()));
+async function startAnalyst(): Promise<Analyst> {
+  const [{ Analyst }, { startWorker }] = await Promise.all([
+    import('../data/analysis/analyst.ts'),
+    import('./start.ts'),
+  ]);
+
+  return new Analyst(() => startWorker('analysis'));
+}
+
+const engine = createEngine(
+  () => (sql ??= startSql()),
+  () => (analyst ??= startAnalyst()),
+);
 
 const moved = (bitmap: ImageBitmap | null) => bitmap && transfer(bitmap, [bitmap]);
 
 serve({
   ...engine,
 
-  async load(key, source, options, report) {
-    const remote = report as Remote<(progress: Progress) => void> | undefined;
-    let nextAt = 0;
-
-    try {
-      return await engine.load(key, source, options, (progress) => {
-        if (performance.now() < nextAt) return;
-
-        nextAt = performance.now() + PROGRESS_INTERVAL_MS;
-        void remote?.(progress);
-      });
-    } finally {
-      nextAt = Infinity;
-      remote?.[releaseProxy]();
-    }
-  },
-
+  load: (key, source, options, report) =>
+    reporting(report, (local) => engine.load(key, source, options, local)),
+  analyze: (job, request, report) =>
+    reporting(report, (local) => engine.analyze(job, request, local)),
   paint: (...tile) => engine.paint(...tile).then(moved),
   drape: (...tile) => engine.drape(...tile).then(moved),
 } satisfies DataEngine);

@@ -21,7 +21,9 @@ function failure(file: string, cause: string) {
 }
 
 /** Starts one of the workers in `dist/`, from any origin. */
-export function startWorker<Api>(name: 'data' | 'agent' | 'query'): RunningWorker<Api> {
+export function startWorker<Api>(
+  name: 'data' | 'agent' | 'query' | 'analysis',
+): RunningWorker<Api> {
   const file = `${name}-worker.js`;
   // Browsers refuse a worker script of another origin, but not a module that imports it.
   const loader = new Blob([`import ${JSON.stringify(assetUrl(file))};`], {

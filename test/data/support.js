@@ -1,3 +1,5 @@
+import { Analyst } from '../../src/data/analysis/analyst.ts';
+import { analysisApi } from '../../src/data/analysis/api.ts';
 import { createEngine } from '../../src/data/engine.ts';
 
 export const STYLE = {
@@ -46,9 +48,46 @@ export function sourceOf(content, options = {}) {
   };
 }
 
+/** An engine whose workers run on the caller's thread. */
+export function testEngine() {
+  const workers = () => import('./sql-support.js');
+
+  return createEngine(
+    async () => (await workers()).testSql(),
+    async () => {
+      const { workerInProcess } = await workers();
+
+      return new Analyst(() => workerInProcess(analysisApi));
+    },
+  );
+}
+
+/**
+ * Runs a kernel on layers given as `{features, fields?, where?}`. Gives its facts and warnings, and
+ * the features of the layer that it makes.
+ */
+export async function analysis(kernel, layers, options) {
+  const engine = testEngine();
+  const inputs = layers.map(({ fields = [] }, at) => ({ key: `${at}`, title: `L${at}`, fields }));
+
+  for (const [at, { features, where }] of layers.entries()) {
+    await engine.load(`${at}`, sourceOf(collection(features), { where }));
+  }
+
+  const request = { kernel, inputs, options, preview: { limit: 0 } };
+  const { computed, facts, warnings } = await engine.analyze('job', request);
+  if (computed) await engine.load('made', { format: 'snapshot', from: computed.data });
+
+  return {
+    facts,
+    warnings: warnings.map(({ en }) => en),
+    features: computed && JSON.parse(await engine.toGeoJson('made').text()).features,
+  };
+}
+
 /** An engine that holds the content as the dataset `a`. */
 export async function open(content, options) {
-  const engine = createEngine(async () => (await import('./sql-support.js')).testSql());
+  const engine = testEngine();
   const info = await engine.load('a', sourceOf(content, options));
 
   return {

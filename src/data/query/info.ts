@@ -5,7 +5,7 @@ import { featuresOf, type Dataset } from '../dataset.ts';
 const NO_GEOMETRY = { en: 'it has no position', ja: '位置の情報がありません' };
 
 export function infoOf(dataset: Dataset): DatasetInfo {
-  const { shapes, attributes, warnings, focus, tables, part, styleProblem } = dataset;
+  const { shapes, attributes, warnings, focus, tables, part, styleProblem, modified } = dataset;
   const counts = { point: 0, line: 0, polygon: 0 };
 
   for (let feature = 0; feature < shapes.featureTotal; feature++) {
@@ -24,6 +24,7 @@ export function infoOf(dataset: Dataset): DatasetInfo {
     unplacedCount,
     ...(unplacedCount > 0 && { addressField: addressField(dataset) }),
     ...(styleProblem && { styleProblem }),
+    ...(modified && { modified }),
     ...(focus && { focus }),
     ...(tables && { tables }),
     ...(part && { ...part.whole, covered: part.covered }),

@@ -1,6 +1,6 @@
 import { KasugaiError } from '../../errors.ts';
 import { MAX_DATA_BYTES } from '../../limits.ts';
-import { request, type Address } from '../../network.ts';
+import { modifiedOf, request, type Address } from '../../network.ts';
 import type { Progress } from '../contract.ts';
 import { bytesOf } from './chunks.ts';
 
@@ -29,6 +29,8 @@ export function versionOf({ headers }: Response): string | undefined {
 export class DataFile {
   /** Set by whoever fetched the file: asks the server whether it still has that content. */
   isUnchanged?: (file: DataFile) => Promise<boolean>;
+  /** Its `Last-Modified`, once it has been requested. */
+  modified?: string;
 
   constructor(
     readonly from: Address | Blob,
@@ -37,8 +39,13 @@ export class DataFile {
   ) {}
 
   /** Requests a file that is at an address. The browser's copy is revalidated first. */
-  request(init?: RequestInit): Promise<Response> {
-    return request(this.from as Address, { cache: 'no-cache', signal: this.signal, ...init });
+  async request(init?: RequestInit): Promise<Response> {
+    const { from, signal } = this;
+    const response = await request(from as Address, { cache: 'no-cache', signal, ...init });
+
+    this.modified = modifiedOf(response);
+
+    return response;
   }
 
   /** All of the file, as it arrives. `whole` is an answer that is already bringing it. */

@@ -1,10 +1,11 @@
-import type { Format } from '../../formats.ts';
-import type { ReadOptions } from '../contract.ts';
+import type { FileSource, ReadOptions } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 import type { DataFile } from './file.ts';
 
 /** Makes a dataset of a file. What it cannot read is a `KasugaiError`. */
 export type Reader = (file: DataFile, options: ReadOptions) => Promise<Dataset>;
+
+type Format = FileSource['format'];
 
 const READERS: Record<Format, () => Promise<{ read: Reader }>> = {
   geojson: () => import('./geojson.ts'),
@@ -18,6 +19,7 @@ const READERS: Record<Format, () => Promise<{ read: Reader }>> = {
   kml: () => import('./kml.ts'),
   gpx: () => import('./gpx.ts'),
   topojson: () => import('./topojson.ts'),
+  snapshot: () => import('../snapshot.ts'),
 };
 
 export async function readDataset(format: Format, file: DataFile, options: ReadOptions) {

@@ -1,6 +1,7 @@
 import { atMost } from '../../abort.ts';
 import type { DataEngine } from '../../data/contract.ts';
 import { KasugaiError } from '../../errors.ts';
+import type { Language } from '../../language.ts';
 import { Display } from '../../layers/display.ts';
 import { Layers } from '../../layers/layers.ts';
 import { SLOW_LOAD_MS } from '../../limits.ts';
@@ -42,7 +43,7 @@ const NARROW = { width: 480, covered: 70 };
 const DOWNLOAD_URL_LIFE_MS = 60_000;
 
 export interface SessionHost {
-  element: HTMLElement;
+  element: HTMLElement & { readonly language: Language };
   /** Where the engine puts its canvases. */
   container: HTMLElement;
   hostTools: ReadonlyMap<string, HostTool>;
@@ -118,6 +119,7 @@ export class Session {
       display,
       config,
       download,
+      language: () => element.language,
       fileName: site.fileName,
       handles: new Handles(),
       catalog: new Catalog(config, host.hostTools),

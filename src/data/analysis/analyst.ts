@@ -1,0 +1,110 @@
+/** The data worker's side of an analysis: it sends the inputs, and makes a layer of what returns. */
+import { proxy } from 'comlink';
+import { notFound } from '../../names.ts';
+import type { RunningWorker } from '../../workers/start.ts';
+import { ofColumns, type Attributes, type Column } from '../attributes.ts';
+import type { Progress } from '../contract.ts';
+import type { Dataset } from '../dataset.ts';
+import { fieldNamed } from '../query/title.ts';
+import { computedOf } from '../snapshot.ts';
+import type { AnalysisApi, SentInput } from './api.ts';
+import type { Analysis, AnalysisRequest } from './contract.ts';
+import type { MadeFeatures } from './kernel.ts';
+
+function sent(dataset: Dataset, { title, fields }: AnalysisRequest['inputs'][number]): SentInput {
+  const { shapes, attributes, kept } = dataset;
+  const columns = fields.map((name) => {
+    const field = fieldNamed(dataset, name);
+    if (field === undefined) throw notFound({ en: 'field', ja: '属性' }, name, attributes.fields);
+
+    const column = attributes.column(field);
+
+    return Array.from({ length: shapes.featureTotal }, (_, feature) => column(feature));
+  });
+
+  return { title, arrays: shapes.arrays, kept, columns };
+}
+
+/** A field whose name is taken gets a number. The analysis's own keep theirs, so callers know them. */
+function attributesOf({ origins, columns: own }: MadeFeatures, datasets: Dataset[]): Attributes {
+  const taken = new Set(own.map(([name]) => name.toLowerCase()));
+  const columns = new Map<string, Column>();
+
+  origins.forEach((origin, input) => {
+    const { attributes } = datasets[input]!;
+
+    for (const field of origin ? attributes.fields : []) {
+      const column = attributes.column(field);
+      let name = field;
+
+      for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${field}_${count}`;
+      taken.add(name.toLowerCase());
+      columns.set(name, (row) => (origin![row]! < 0 ? null : column(origin![row]!)));
+    }
+  });
+  for (const [name, values] of own) {
+    columns.set(name, (row) => (Number.isNaN(values[row]) ? null : values[row]));
+  }
+
+  return ofColumns(columns);
+}
+
+/** Each running job has a worker to itself, so that a stop ends no other, and none waits its turn. */
+export class Analyst {
+  private spare?: RunningWorker<AnalysisApi>;
+
+  constructor(private readonly start: () => RunningWorker<AnalysisApi>) {}
+
+  async run(
+    request: AnalysisRequest,
+    datasets: Dataset[],
+    signal: AbortSignal,
+    report: (progress: Progress) => void,
+  ): Promise<Analysis> {
+    const inputs = datasets.map((dataset, place) => sent(dataset, request.inputs[place]!));
+    const { features, facts, warnings } = await this.withWorker(signal, (worker) =>
+      worker.call((api) => api.run(request.kernel, inputs, request.options, proxy(report))),
+    );
+    const computed =
+      features &&
+      (await computedOf(
+        features.shapes,
+        attributesOf(features, datasets),
+        request.preview,
+        signal,
+      ));
+
+    return { computed, facts, warnings };
+  }
+
+  private async withWorker<Result>(
+    signal: AbortSignal,
+    use: (worker: RunningWorker<AnalysisApi>) => Promise<Result>,
+  ): Promise<Result> {
+    signal.throwIfAborted();
+
+    const worker = this.spare && !this.spare.ended.aborted ? this.spare : this.start();
+    const stop = () => worker.stop();
+
+    this.spare = undefined;
+    signal.addEventListener('abort', stop);
+    try {
+      const result = await use(worker);
+
+      this.keep(worker);
+
+      return result;
+    } catch (error) {
+      // A browser remembers a module that failed to load.
+      stop();
+      throw error;
+    } finally {
+      signal.removeEventListener('abort', stop);
+    }
+  }
+
+  private keep(worker: RunningWorker<AnalysisApi>) {
+    this.spare?.stop();
+    this.spare = worker;
+  }
+}

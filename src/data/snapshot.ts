@@ -1,0 +1,132 @@
+/**
+ * Computed features as a `Blob`, which the page keeps so that a new worker can read them again. It
+ * lasts one visit and is never stored. It holds a header's length, the header, then each piece.
+ */
+import type { Geometry } from 'geojson';
+import type { AnalysisRequest, Computed } from './analysis/contract.ts';
+import { ofColumns, type Attributes, type Column } from './attributes.ts';
+import type { Dataset } from './dataset.ts';
+import { Shapes, type ShapeArrays } from './geometry/shapes.ts';
+import { checkSize, type DataFile } from './readers/file.ts';
+import { numberOf } from './values.ts';
+
+const ARRAY_TYPES = {
+  longitudes: Float64Array,
+  latitudes: Float64Array,
+  heights: Float64Array,
+  vertexStart: Uint32Array,
+  ringStart: Uint32Array,
+  partStart: Uint32Array,
+  partKinds: Uint8Array,
+  partFeatures: Uint32Array,
+  partBoxes: Float64Array,
+  isMulti: Uint8Array,
+};
+const ARRAY_NAMES = Object.keys(ARRAY_TYPES) as (keyof typeof ARRAY_TYPES)[];
+const LENGTH_BYTES = Uint32Array.BYTES_PER_ELEMENT;
+const MAX_SNAPSHOT_BYTES = 1024 * 1024 * 1024;
+/** After so many values, tiles that are waiting get painted. */
+const VALUES_PER_TURN = 100_000;
+
+interface Header {
+  fields: readonly string[];
+  verbatim: [number, Geometry][];
+  /** In bytes: of the arrays, then of each field's values as JSON. */
+  sizes: number[];
+}
+
+async function snapshotOf(arrays: ShapeArrays, attributes: Attributes, signal: AbortSignal) {
+  const { length } = arrays.isMulti;
+  const pieces = ARRAY_NAMES.map((name) => new Blob([arrays[name] as Uint8Array<ArrayBuffer>]));
+  let written = 0;
+
+  for (const field of attributes.fields) {
+    const column = attributes.column(field);
+
+    pieces.push(new Blob([JSON.stringify(Array.from({ length }, (_, row) => column(row)))]));
+    checkSize(new Blob(pieces).size, MAX_SNAPSHOT_BYTES);
+    if ((written += length) < VALUES_PER_TURN) continue;
+
+    written = 0;
+    await new Promise((resolve) => setTimeout(resolve));
+    signal.throwIfAborted();
+  }
+
+  const header: Header = {
+    fields: attributes.fields,
+    verbatim: [...arrays.verbatim],
+    sizes: pieces.map(({ size }) => size),
+  };
+  const head = new Blob([JSON.stringify(header)]);
+
+  return new Blob([Uint32Array.of(head.size), head, ...pieces]);
+}
+
+/** The rows that come first. Those without a number in the field come last. */
+function leadingRows(
+  attributes: Attributes,
+  rowCount: number,
+  { limit, orderBy, isAscending }: AnalysisRequest['preview'],
+): number[] {
+  const column = orderBy === undefined ? () => 0 : attributes.column(orderBy);
+  const best: { row: number; rank: number }[] = [];
+
+  for (let row = 0; row < rowCount; row++) {
+    const value = numberOf(column(row));
+    const rank = Number.isNaN(value) ? Infinity : isAscending ? value : -value;
+    if (best.length === limit && !(rank < best.at(-1)!.rank)) continue;
+
+    best.splice(best.findLastIndex((other) => other.rank <= rank) + 1, 0, { row, rank });
+    best.length = Math.min(best.length, limit);
+  }
+
+  return best.map(({ row }) => row);
+}
+
+export async function computedOf(
+  arrays: ShapeArrays,
+  attributes: Attributes,
+  preview: AnalysisRequest['preview'],
+  signal: AbortSignal,
+): Promise<Computed> {
+  const rowCount = arrays.isMulti.length;
+
+  return {
+    data: await snapshotOf(arrays, attributes, signal),
+    rowCount,
+    fields: [...attributes.fields],
+    preview: leadingRows(attributes, preview.limit > 0 ? rowCount : 0, preview).map((index) => ({
+      index,
+      properties: attributes.row(index),
+    })),
+  };
+}
+
+/** A field's values are parsed when they are first read. */
+function columnIn(json: ArrayBuffer): Column {
+  let values: unknown[] | undefined;
+
+  return (row) => (values ??= JSON.parse(new TextDecoder().decode(json)) as unknown[])[row];
+}
+
+export async function read({ from }: DataFile): Promise<Dataset> {
+  const bytes = await (from as Blob).arrayBuffer();
+  let at = 0;
+  const next = (size: number) => bytes.slice(at, (at += size));
+
+  const [headSize] = new Uint32Array(next(LENGTH_BYTES));
+  const header = JSON.parse(new TextDecoder().decode(next(headSize!))) as Header;
+  const pieces = header.sizes.map(next);
+  const arrays = Object.fromEntries(
+    ARRAY_NAMES.map((name) => [name, new ARRAY_TYPES[name](pieces.shift()!)]),
+  ) as unknown as Omit<ShapeArrays, 'verbatim'>;
+
+  return {
+    shapes: new Shapes({ ...arrays, verbatim: new Map(header.verbatim) }),
+    attributes: ofColumns(
+      new Map(header.fields.map((field) => [field, columnIn(pieces.shift()!)])),
+    ),
+    ids: [],
+    warnings: [],
+  };
+}

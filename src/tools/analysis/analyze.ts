@@ -1,0 +1,59 @@
+/** Runs work on whole layers in the workers, as a task that shows its progress and can be stopped. */
+import { proxy } from 'comlink';
+import type { Analysis, AnalysisRequest } from '../../data/analysis/contract.ts';
+import type { FactsOf, KernelName, OptionsOf } from '../../data/analysis/kernels.ts';
+import type { Progress } from '../../data/contract.ts';
+import type { Phrase } from '../../language.ts';
+import type { Job } from '../../layers/layers.ts';
+import type { Layer } from '../../project/model.ts';
+import type { ToolContext } from '../tool.ts';
+
+/** The rows of a new layer that a result shows. `queryLayers` reads the rest. */
+export const PREVIEW_ROWS = 50;
+
+/** The layers are cited, and read in full whether or not they are visible. */
+export async function compute<Result>(
+  context: ToolContext,
+  task: Phrase,
+  layers: Layer[],
+  work: (job: Job, report: (progress: Progress) => void) => Promise<Result>,
+): Promise<Result> {
+  const done = new AbortController();
+  const report = context.task(task, undefined, done.signal);
+
+  layers.forEach((layer) => context.cite(layer));
+
+  return context.layers
+    .compute(layers, context.signal, (job) => work(job, report))
+    .finally(() => done.abort());
+}
+
+interface Request<Name extends KernelName> {
+  kernel: Name;
+  task: Phrase;
+  inputs: { layer: Layer; fields?: string[] }[];
+  options: OptionsOf<Name>;
+  preview?: Partial<AnalysisRequest['preview']>;
+}
+
+export function analyze<Name extends KernelName>(
+  { kernel, task, inputs, options, preview }: Request<Name>,
+  context: ToolContext,
+) {
+  const layers = inputs.map(({ layer }) => layer);
+
+  return compute(context, task, layers, ({ engine, id, readings }, report) => {
+    const request: AnalysisRequest = {
+      kernel,
+      inputs: inputs.map(({ layer, fields = [] }, place) => ({
+        key: readings[place]!.key,
+        title: layer.title,
+        fields,
+      })),
+      options,
+      preview: { limit: PREVIEW_ROWS, ...preview },
+    };
+
+    return engine.analyze(id, request, proxy(report)) as Promise<Analysis<FactsOf<Name>>>;
+  });
+}

@@ -1,0 +1,90 @@
+/** Puts computed features on the map, as a temporary layer that remembers how it was made. */
+import * as v from 'valibot';
+import type { Computed } from '../../data/analysis/contract.ts';
+import type { Place } from '../../evidence.ts';
+import type { Phrase } from '../../language.ts';
+import type { OptionEdits } from '../../project/line-edits.ts';
+import type { Layer } from '../../project/model.ts';
+import { layersOf, withHeld, withVisibility, type ProjectState } from '../../project/state.ts';
+import { matching } from '../../project/titles.ts';
+import { layerOf, preload } from '../admit.ts';
+import { described, text } from '../arguments.ts';
+import { heldLine } from '../held-line.ts';
+import { citationsOf, summarizeWithLegend } from '../layer-summary.ts';
+import type { ToolContext } from '../tool.ts';
+
+/** A place among a result's rows is worth a chip only if few are listed. */
+const MAX_PLACES = 50;
+
+export const resultTitle = v.optional(described(text, 'Title of the new layer'));
+
+interface Result {
+  computed: Computed;
+  from: Layer[];
+  /** The caller's. Without one, `method` is the title. */
+  title: string | undefined;
+  /** How it was made, in a few words: "Shelters within 500 m of Bus routes". */
+  method: Phrase;
+  warnings: Phrase[];
+  /** How it looks, as options of a layer's line. */
+  style?: OptionEdits;
+}
+
+/** A title that two layers have names neither. */
+function unused(title: string, state: ProjectState): string {
+  let candidate = title;
+
+  for (let count = 2; matching(layersOf(state), candidate).length > 0; count++) {
+    candidate = `${title} (${count})`;
+  }
+
+  return candidate;
+}
+
+/** Gives the part of a tool's result that tells of the layer. Its rows' places are noted as evidence. */
+export async function addResultLayer(result: Result, context: ToolContext) {
+  const { computed, from, method, warnings, style } = result;
+  const { store, layers, call, signal } = context;
+  const sources = citationsOf(from, context);
+  const title = result.title ?? method[context.language()].replaceAll('/', '／');
+  const line = heldLine(
+    store.ids,
+    'geojson',
+    {
+      title,
+      data: computed.data,
+      attribution: [...new Set(sources.flatMap(({ source }) => source ?? []))].join(' / '),
+      aiGenerated: from.some(({ aiGenerated }) => aiGenerated),
+      made: { ...call, method, at: new Date().toISOString(), sources, warnings },
+    },
+    style,
+  );
+  const add = (state: ProjectState) =>
+    withHeld([{ ...line, held: { ...line.held!, title: unused(title, state) } }], 'top')(state);
+  const loading = layerOf(add(store.state), line);
+
+  await preload([loading], context, () =>
+    context.update((state) => withVisibility(loading, true)(add(state))),
+  );
+
+  const layer = layerOf(store.state, line);
+  const indexes = computed.preview.slice(0, MAX_PLACES).map(({ index }) => index);
+  const features = await layers.read(layer, signal, ({ engine, key, style }) =>
+    Promise.allSettled(indexes.map((index) => engine.feature(key, index, style.label))),
+  );
+  const places = features.flatMap((feature): Place[] => {
+    if (feature.status === 'rejected') return [];
+
+    const { title, latitude, longitude, index } = feature.value;
+
+    return [{ title, latitude, longitude, index, name: layer.id }];
+  });
+
+  context.note({ places });
+
+  return {
+    layer: await summarizeWithLegend(layer, context),
+    rowCount: computed.rowCount,
+    rows: computed.preview.map(({ index, properties }) => ({ index, properties })),
+  };
+}
