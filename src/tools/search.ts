@@ -1,7 +1,9 @@
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
+import type { Place } from '../evidence.ts';
 import { centerOf, fitting } from '../project/camera.ts';
 import { findLayer } from '../project/lookup.ts';
+import type { Layer } from '../project/model.ts';
 import { layersOf } from '../project/state.ts';
 import { geocode } from '../services/gsi-geocoder.ts';
 import { described, latitude, layerName, longitude, text, wholeNumber } from './arguments.ts';
@@ -15,6 +17,14 @@ const DEFAULT_NEAREST = 3;
 const MAX_NEAREST = 100;
 /** High enough to show the streets around a point. */
 const NEIGHBOURHOOD_VIEW = { height: 600, pitch: -50 };
+
+/** With its layer, the place is one of that layer's features. */
+const placeOf = ({ title, latitude, longitude, index }: Place, layer?: Layer): Place => ({
+  title,
+  latitude,
+  longitude,
+  ...(layer && { name: layer.id, index }),
+});
 
 const searched = (query: string) => ({
   en: `Searched for ${query}`,
@@ -30,7 +40,7 @@ export const searchLocation = defineTool({
     query: text,
     provider: v.optional(v.picklist(['gsi', 'google', 'places', 'yahoo']), 'gsi'),
   },
-  async run({ query, provider }, { geocoder, display, signal }) {
+  async run({ query, provider }, { geocoder, display, signal, note }) {
     if (provider !== 'gsi') {
       throw new KasugaiError('unavailable', {
         en: `The "${provider}" search is not available. Leave out "provider".`,
@@ -39,6 +49,8 @@ export const searchLocation = defineTool({
     }
 
     const results = await geocode(geocoder, query, centerOf(display.view.pose), signal);
+
+    note({ places: results.map((place) => placeOf(place)) });
 
     return { results, source: '国土地理院' };
   },
@@ -76,6 +88,9 @@ export const vectorSearch = defineTool({
 
     const results = hits.map(({ key, ...hit }) => {
       const { layer } = loaded.find((one) => one.key === key)!;
+
+      context.cite(layer);
+      context.note({ places: [placeOf(hit, layer)] });
 
       return { ...hit, layerId: layer.id, layer: layer.title, source: sourceOf(layer) };
     });
@@ -149,6 +164,9 @@ export const findNearest = defineTool({
       engine.nearest(key, { ...from, limit, where, label: style.label }),
     );
 
+    context.cite(layer);
+    context.note({ places: rows.map((row) => placeOf(row, layer)) });
+
     return {
       layer: layer.title,
       layerId: layer.id,
@@ -190,6 +208,8 @@ export const showFeature = defineTool({
 
     await show(layer, context);
     display.select({ layer, feature });
+    context.cite(layer);
+    context.note({ places: [placeOf(feature, layer)] });
 
     const [west, south, east, north] = feature.bbox;
     if (west === east && south === north) {
