@@ -5,6 +5,7 @@ import { dataTools } from './data.ts';
 import { fileTools } from './files.ts';
 import { setLayerFilter } from './filter.ts';
 import { layerTools } from './layers.ts';
+import { showPlace } from './place.ts';
 import { projectTools } from './project.ts';
 import { searchTools } from './search.ts';
 import { stylingTools } from './styling.ts';
@@ -18,6 +19,7 @@ export const BUILT_IN_TOOLS = [
   ...projectTools,
   ...basemapTools,
   ...searchTools,
+  showPlace,
   ...analysisTools,
   ...dataTools,
   ...fileTools,

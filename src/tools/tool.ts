@@ -2,7 +2,7 @@ import type * as v from 'valibot';
 import type { Level, SiteConfig } from '../config.ts';
 import type { Progress } from '../data/contract.ts';
 import type { ToolResult } from '../elements/bus.ts';
-import type { Evidence } from '../evidence.ts';
+import type { Citation, Evidence } from '../evidence.ts';
 import type { Language, Phrase } from '../language.ts';
 import type { Display } from '../layers/display.ts';
 import type { Layers } from '../layers/layers.ts';
@@ -51,6 +51,8 @@ export interface Workspace {
   tasks: Tasks;
   /** The name that the project's file is saved under. */
   fileName: string;
+  /** What the results of a model's and the page's calls have rested on: the latest for each layer. */
+  cited(): Citation[];
   /** That of the screen. */
   language(): Language;
   download(name: string, content: Blob): void;
@@ -107,7 +109,7 @@ export interface ToolDefinition<Args, Result> {
   core?: true;
   /** It rewrites a line of the project's text, or all of it. */
   edits?: 'line' | 'text';
-  /** Its arguments cannot be written as JSON, so the model is not told of it. */
+  /** The model is not told of it: it serves a control, or its arguments cannot be written as JSON. */
   trustedOnly?: true;
   api?: ApiForm<Result>;
   run(args: Args, context: ToolContext): Promise<Result> | Result;

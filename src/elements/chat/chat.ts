@@ -55,6 +55,9 @@ const styles = css`
  * @csspart question - A message of the user.
  * @csspart answer - A message of the model, or of the search.
  * @csspart tool-call - The line for one tool call.
+ * @csspart place - A chip that flies to a place.
+ * @csspart findings - What the data says of a place, under an answer.
+ * @csspart sources - The sources and dates under an answer.
  * @csspart error - The reason why a turn failed.
  * @csspart permission - The permission card.
  * @csspart settings - The settings form.

@@ -1,10 +1,10 @@
 /** The conversation as the user sees it. The schemas check what comes back from storage. */
 import * as v from 'valibot';
 import type { Ending } from '../../agent/loop.ts';
+import { PhraseSchema } from '../../evidence.ts';
 import type { Language } from '../../language.ts';
 import type { ToolResult } from '../bus.ts';
-
-const PhraseSchema = v.object({ en: v.string(), ja: v.string() });
+import { GroundsSchema } from './grounds.ts';
 
 const ChoiceSchema = v.object({
   title: v.string(),
@@ -45,6 +45,7 @@ export const ExchangeSchema = v.object({
   id: v.string(),
   question: v.string(),
   blocks: v.array(BlockSchema),
+  grounds: v.optional(GroundsSchema),
   /** Absent while it runs. */
   ending: v.optional(EndingSchema),
   undo: v.optional(v.picklist(['offered', 'done'])),

@@ -1,10 +1,12 @@
 import { untilAborted } from '../../abort.ts';
 import { KasugaiError, problemOf, type Problem } from '../../errors.ts';
+import type { Evidence } from '../../evidence.ts';
 import type { Phrase } from '../../language.ts';
 import { failure } from '../../tools/outcome.ts';
 import { ask, type ToolOutcome } from '../bus.ts';
 import type { Conversation } from './conversation.ts';
 import type { Block, Choice, Exchange, SendResult } from './exchange.ts';
+import { withEvidence } from './grounds.ts';
 import { NO_MAP } from './map-link.ts';
 
 /** Of a call's arguments and of its result, as shown under its line. */
@@ -57,6 +59,11 @@ export class Recorder {
     });
   }
 
+  /** Has what a result rests on shown under the answer. `args` tell which place it is about. */
+  show(evidence: Evidence | undefined, args?: unknown): void {
+    if (evidence) this.edit({ grounds: withEvidence(this.exchange.grounds, evidence, args) });
+  }
+
   /** Replaces the last block, or removes it. */
   replaceLast(block?: Block): void {
     this.edit({ blocks: [...this.exchange.blocks.slice(0, -1), ...(block ? [block] : [])] });
@@ -67,6 +74,7 @@ export class Recorder {
     this.add({ type: 'call', name, args: clipped(JSON.stringify(args)) });
     const outcome = await this.lookUp(name, args);
     this.replaceLast(this.lineFor(name, args, outcome));
+    this.show(outcome.evidence, args);
 
     return outcome;
   };

@@ -3,13 +3,15 @@ import type { Connection } from '../../agent/connection.ts';
 import { reopened } from '../../agent/history.ts';
 import { languageOf, type Language } from '../../language.ts';
 import { DEFAULT_STEPS } from '../../limits.ts';
+import { failure } from '../../tools/outcome.ts';
+import { ask, type ToolOutcome } from '../bus.ts';
 import { pageLanguage } from '../page-language.ts';
 import { AgentWorker } from './agent-worker.ts';
 import type { KasugaiChat } from './chat.ts';
 import { connectionOf, stepLimit, userConnection, userSettings } from './connections.ts';
 import { Conversation } from './conversation.ts';
 import type { Choice, Exchange, SendResult } from './exchange.ts';
-import { MapLink, placeOf } from './map-link.ts';
+import { MapLink, NO_MAP, placeOf } from './map-link.ts';
 import { runModelTurn } from './model-turn.ts';
 import { Permissions } from './permissions.ts';
 import { isCommand } from './plain/is-command.ts';
@@ -123,6 +125,23 @@ export class Session implements ReactiveController {
   choose({ title, go }: Pick<Choice, 'title' | 'go'>): void {
     if (typeof go === 'string') void this.turns.start(go, plainly(go, this.language));
     else void this.turns.start(title, calling(go.name, go.args));
+  }
+
+  /** Runs a tool for a control within an answer. It adds no exchange. Gives what was done. */
+  async press(name: string, args: unknown): Promise<ToolOutcome> {
+    const { map } = this.link;
+
+    return (await (map && ask(map, 'kasugai-call', { name, args }))) ?? failure(NO_MAP.problem);
+  }
+
+  /** The same for a control that has no room for a message, which then joins its exchange. */
+  async follow({ id }: Exchange, name: string, args: unknown): Promise<void> {
+    const { result, caption } = await this.press(name, args);
+    if (result.ok || result.error.code === 'aborted') return;
+
+    this.conversation.edit(id, ({ blocks }) => ({
+      blocks: [...blocks, { type: 'note', text: caption, isAside: true }],
+    }));
   }
 
   /** Whether Retry or Continue can take this exchange up again. */

@@ -1,6 +1,7 @@
 import { atMost } from '../../abort.ts';
 import type { DataEngine } from '../../data/contract.ts';
 import { KasugaiError } from '../../errors.ts';
+import type { Citation } from '../../evidence.ts';
 import type { Language } from '../../language.ts';
 import { Display } from '../../layers/display.ts';
 import { Layers } from '../../layers/layers.ts';
@@ -84,6 +85,7 @@ export class Session {
   /** The first view is shown. Rejects if the project could not be read. */
   readonly ready: Promise<void>;
   private readonly gate: Gate;
+  private readonly cited = new Map<string, Citation>();
   private opening = Promise.resolve();
   private life = new AbortController();
   private maxSteps?: number;
@@ -119,6 +121,7 @@ export class Session {
       display,
       config,
       download,
+      cited: () => [...this.cited.values()],
       language: () => element.language,
       fileName: site.fileName,
       handles: new Handles(),
@@ -181,6 +184,9 @@ export class Session {
     // A tool that reads the camera must find the opening view there.
     await this.opening;
     const outcome = await this.gate.call({ name, args, turn, caller, signal: either });
+    const sources = caller === 'user' ? [] : outcome.evidence?.sources;
+
+    sources?.forEach((citation) => this.cited.set(citation.layer, citation));
     tell(this.host.element, 'kasugai-tool', { name, args, caller, result: outcome.result });
 
     return outcome;

@@ -1,11 +1,13 @@
 import { adoptStyles, html, nothing, type LitElement, type ReactiveController } from 'lit';
 import { ref } from 'lit/directives/ref.js';
+import { evidenceStyles } from '../../evidence.ts';
 import '../../permission-card/permission-card.ts';
 import { controls } from '../../theme.ts';
 import type { KasugaiChat } from '../chat.ts';
 import { userSettings } from '../connections.ts';
 import { Session } from '../session.ts';
 import { Composer } from './composer.ts';
+import { groundsStyles } from './grounds.ts';
 import { renderHeader } from './header.ts';
 import { renderIntro } from './intro.ts';
 import { ScrollFollower } from './scroll-follower.ts';
@@ -40,7 +42,14 @@ export class Panel implements ReactiveController {
   hostUpdate(): void {
     if (!this.isStyled) {
       const shellStyles = (this.chat.constructor as typeof LitElement).elementStyles;
-      const styles = [...shellStyles, controls, panelStyles, transcriptStyles];
+      const styles = [
+        ...shellStyles,
+        controls,
+        panelStyles,
+        transcriptStyles,
+        evidenceStyles,
+        groundsStyles,
+      ];
 
       adoptStyles(this.chat.renderRoot as ShadowRoot, styles);
       this.isStyled = true;

@@ -28,6 +28,8 @@ const en = {
   running: 'Working on the map…',
   interrupted: (tool: string) => `${tool} did not finish`,
   failed: 'Failed:',
+  fromTheData: (about?: string) => (about ? `From the data, for ${about}` : 'From the data'),
+  openReport: 'Open the report',
   on: 'On:',
   off: 'Off:',
   stepLimit: (steps: number) =>
@@ -70,6 +72,8 @@ const ja: Strings = {
   running: '地図を操作しています…',
   interrupted: (tool) => `${tool} は完了しませんでした`,
   failed: '失敗：',
+  fromTheData: (about) => (about ? `データで確認した内容（${about}）` : 'データで確認した内容'),
+  openReport: '資料を開く',
   on: '表示中：',
   off: '非表示：',
   stepLimit: (steps) => `ステップ数の上限（${steps} 回）に達しました。`,

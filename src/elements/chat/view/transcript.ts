@@ -15,6 +15,8 @@ import { icon } from '../../icon.ts';
 import type { Block, Choice, Exchange } from '../exchange.ts';
 import type { Session } from '../session.ts';
 import { renderAnswer } from './answer.ts';
+import { renderGrounds } from './grounds.ts';
+import type { Visit } from './places.ts';
 import { STRINGS } from './strings.ts';
 
 function renderQuestion(question: string, session: Session, look = '') {
@@ -58,13 +60,18 @@ function renderChoice(choice: Choice, session: Session) {
   </button>`;
 }
 
-function renderBlock(block: Block, { ending }: Exchange, session: Session) {
+function visitor(exchange: Exchange, session: Session): Visit {
+  return (place) => void session.follow(exchange, 'showPlace', place);
+}
+
+function renderBlock(block: Block, exchange: Exchange, session: Session) {
+  const { ending, grounds } = exchange;
   const { language } = session;
   const text = STRINGS[language];
 
   switch (block.type) {
     case 'answer':
-      return renderAnswer(block.markdown);
+      return renderAnswer(block.markdown, grounds?.places, visitor(exchange, session));
     case 'note':
       return html`<p class=${block.isAside ? 'status' : 'answer'} part="answer">
         ${block.text[language]}
@@ -155,6 +162,7 @@ function renderExchange(exchange: Exchange, session: Session) {
       html`<div class="exchange" aria-busy=${exchange.ending ? 'false' : 'true'}>
         ${renderQuestion(exchange.question, session)}
         ${exchange.blocks.map((block) => renderBlock(block, exchange, session))}
+        ${renderGrounds(exchange, visitor(exchange, session), session)}
         ${renderEnding(exchange, canResume, session)} ${renderActions(exchange, canResume, session)}
       </div>`,
   );

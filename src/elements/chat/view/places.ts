@@ -1,0 +1,81 @@
+/** The places that results have given, as chips in the answer that names them. */
+import { html, render } from 'lit';
+import { MapPin } from 'lucide';
+import type { Place } from '../../../evidence.ts';
+import { icon } from '../../icon.ts';
+
+/** Offered under an answer that names none, as one that translates their names does. */
+const MAX_UNNAMED = 3;
+/** A title of one character, or of digits alone, would turn up by chance. */
+const TELLING = /^(?=.*\p{L}).{2}/su;
+
+export type Visit = (place: Place) => void;
+
+export function renderPlace(place: Place, visit: Visit, look = '') {
+  // The line would break between the icon and the name if there were space between them.
+  const label = [icon(MapPin), place.title];
+
+  return html`<button
+    class="place ${look}"
+    part="place"
+    data-ui-bridge="chat-place"
+    @click=${() => visit(place)}
+  >
+    ${label}
+  </button>`;
+}
+
+/** Matches any of the titles, the longest first, and none within a longer Latin word or number. */
+function patternOf(places: readonly Place[]): RegExp | undefined {
+  const titles = places
+    .map(({ title }) => title)
+    .filter((title) => TELLING.test(title))
+    .sort((a, b) => b.length - a.length)
+    .map((title) =>
+      title
+        .replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+        .replace(/^\w/, '(?<!\\w)$&')
+        .replace(/\w$/, '$&(?!\\w)'),
+    );
+
+  return titles.length > 0 ? new RegExp(`(${titles.join('|')})`) : undefined;
+}
+
+/** Of places with one title, the first is taken to be meant. */
+export function withChips(answer: DocumentFragment, places: readonly Place[], visit: Visit) {
+  const pattern = patternOf(places);
+  const walker = document.createTreeWalker(answer, NodeFilter.SHOW_TEXT);
+  const texts: Text[] = [];
+
+  while (pattern && walker.nextNode()) texts.push(walker.currentNode as Text);
+
+  for (const text of texts.filter(({ parentElement }) => !parentElement?.closest('a, code'))) {
+    const pieces = text.data.split(pattern!).map((piece, place) => {
+      if (place % 2 === 0) return piece;
+
+      const holder = document.createDocumentFragment();
+      render(
+        renderPlace(
+          places.find(({ title }) => title === piece)!,
+          visit,
+        ),
+        holder,
+      );
+
+      return holder;
+    });
+
+    text.replaceWith(...pieces);
+  }
+
+  return answer;
+}
+
+/** The places to offer under the answer, if it has no chips of its own. */
+export function unnamedPlaces(answer: string, places: readonly Place[]): Place[] {
+  if (patternOf(places)?.test(answer)) return [];
+
+  return places
+    .filter((place) => places.find(({ title }) => title === place.title) === place)
+    .slice(0, MAX_UNNAMED);
+}
