@@ -6,6 +6,8 @@ const MAX_PIXEL_RATIO = 2;
 const QUIET_FRAMES = 3;
 /** While only the network or a worker is at work, a frame this often keeps Cesium's queue moving. */
 const WAITING_FRAME_MS = 250;
+/** A background tab's timers are slow, and may leave a picture unfinished for good. */
+const UNSEEN_DRAWING_MS = 30_000;
 const INPUT_EVENTS = ['pointerdown', 'pointermove', 'pointerup', 'wheel'];
 
 export interface LoopClient {
@@ -27,6 +29,7 @@ export class FrameLoop {
   private dirty = true;
   private inViewport = true;
   private waiters: (() => void)[] = [];
+  private nudge?: () => void;
 
   constructor(
     private readonly scene: Scene,
@@ -81,10 +84,28 @@ export class FrameLoop {
     });
   }
 
+  /** Like `idle`, but draws a map that gets no animation frames. False if the picture is unfinished. */
+  async finish(): Promise<boolean> {
+    const { canvas } = this.scene;
+
+    await this.idle();
+    const deadline = performance.now() + UNSEEN_DRAWING_MS;
+    const canDraw = () => !this.signal.aborted && canvas.clientWidth * canvas.clientHeight > 0;
+
+    while (canDraw() && performance.now() < deadline) {
+      if (!this.step()) return canDraw();
+
+      await this.pause();
+    }
+
+    return false;
+  }
+
   /** Lets Cesium look for a change, such as the camera's. */
   wake(): void {
     this.quiet = 0;
     this.dirty = true;
+    this.nudge?.();
 
     if (this.signal.aborted || this.isHidden) {
       cancelAnimationFrame(this.frame ?? 0);
@@ -116,7 +137,28 @@ export class FrameLoop {
     scene.requestRender();
   }
 
+  /** Until there may be more to draw. A message, unlike a timer, is prompt in a background tab. */
+  private pause(): Promise<unknown> {
+    return new Promise<unknown>((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+
+      port1.onmessage = resolve;
+      this.nudge = () => port2.postMessage(null);
+      setTimeout(resolve, WAITING_FRAME_MS);
+      if (!this.client.isWaiting()) this.nudge();
+    }).finally(() => (this.nudge = undefined));
+  }
+
   private tick() {
+    this.frame = undefined;
+    if (this.isHidden) return this.wake();
+
+    if (this.step()) this.frame ??= requestAnimationFrame(() => this.tick());
+    else this.release();
+  }
+
+  /** Draws one frame. True if more are needed. */
+  private step(): boolean {
     const { scene, client } = this;
     // Cesium would redraw the same picture at full rate for as long as a tile is on its way.
     const canSkip =
@@ -124,9 +166,6 @@ export class FrameLoop {
       !client.isAnimating() &&
       client.isWaiting() &&
       performance.now() - this.lastDrawn < WAITING_FRAME_MS;
-
-    this.frame = undefined;
-    if (this.isHidden) return this.wake();
 
     if (!canSkip) {
       this.dirty = false;
@@ -136,12 +175,11 @@ export class FrameLoop {
       client.beforeFrame();
       scene.render();
     }
-    if (this.signal.aborted) return;
+    if (this.signal.aborted) return false;
 
     const isBusy = () => this.quiet < QUIET_FRAMES || client.isAnimating() || client.isWaiting();
     if (!isBusy()) client.rested();
 
-    if (isBusy()) this.frame ??= requestAnimationFrame(() => this.tick());
-    else this.release();
+    return isBusy();
   }
 }

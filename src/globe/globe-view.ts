@@ -10,6 +10,7 @@ import { GlobeCamera } from './globe-camera.ts';
 import { listen, zoomTo } from './input.ts';
 import { MarkerOverlay } from './marker-overlay.ts';
 import { MarkerQuery } from './marker-query.ts';
+import { photograph } from './photograph.ts';
 import { RasterTiles } from './raster-tiles.ts';
 import { createScene } from './scene.ts';
 import { atScale, VectorTiles } from './vector-tiles.ts';
@@ -139,6 +140,10 @@ export class GlobeView implements View {
 
   idle(): Promise<void> {
     return this.loop.idle();
+  }
+
+  async capture(): Promise<Blob | undefined> {
+    return (await this.loop.finish()) ? photograph(this.scene, [this.overlay.canvas]) : undefined;
   }
 
   destroy(): void {

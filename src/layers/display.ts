@@ -1,10 +1,11 @@
-import type { FeatureRef, FeatureRow, Position } from '../data/contract.ts';
+import type { Bbox, FeatureRef, FeatureRow, Position } from '../data/contract.ts';
 import { enclosing, fitting, JAPAN, type Pose, type Viewport } from '../project/camera.ts';
 import { footprintOf, scaleOf } from '../project/footprint.ts';
 import type { Layer } from '../project/model.ts';
 import { basemapOf, isVisible, layersOf, projectOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import { isInRange } from '../scale.ts';
+import { Highlights, type Highlighted } from './highlights.ts';
 import type { Layers } from './layers.ts';
 import { BlankView, type Picture, type View, type ViewListener } from './view.ts';
 
@@ -15,7 +16,8 @@ export interface Selection {
 
 /**
  * Keeps a view showing the state, and holds what is seen but not saved: the camera, the selected
- * feature and the ringed spot. Fires `select`, `camera` while it moves and `camera-rest` after.
+ * feature, the ringed spot and the highlight. Fires `select`, `highlight`, `camera` while it moves
+ * and `camera-rest` after.
  */
 export class Display extends EventTarget {
   selection?: Selection;
@@ -23,6 +25,7 @@ export class Display extends EventTarget {
   private selectedIn?: string;
   private spot?: Position;
   private current: View;
+  private readonly highlights: Highlights;
   private clicks = 0;
   private hasFlown = false;
 
@@ -45,6 +48,10 @@ export class Display extends EventTarget {
 
     const opening = projectOf(store.state).presets[0]?.pose ?? fitting(JAPAN, measure());
     this.current = new BlankView(opening, measure, this.listener);
+    this.highlights = new Highlights(store, layers, () => {
+      this.redraw();
+      this.dispatchEvent(new Event('highlight'));
+    });
     store.addEventListener('change', () => this.redraw());
     layers.addEventListener('change', () => this.redraw());
     this.followCamera();
@@ -52,6 +59,18 @@ export class Display extends EventTarget {
 
   get view(): View {
     return this.current;
+  }
+
+  get hasHighlight(): boolean {
+    return this.highlights.subsets.length > 0;
+  }
+
+  /** The layers that are switched on, and those of which some features are highlighted. */
+  get shownLayers(): Layer[] {
+    const { state } = this.store;
+    const highlighted = new Set(this.highlights.subsets.map(({ layerId }) => layerId));
+
+    return layersOf(state).filter((layer) => isVisible(state, layer) || highlighted.has(layer.id));
   }
 
   /** Call when the camera has come to rest, or the map has a new size. */
@@ -114,17 +133,27 @@ export class Display extends EventTarget {
     if (changed) this.dispatchEvent(new Event('select'));
   }
 
+  /**
+   * Emphasises features of layers that have been read whole, in place of the last ones; with none,
+   * ends that. Resolves with the box around them.
+   */
+  highlight(features: readonly Highlighted[] = []): Promise<Bbox | null> {
+    return this.highlights.replace(features);
+  }
+
   private async selectHit(hit?: FeatureRef & { at: Position }) {
     const click = ++this.clicks;
-    const layer = this.visibleLayers().find(
-      (one) => hit && this.layers.styled(one)?.key === hit.key,
+    const subset = this.highlights.subsets.find(({ key }) => key === hit?.key);
+    const layer = this.shownLayers.find(
+      (one) => one.id === subset?.layerId || (hit && this.layers.styled(one)?.key === hit.key),
     );
+    if (!hit) void this.highlight();
     if (!hit || !layer) return this.select();
 
-    const { label } = this.layers.styled(layer)!.style;
+    const { label } = (subset ?? this.layers.styled(layer)!).style;
     const whole = this.layers.whole(layer)?.key;
     const feature = await this.layers.call((engine) =>
-      engine.feature(hit.key, hit.index, label, whole),
+      engine.feature(subset?.wholeKey ?? hit.key, hit.index, label, whole),
     );
     if (click !== this.clicks) return;
 
@@ -157,9 +186,11 @@ export class Display extends EventTarget {
   }
 
   private redraw() {
+    this.highlights.check();
+
     const { state } = this.store;
     const visible = this.visibleLayers();
-    const selected = visible.find(({ id }) => id === this.selection?.layer.id);
+    const selected = this.shownLayers.find(({ id }) => id === this.selection?.layer.id);
     if (this.selection && !selected) return this.select();
     if (selected) void this.renewSelection(selected);
 
@@ -172,7 +203,10 @@ export class Display extends EventTarget {
           ? this.layers.tiles.layer(id, source)
           : [],
       ),
-      vectors: visible.flatMap((layer) => this.layers.styled(layer) ?? []),
+      vectors: [
+        ...this.highlights.subsets.map(({ key, style }) => ({ key, style })),
+        ...visible.flatMap((layer) => this.layers.styled(layer) ?? []),
+      ],
       background: projectOf(state).background,
       flat: state.flat,
       spot: this.spot,

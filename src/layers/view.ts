@@ -42,6 +42,11 @@ export interface View {
   flyTo(pose: Pose, seconds?: number, signal?: AbortSignal): Promise<boolean>;
   /** The picture is on screen and the camera at rest. At once when nothing can be seen. */
   idle(): Promise<void>;
+  /**
+   * A PNG of the map once it is idle, without controls or credits. Undefined if it cannot be drawn.
+   * A map that is out of sight is drawn for the purpose.
+   */
+  capture(): Promise<Blob | undefined>;
   destroy(): void;
 }
 
@@ -69,6 +74,10 @@ export class BlankView implements View {
   }
 
   async idle(): Promise<void> {}
+
+  capture(): Promise<undefined> {
+    return Promise.resolve(undefined);
+  }
 
   destroy(): void {}
 }

@@ -1,8 +1,11 @@
 import DOMPurify from 'dompurify';
 import { html } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import { basemapOf, isVisible, layersOf } from '../../../project/state.ts';
+import { basemapOf } from '../../../project/state.ts';
+import type { Workspace } from '../../../tools/tool.ts';
 import type { Ui } from './ui.ts';
+
+type Shown = Pick<Workspace, 'store' | 'display'>;
 
 const ENGINE_CREDIT = '<a href="https://cesium.com/platform/cesiumjs/">CesiumJS</a>';
 
@@ -31,14 +34,21 @@ export function renderAttribution(attribution: string) {
     : attribution;
 }
 
-export function renderCredits({ session: { store } }: Ui) {
-  const { state } = store;
-  const shown = [basemapOf(state), ...layersOf(state).filter((layer) => isVisible(state, layer))];
-  const credits = new Set(
-    [...shown.map(({ attribution }) => attribution), ENGINE_CREDIT].filter(Boolean),
-  );
+function attributionsOf({ store: { state }, display }: Shown): string[] {
+  const all = [basemapOf(state), ...display.shownLayers].map(({ attribution }) => attribution);
 
+  return [...new Set([...all, ENGINE_CREDIT].filter(Boolean))];
+}
+
+/** The credits of what is shown, as plain text. A picture of the map must carry them. */
+export function creditsOf(shown: Shown): string[] {
+  return attributionsOf(shown).map((credit) =>
+    credit.startsWith('<') ? sanitize(credit).textContent.trim() : credit,
+  );
+}
+
+export function renderCredits({ session }: Ui) {
   return html`<p class="credits" part="credits">
-    ${[...credits].map((credit) => html`<span>${renderAttribution(credit)}</span>`)}
+    ${attributionsOf(session).map((credit) => html`<span>${renderAttribution(credit)}</span>`)}
   </p>`;
 }

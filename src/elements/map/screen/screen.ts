@@ -53,6 +53,7 @@ export class Screen {
       part.addEventListener('change', refresh);
     }
     for (const type of ['legend', 'progress']) layers.addEventListener(type, refresh);
+    display.addEventListener('highlight', refresh);
     display.addEventListener('camera', () =>
       turnCompass(host.renderRoot, display.view.pose.heading),
     );
@@ -106,9 +107,11 @@ export class Screen {
   onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 'Escape' || this.card || isComposing(event)) return;
 
-    const hasSheet = this.panel ?? this.session.display.selection;
+    const { display } = this.session;
+    const isInDock = (event.target as Element).closest('.dock');
 
-    if (hasSheet && !(event.target as Element).closest('.dock')) this.closeSheet();
+    if ((this.panel ?? display.selection) && !isInDock) this.closeSheet();
+    else if (display.hasHighlight && !isInDock) void display.highlight();
     else if (this.dock.content) this.closeDock();
   }
 
