@@ -44,6 +44,8 @@ export interface Making {
   at: string;
   /** As they were then. */
   sources: Citation[];
+  /** The `Last-Modified` that each layer behind it had, by id. */
+  editions: Record<string, string | undefined>;
   warnings: Phrase[];
 }
 

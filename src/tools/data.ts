@@ -70,6 +70,8 @@ export const getLayerGeoJson = defineTool({
     const layer = findLayer(store.state, name);
     const parse = async (blob: Blob) => JSON.parse(await blob.text()) as unknown;
 
+    context.cite(layer);
+
     return layers.read(layer, signal, async ({ engine, key, info }) => {
       const content = await engine.toGeoJson(key);
       const about = {

@@ -98,6 +98,7 @@ export const exportLayer = defineTool({
     );
     context.signal.throwIfAborted();
     context.download(fileName, content);
+    context.cite(layer);
 
     return {
       layer: layer.title,

@@ -1,5 +1,5 @@
 import { MAX_RESULT_CHARACTERS } from '../limits.ts';
-import type { Handles } from './handles.ts';
+import { isHandle, type Handles } from './handles.ts';
 
 /** Ever harder cuts: the most items that a list or object keeps, and characters that a text does. */
 const CUTS = [
@@ -13,6 +13,8 @@ const CUTS = [
 ] as const;
 const MIN_KEYS = 24;
 const MAX_DEPTH = 8;
+const MAX_SOURCES = 8;
+const MAX_SOURCE_CHARACTERS = 150;
 
 function cut(value: unknown, items: number, characters: number, depth = 0): unknown {
   if (typeof value === 'string') {
@@ -42,12 +44,16 @@ export function forModel(result: Record<string, unknown>, handles: Handles): str
 
   const content = new Blob([result.geojson ? JSON.stringify(result.geojson) : whole]);
   const notice = {
-    handle: result.handle ?? handles.keep({ content, format: 'geojson' }),
+    handle: isHandle(result.handle) ? result.handle : handles.keep({ content, format: 'geojson' }),
     cut: 'This result was cut to fit. readResult reads the rest by its handle; addDataLayer takes the handle as data.',
   };
 
+  // An answer from a few rows still has to name its sources.
+  const sources = cut(result.sources, MAX_SOURCES, MAX_SOURCE_CHARACTERS);
+
   for (const [items, characters] of CUTS) {
-    const text = JSON.stringify({ ...(cut(result, items, characters) as object), ...notice });
+    const rest = cut(result, items, characters) as object;
+    const text = JSON.stringify({ ...rest, sources, ...notice });
     if (text.length <= MAX_RESULT_CHARACTERS) return text;
   }
 

@@ -13,7 +13,7 @@ export interface Kept {
 }
 
 export const isHandle = (value: unknown): value is string =>
-  typeof value === 'string' && /^handle:\w+$/.test(value);
+  typeof value === 'string' && /^handle:\w{1,40}$/.test(value);
 
 /** The latest large results, by handle. */
 export class Handles {

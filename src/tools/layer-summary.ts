@@ -1,6 +1,6 @@
 import type { Citation } from '../evidence.ts';
 import type { Layer } from '../project/model.ts';
-import { isVisible, projectOf, type ProjectState } from '../project/state.ts';
+import { isVisible, layersOf, projectOf, type ProjectState } from '../project/state.ts';
 import type { Workspace } from './tool.ts';
 
 export const AI_SOURCE = 'AI-generated, not official data';
@@ -15,18 +15,32 @@ export function sourceOf({ attribution, aiGenerated }: Layer): string | null {
   return (isHtml ? attribution.replace(/<[^>]*>/g, '').trim() : attribution) || null;
 }
 
-/** What an answer from this layer leaves out, or may have wrong. */
-export function caveatsOf(layer: Layer, { layers }: Workspace) {
+function stalenessOf(layer: Layer, { store, layers }: Workspace): Citation['stale'] {
+  const { made } = layer;
   const status = layers.status(layer);
   const stale = status.status === 'ready' && status.stale;
-  const unplaced = layers.info(layer)?.unplacedCount;
+  if (stale) return { since: new Date(stale.since).toISOString(), error: stale.problem.en };
+
+  const changed = layersOf(store.state).find((source) => {
+    const [then, now] = [made?.editions[source.id], layers.info(source)?.modified];
+
+    return then && now && then !== now;
+  });
+
+  return (
+    changed && { since: made!.at, error: `"${changed.title}" has changed since this was computed.` }
+  );
+}
+
+/** What an answer from this layer leaves out, or may have wrong. */
+export function caveatsOf(layer: Layer, workspace: Workspace) {
+  const stale = stalenessOf(layer, workspace);
+  const unplaced = workspace.layers.info(layer)?.unplacedCount;
 
   return {
     ...(layer.filter && { filter: layer.filter }),
     ...(unplaced ? { unplacedCount: unplaced } : {}),
-    ...(stale && {
-      stale: { since: new Date(stale.since).toISOString(), error: stale.problem.en },
-    }),
+    ...(stale && { stale }),
   };
 }
 
@@ -51,7 +65,9 @@ export function citationsOf(layers: Layer[], workspace: Workspace): Citation[] {
       ...caveats,
     };
 
-    return layer.made ? [...(filter ? [own] : []), ...structuredClone(layer.made.sources)] : own;
+    const behind = structuredClone(layer.made?.sources);
+
+    return behind ? [...(filter || own.stale ? [own] : []), ...behind] : own;
   });
 
   return [...new Map(all.map((citation) => [JSON.stringify(citation), citation])).values()];

@@ -179,6 +179,8 @@ export const describeLayer = defineTool({
   async run({ name }, context) {
     const layer = findLayer(context.store.state, name);
 
+    context.cite(layer);
+
     return context.layers.read(layer, context.signal, async ({ engine, key, info }) => ({
       layer: summarize(layer, context),
       geometry: { ...info.counts },

@@ -19,6 +19,17 @@ test('a result of any shape and size reaches the model as valid JSON of at most 
   );
 });
 
+test('however hard a result is cut, it keeps its sources, and no handle of its own can lengthen it', () => {
+  const sources = ['A', 'B', 'C', 'D'].map((layer) => ({ layer, source: 'City', updated: '2026' }));
+  const wide = Object.fromEntries(Array.from({ length: 24 }, (_, at) => [at, 'x'.repeat(200)]));
+  const result = { ok: true, rows: Array(50).fill(wide), sources, handle: 'h'.repeat(9000) };
+  const text = forModel(result, new Handles());
+  const sent = JSON.parse(text);
+
+  assert.ok(text.length <= 8000);
+  assert.deepEqual([sent.rows.length, sent.sources], [2, sources]);
+});
+
 test('a cut result says so, starts as the whole does, and stays whole under its handle', async () => {
   const handles = new Handles();
   const result = { ok: true, rows: Array.from({ length: 5000 }, (_, id) => ({ id })) };

@@ -46,6 +46,11 @@ export async function addResultLayer(result: Result, context: ToolContext) {
   const { computed, from, method, warnings, style } = result;
   const { store, layers, call, signal } = context;
   const sources = citationsOf(from, context);
+  const editions = Object.fromEntries(
+    from.flatMap((layer) =>
+      layer.made ? Object.entries(layer.made.editions) : [[layer.id, layers.info(layer)?.modified]],
+    ),
+  );
   const title = result.title ?? method[context.language()].replaceAll('/', '／');
   const line = heldLine(
     store.ids,
@@ -55,7 +60,7 @@ export async function addResultLayer(result: Result, context: ToolContext) {
       data: computed.data,
       attribution: [...new Set(sources.flatMap(({ source }) => source ?? []))].join(' / '),
       aiGenerated: from.some(({ aiGenerated }) => aiGenerated),
-      made: { ...call, method, at: new Date().toISOString(), sources, warnings },
+      made: { ...call, method, at: new Date().toISOString(), sources, editions, warnings },
     },
     style,
   );
