@@ -201,6 +201,8 @@ export interface DataEngine {
     options?: LoadOptions,
     report?: (progress: Progress) => void,
   ): Promise<DatasetInfo & { revision: string }>;
+  /** Makes a dataset of some features of another, which keep their indexes and lose their style. */
+  subset(key: string, wholeKey: string, indexes: Uint32Array): void;
   /** Frees a dataset, or stops the load or the job of that name. */
   drop(key: string): void;
 

@@ -5,6 +5,7 @@ import type { DataEngine, StyledDataset } from './contract.ts';
 import { boundsOf, toGeoJson, type Dataset } from './dataset.ts';
 import { Files } from './files.ts';
 import { Load, type LoadParts } from './load.ts';
+import { plainSubset } from './narrow.ts';
 import { Painter } from './paint/painter.ts';
 import { describe } from './query/describe.ts';
 import { featureRow, indexIn } from './query/feature-row.ts';
@@ -80,6 +81,9 @@ export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analy
         if (loads.get(key) === load) loads.delete(key);
       }
     },
+
+    subset: (key, wholeKey, indexes) =>
+      void datasets.set(key, plainSubset(datasetOf(wholeKey), indexes)),
 
     drop(key) {
       jobs.get(key)?.abort();

@@ -13,6 +13,15 @@ export function only(dataset: Dataset, kept: Uint8Array): Dataset {
   return { ...dataset, kept, shapes: dataset.shapes.only(kept), focus: undefined };
 }
 
+/** Some of the features, without the looks that the data or a renderer gave them. */
+export function plainSubset(dataset: Dataset, indexes: Uint32Array): Dataset {
+  const kept = new Uint8Array(dataset.shapes.featureTotal);
+
+  for (const feature of indexes) kept[feature] = dataset.kept?.[feature] ?? 1;
+
+  return { ...only(dataset, kept), rendering: undefined, isPlain: true };
+}
+
 export function limited(dataset: Dataset, limit: number): Dataset {
   const features = featuresOf(dataset);
   if (features.length <= limit) return dataset;
