@@ -1,0 +1,70 @@
+/** A chart as plain JSON: what is drawn, stored with a conversation, and put in a report. */
+import * as v from 'valibot';
+import { EvidenceSchema, PhraseSchema } from './evidence.ts';
+
+export const CHART_TYPES = ['bar', 'line', 'histogram'] as const;
+
+/** `docs/charts.md` states each of these. */
+export const MAX_BARS = 60;
+export const MAX_BINS = 40;
+export const MAX_SERIES = 6;
+export const MAX_POINTS = 400;
+
+/** One for each series. Null is no value, which is not zero. */
+const values = v.array(v.nullable(v.number()));
+
+const common = {
+  title: v.string(),
+  /** The name of the labels, or of what a histogram counts by. */
+  x: v.string(),
+  /** What the drawing leaves out. */
+  notes: v.array(PhraseSchema),
+  sources: EvidenceSchema.entries.sources,
+  /** The query that finds a bar's features again. Without one, bars cannot be pressed. */
+  sql: v.optional(v.string()),
+};
+
+const BarChartSchema = v.object({
+  type: v.literal('bar'),
+  ...common,
+  series: v.array(v.string()),
+  /** An empty label is a blank in the data. */
+  rows: v.array(v.object({ label: v.string(), values })),
+});
+
+const LineChartSchema = v.object({
+  type: v.literal('line'),
+  ...common,
+  series: v.array(v.string()),
+  /** What `at` is: a number, milliseconds to be read as UTC, or the row's place among the rows. */
+  scale: v.picklist(['number', 'time', 'order']),
+  /** In ascending order of `at`. */
+  rows: v.array(v.object({ label: v.string(), at: v.number(), values })),
+});
+
+const HistogramSchema = v.object({
+  type: v.literal('histogram'),
+  ...common,
+  /** Equally wide. Each holds `from`, and holds `to` only if it is `closed`. */
+  bins: v.array(
+    v.object({
+      from: v.number(),
+      to: v.number(),
+      closed: v.optional(v.boolean()),
+      count: v.number(),
+    }),
+  ),
+});
+
+export const ChartSchema = v.variant('type', [BarChartSchema, LineChartSchema, HistogramSchema]);
+
+export type Chart = v.InferOutput<typeof ChartSchema>;
+export type BarChart = v.InferOutput<typeof BarChartSchema>;
+export type LineChart = v.InferOutput<typeof LineChartSchema>;
+export type Histogram = v.InferOutput<typeof HistogramSchema>;
+export type Bin = Histogram['bins'][number];
+
+/** A test of one column of a query's rows. A bar stands for the rows that pass all of its tests. */
+export type Match = { column: string } & (
+  { label: string } | { value: number | null } | Omit<Bin, 'count'>
+);
