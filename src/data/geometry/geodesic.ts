@@ -8,7 +8,7 @@ import { isInside } from './interior.ts';
 import { RADIANS_PER_DEGREE } from './mercator.ts';
 import { POLYGON, type Shapes } from './shapes.ts';
 
-const { WGS84 } = geographiclib.Geodesic;
+const { WGS84, DISTANCE } = geographiclib.Geodesic;
 const SQUARED_ECCENTRICITY = WGS84.f * (2 - WGS84.f);
 /** The ellipsoid's least radius of curvature: no geodesic is shorter than on a sphere of this. */
 const LEAST_RADIUS = WGS84.a * (1 - SQUARED_ECCENTRICITY);
@@ -36,6 +36,15 @@ function reach(origin: Position, longitude: number, latitude: number): Reach {
   const { s12, azi1, azi2 } = WGS84.Inverse(origin.latitude, origin.longitude, onEarth, longitude);
 
   return { latitude: onEarth, longitude, meters: s12!, departure: azi1!, arrival: azi2! };
+}
+
+export function metersApart(a: Position, b: Position): number {
+  return WGS84.Inverse(a.latitude, a.longitude, b.latitude, b.longitude, DISTANCE).s12!;
+}
+
+/** Two positions whose chord is no longer than this are within `meters` of each other. */
+export function chordWithin(meters: number): number {
+  return 2 * LEAST_RADIUS * Math.sin(Math.min(meters / LEAST_RADIUS, Math.PI) / 2);
 }
 
 /** A box that holds every position within `meters` of the origin. */
