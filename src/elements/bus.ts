@@ -2,6 +2,7 @@
  * All that the map and the chat know of each other: DOM events, dispatched on the map element.
  * A request's listener answers by calling `event.respondWith` before it returns.
  */
+import type { Chart } from '../chart.ts';
 import type { Level, Suggestion } from '../config.ts';
 import type { ErrorCode, Problem } from '../errors.ts';
 import type { Evidence } from '../evidence.ts';
@@ -79,6 +80,8 @@ interface Requests {
   'kasugai-call': [detail: ToolRequest, answer: ToolOutcome];
   /** Map to chat. If nobody responds, the map shows the card itself. */
   'kasugai-permission': [detail: PermissionRequest, answer: PermissionAnswer];
+  /** Map to chat, answered once the chart is shown. If nobody responds, the map shows it itself. */
+  'kasugai-chart': [detail: Chart, answer: void];
 }
 
 export interface Notices {

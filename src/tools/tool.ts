@@ -1,4 +1,5 @@
 import type * as v from 'valibot';
+import type { Chart } from '../chart.ts';
 import type { Level, SiteConfig } from '../config.ts';
 import type { Progress } from '../data/contract.ts';
 import type { ToolResult } from '../elements/bus.ts';
@@ -55,6 +56,8 @@ export interface Workspace {
   cited(): Citation[];
   /** That of the screen. */
   language(): Language;
+  /** In the chat, or with none in a dialog. */
+  showChart(chart: Chart): Promise<void>;
   download(name: string, content: Blob): void;
   setMaxSteps(steps: number): void;
 }

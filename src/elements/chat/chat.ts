@@ -58,6 +58,7 @@ const styles = css`
  * @csspart place - A chip that flies to a place.
  * @csspart findings - What the data says of a place, under an answer.
  * @csspart sources - The sources and dates under an answer.
+ * @csspart chart - A chart, with its title and table.
  * @csspart error - The reason why a turn failed.
  * @csspart permission - The permission card.
  * @csspart settings - The settings form.

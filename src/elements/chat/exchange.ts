@@ -1,6 +1,7 @@
 /** The conversation as the user sees it. The schemas check what comes back from storage. */
 import * as v from 'valibot';
 import type { Ending } from '../../agent/loop.ts';
+import { ChartSchema } from '../../chart.ts';
 import { PhraseSchema } from '../../evidence.ts';
 import type { Language } from '../../language.ts';
 import type { ToolResult } from '../bus.ts';
@@ -13,6 +14,8 @@ const ChoiceSchema = v.object({
   go: v.union([v.object({ name: v.string(), args: v.unknown() }), v.string()]),
 });
 
+export const ReportArgumentsSchema = v.looseObject({ title: v.string() });
+
 const BlockSchema = v.variant('type', [
   v.object({ type: v.literal('answer'), markdown: v.string() }),
   v.object({ type: v.literal('note'), text: PhraseSchema, isAside: v.optional(v.boolean()) }),
@@ -23,6 +26,8 @@ const BlockSchema = v.variant('type', [
     /** Absent while the call runs. */
     outcome: v.optional(v.object({ ok: v.boolean(), caption: PhraseSchema, output: v.string() })),
   }),
+  v.object({ type: v.literal('chart'), chart: ChartSchema }),
+  v.object({ type: v.literal('report'), args: ReportArgumentsSchema }),
   v.object({ type: v.literal('choices'), choices: v.array(ChoiceSchema) }),
   v.object({
     type: v.literal('states'),
@@ -72,6 +77,9 @@ function linesOf(block: Block, language: Language): string[] {
       return [block.text[language]];
     case 'call':
       return block.outcome ? [block.outcome.caption[language]] : [];
+    case 'chart':
+    case 'report':
+      return [];
     case 'choices':
       return block.choices.map(({ title }) => `- ${title}`);
     case 'states':

@@ -49,6 +49,7 @@ interface Listeners {
   /** The map, or what it says, has changed. */
   onChange(): void;
   onPermission: (event: RequestEvent<'kasugai-permission'>) => void;
+  onChart: (event: RequestEvent<'kasugai-chart'>) => void;
 }
 
 /** Finds a chat's map, whichever of the two comes first, and keeps up with what it says. */
@@ -94,6 +95,7 @@ export class MapLink {
     const target = map as HTMLElement | undefined;
     target?.addEventListener('kasugai-context-changed', this.refresh, options);
     target?.addEventListener('kasugai-permission', this.listeners.onPermission, options);
+    target?.addEventListener('kasugai-chart', this.listeners.onChart, options);
     this.refresh();
   };
 

@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import { untilAborted } from '../../abort.ts';
 import { KasugaiError, problemOf, type Problem } from '../../errors.ts';
 import type { Evidence } from '../../evidence.ts';
@@ -5,7 +6,13 @@ import type { Phrase } from '../../language.ts';
 import { failure } from '../../tools/outcome.ts';
 import { ask, type ToolOutcome } from '../bus.ts';
 import type { Conversation } from './conversation.ts';
-import type { Block, Choice, Exchange, SendResult } from './exchange.ts';
+import {
+  ReportArgumentsSchema,
+  type Block,
+  type Choice,
+  type Exchange,
+  type SendResult,
+} from './exchange.ts';
 import { withEvidence } from './grounds.ts';
 import { NO_MAP } from './map-link.ts';
 
@@ -21,6 +28,8 @@ export class Recorder {
   readonly toolCalls: SendResult['toolCalls'] = [];
   /** Whether a tool is running now. */
   isCalling = false;
+  /** What the running tool has shown. It follows that tool's line. */
+  readonly exhibits: Block[] = [];
 
   /** `exchange` is already part of `conversation`. */
   constructor(
@@ -75,6 +84,9 @@ export class Recorder {
     const outcome = await this.lookUp(name, args);
     this.replaceLast(this.lineFor(name, args, outcome));
     this.show(outcome.evidence, args);
+    this.exhibits.splice(0).forEach((block) => this.add(block));
+    if (name === 'showReport' && outcome.result.ok && v.is(ReportArgumentsSchema, args))
+      this.add({ type: 'report', args });
 
     return outcome;
   };

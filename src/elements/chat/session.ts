@@ -1,6 +1,7 @@
 import type { ReactiveController } from 'lit';
 import type { Connection } from '../../agent/connection.ts';
 import { reopened } from '../../agent/history.ts';
+import type { Chart } from '../../chart.ts';
 import { languageOf, type Language } from '../../language.ts';
 import { DEFAULT_STEPS } from '../../limits.ts';
 import { failure } from '../../tools/outcome.ts';
@@ -17,6 +18,7 @@ import { Permissions } from './permissions.ts';
 import { isCommand } from './plain/is-command.ts';
 import { Turns, type Work } from './turns.ts';
 import { loadMarkdown } from './view/answer.ts';
+import { loadChart } from './view/exhibits.ts';
 
 function plainly(words: string, language: Language): Work {
   return async (recorder) => {
@@ -54,6 +56,7 @@ export class Session implements ReactiveController {
     this.link = new MapLink(chat, {
       onChange: () => this.followProject(),
       onPermission: this.permissions.onRequest,
+      onChart: (event) => event.respondWith(this.showChart(event.detail)),
     });
     this.turns = new Turns(this, this.redraw);
     chat.addController(this);
@@ -172,6 +175,11 @@ export class Session implements ReactiveController {
   startOver(): void {
     this.turns.queue.discardAll();
     this.conversation.clear();
+  }
+
+  private async showChart(chart: Chart) {
+    await loadChart();
+    await this.turns.addChart(chart);
   }
 
   private askModel(connection: Connection): Work {

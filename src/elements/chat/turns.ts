@@ -1,3 +1,4 @@
+import type { Chart } from '../../chart.ts';
 import { failure } from '../../tools/outcome.ts';
 import { problemOf } from '../../errors.ts';
 import type { Language } from '../../language.ts';
@@ -50,6 +51,19 @@ export class Turns {
 
   reopen(exchange: Exchange, work: Work): Promise<SendResult> {
     return this.queue.add(undefined, (job) => this.run(job, exchange, work));
+  }
+
+  /** A chart joins the exchange whose tool made it. One from the page has an exchange of its own. */
+  async addChart(chart: Chart): Promise<void> {
+    const { recorder } = this.running ?? {};
+    if (recorder?.isCalling) return void recorder.exhibits.push({ type: 'chart', chart });
+
+    await this.start(chart.title, (own) => {
+      own.add({ type: 'chart', chart });
+      own.show({ sources: chart.sources, places: [], findings: [] });
+
+      return Promise.resolve({ reason: 'done' });
+    });
   }
 
   /** Reverses all that an exchange changed. The model hears of it with the next question. */

@@ -29,6 +29,7 @@ export function open(
       container: root.querySelector('.globe')!,
       showCard: (request) =>
         ask(element, 'kasugai-permission', request) ?? screen.showCard(request),
+      showChart: async (chart) => ask(element, 'kasugai-chart', chart),
     },
     site,
   );

@@ -1,4 +1,5 @@
 import { atMost } from '../../abort.ts';
+import type { Chart } from '../../chart.ts';
 import type { DataEngine } from '../../data/contract.ts';
 import { KasugaiError } from '../../errors.ts';
 import type { Citation } from '../../evidence.ts';
@@ -49,6 +50,7 @@ export interface SessionHost {
   container: HTMLElement;
   hostTools: ReadonlyMap<string, HostTool>;
   showCard(request: PermissionRequest): Promise<PermissionAnswer>;
+  showChart(chart: Chart): Promise<void>;
 }
 
 function download(name: string, content: Blob) {
@@ -121,6 +123,7 @@ export class Session {
       display,
       config,
       download,
+      showChart: (chart) => host.showChart(chart),
       cited: () => [...this.cited.values()],
       language: () => element.language,
       fileName: site.fileName,

@@ -15,6 +15,7 @@ import { icon } from '../../icon.ts';
 import type { Block, Choice, Exchange } from '../exchange.ts';
 import type { Session } from '../session.ts';
 import { renderAnswer } from './answer.ts';
+import { renderChatChart, renderReportButton } from './exhibits.ts';
 import { renderGrounds } from './grounds.ts';
 import type { Visit } from './places.ts';
 import { STRINGS } from './strings.ts';
@@ -78,6 +79,10 @@ function renderBlock(block: Block, exchange: Exchange, session: Session) {
       </p>`;
     case 'call':
       return renderCall(block, !ending, session);
+    case 'chart':
+      return renderChatChart(block.chart, session);
+    case 'report':
+      return renderReportButton(block, exchange, session);
     case 'choices':
       return html`<div class="choices">
         ${block.choices.map((one) => renderChoice(one, session))}

@@ -1,0 +1,45 @@
+/** What tools put in the conversation besides their line: charts, and the way back to a report. */
+import { html } from 'lit';
+import { FileText } from 'lucide';
+import type { Chart } from '../../../chart.ts';
+import type { OnPick } from '../../chart/chart.ts';
+import { icon } from '../../icon.ts';
+import type { Block, Exchange } from '../exchange.ts';
+import type { Session } from '../session.ts';
+import { STRINGS } from './strings.ts';
+
+export const loadChart = () => import('./chat-chart.ts');
+
+/** Until its element is defined, or if that fails, the title stands for it. */
+export function renderChatChart(chart: Chart, session: Session) {
+  const onPick: OnPick = async ({ name, args }) => {
+    const { result, caption } = await session.press(name, args);
+
+    return { ...caption, ok: result.ok };
+  };
+
+  loadChart().catch(() => {});
+
+  return html`<kasugai-chat-chart
+    exportparts="chart"
+    .chart=${chart}
+    .language=${session.language}
+    .onPick=${onPick}
+    >${chart.title}</kasugai-chat-chart
+  >`;
+}
+
+export function renderReportButton(
+  { args }: Extract<Block, { type: 'report' }>,
+  exchange: Exchange,
+  session: Session,
+) {
+  return html`<button
+    class="outlined choice"
+    data-ui-bridge="chat-report"
+    @click=${() => session.follow(exchange, 'showReport', args)}
+  >
+    <span class="status">${icon(FileText)} ${STRINGS[session.language].openReport}</span>
+    <span>${args.title}</span>
+  </button>`;
+}
