@@ -2,7 +2,7 @@
 import { KasugaiError, problemOf } from '../errors.ts';
 import { extensionOf } from '../formats.ts';
 import type { Phrase } from '../language.ts';
-import { toIsoDate } from './dates.ts';
+import { toIsoDate } from '../dates.ts';
 import { option, type Declaration } from './kasc.ts';
 import { isVectorType, TILE_TYPES, UNAPPLIED_OPTIONS } from './line-types.ts';
 import type { Basemap, DefaultStyles, Layer, Line } from './model.ts';

@@ -1,4 +1,4 @@
-/** Dates as people type them on a layer's line. */
+/** Dates as people type them on a layer's line or in a cell. */
 
 /** The year before each era's first. */
 const ERAS: Record<string, number> = {
