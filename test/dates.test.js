@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { citationText, dateText } from '../../src/citation.ts';
+import { citationText, dateText } from '../src/citation.ts';
 import { toIsoDate } from '../src/dates.ts';
 
 test('a date reads the same however it is typed, and no more precisely', () => {
