@@ -19,6 +19,17 @@ export const text = v.pipe(
   v.maxLength(MAX_TEXT_LENGTH),
 );
 
+export const conditions = v.array(
+  v.strictObject({
+    field: v.string(),
+    op: v.optional(
+      v.picklist(['=', '!=', '<', '<=', '>', '>=', 'contains', 'empty', 'notEmpty']),
+      '=',
+    ),
+    value: v.optional(v.union([v.string(), v.number(), v.boolean()])),
+  }),
+);
+
 export const latitude = between(-90, 90);
 export const longitude = between(-180, 180);
 export const layerName = described(text, 'Layer id or title');

@@ -63,12 +63,18 @@ export function testEngine() {
 }
 
 /**
- * Runs a kernel on layers given as `{features, fields?, where?}`. Gives its facts and warnings, and
+ * Runs a kernel on layers given as `{features, fields?, where?, conditions?, titles?}`. Gives its facts and warnings, and
  * the features of the layer that it makes.
  */
 export async function analysis(kernel, layers, options) {
   const engine = testEngine();
-  const inputs = layers.map(({ fields = [] }, at) => ({ key: `${at}`, title: `L${at}`, fields }));
+  const inputs = layers.map(({ fields = [], titles, conditions: where }, at) => ({
+    key: `${at}`,
+    title: `L${at}`,
+    fields,
+    titles,
+    where,
+  }));
 
   for (const [at, { features, where }] of layers.entries()) {
     await engine.load(`${at}`, sourceOf(collection(features), { where }));

@@ -5,24 +5,31 @@ import type { RunningWorker } from '../../workers/start.ts';
 import { ofColumns, type Attributes, type Column } from '../attributes.ts';
 import type { Progress } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
-import { fieldNamed } from '../query/title.ts';
+import { passing } from '../query/conditions.ts';
+import { fieldNamed, titlesOf } from '../query/title.ts';
 import { computedOf } from '../snapshot.ts';
 import type { AnalysisApi, SentInput } from './api.ts';
 import type { Analysis, AnalysisRequest } from './contract.ts';
 import type { MadeFeatures } from './kernel.ts';
 
-function sent(dataset: Dataset, { title, fields }: AnalysisRequest['inputs'][number]): SentInput {
-  const { shapes, attributes, kept } = dataset;
+function sent(dataset: Dataset, input: AnalysisRequest['inputs'][number]): SentInput {
+  const { title, fields = [], where = [], titles } = input;
+  const { shapes, attributes } = dataset;
   const columns = fields.map((name) => {
     const field = fieldNamed(dataset, name);
     if (field === undefined) throw notFound({ en: 'field', ja: '属性' }, name, attributes.fields);
 
-    const column = attributes.column(field);
-
-    return Array.from({ length: shapes.featureTotal }, (_, feature) => column(feature));
+    return attributes.column(field);
   });
 
-  return { title, arrays: shapes.arrays, kept, columns };
+  return {
+    title,
+    arrays: shapes.arrays,
+    kept: where.length > 0 ? passing(dataset, where) : dataset.kept,
+    columns: [...columns, ...(titles ? [titlesOf(dataset, titles.label)] : [])].map((column) =>
+      Array.from({ length: shapes.featureTotal }, (_, feature) => column(feature)),
+    ),
+  };
 }
 
 /** A field whose name is taken gets a number. The analysis's own keep theirs, so callers know them. */

@@ -1,6 +1,6 @@
 /** Runs work on whole layers in the workers, as a task that shows its progress and can be stopped. */
 import { proxy } from 'comlink';
-import type { Analysis, AnalysisRequest } from '../../data/analysis/contract.ts';
+import type { Analysis, AnalysisRequest, Extract } from '../../data/analysis/contract.ts';
 import type { FactsOf, KernelName, OptionsOf } from '../../data/analysis/kernels.ts';
 import type { Progress } from '../../data/contract.ts';
 import type { Phrase } from '../../language.ts';
@@ -31,7 +31,7 @@ export async function compute<Result>(
 interface Request<Name extends KernelName> {
   kernel: Name;
   task: Phrase;
-  inputs: { layer: Layer; fields?: string[] }[];
+  inputs: ({ layer: Layer } & Extract)[];
   options: OptionsOf<Name>;
   preview?: Partial<AnalysisRequest['preview']>;
 }
@@ -45,10 +45,10 @@ export function analyze<Name extends KernelName>(
   return compute(context, task, layers, ({ engine, id, readings }, report) => {
     const request: AnalysisRequest = {
       kernel,
-      inputs: inputs.map(({ layer, fields = [] }, place) => ({
+      inputs: inputs.map(({ layer, ...extract }, place) => ({
         key: readings[place]!.key,
         title: layer.title,
-        fields,
+        ...extract,
       })),
       options,
       preview: { limit: PREVIEW_ROWS, ...preview },

@@ -90,6 +90,10 @@ export async function addResultLayer(result: Result, context: ToolContext) {
   return {
     layer: await summarizeWithLegend(layer, context),
     rowCount: computed.rowCount,
-    rows: computed.preview.map(({ index, properties }) => ({ index, properties })),
+    rows: computed.preview.map(({ index, properties }) => ({
+      index,
+      title: places.find((place) => place.index === index)?.title ?? '',
+      properties,
+    })),
   };
 }
