@@ -12,6 +12,8 @@ const CUTS = [
   [1, 100],
 ] as const;
 const MIN_KEYS = 24;
+/** A computed layer's own fields come last, and they are the answer. */
+const LAST_KEYS = 8;
 const MAX_DEPTH = 8;
 const MAX_SOURCES = 8;
 const MAX_SOURCE_CHARACTERS = 150;
@@ -32,7 +34,9 @@ function cut(value: unknown, items: number, characters: number, depth = 0): unkn
     return [...value.slice(0, length).map(inner), ...more];
   }
 
-  const entries = Object.entries(value).slice(0, Math.max(items, MIN_KEYS));
+  const entries = Object.entries(value);
+  const excess = entries.length - Math.max(items, MIN_KEYS);
+  if (excess > 0) entries.splice(-LAST_KEYS - excess, excess, ['…', `${excess} more`]);
 
   return Object.fromEntries(entries.map(([key, item]) => [key, inner(item)]));
 }

@@ -30,6 +30,14 @@ test('however hard a result is cut, it keeps its sources, and no handle of its o
   assert.deepEqual([sent.rows.length, sent.sources], [2, sources]);
 });
 
+test('a row of many fields keeps its last ones, and says how many are left out', () => {
+  const fields = Array.from({ length: 200 }, (_, at) => [`field ${at}`, 'x'.repeat(50)]);
+  const rows = [{ ...Object.fromEntries(fields), count: 7 }];
+  const [row] = JSON.parse(forModel({ ok: true, rows }, new Handles())).rows;
+
+  assert.deepEqual([row['field 0'].length, row['…'], row.count], [50, '151 more', 7]);
+});
+
 test('a cut result says so, starts as the whole does, and stays whole under its handle', async () => {
   const handles = new Handles();
   const result = { ok: true, rows: Array.from({ length: 5000 }, (_, id) => ({ id })) };
