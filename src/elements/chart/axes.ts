@@ -22,7 +22,7 @@ const WIDTHS = { narrow: 250, wide: 480 };
 const NARROW_LETTER = 7;
 const WIDE_LETTER = 12;
 const TICK_GAP = 10;
-const MAX_TICK_LENGTH = 12;
+const MAX_TICK_LENGTH = 16;
 
 export const percent = (share: number) => `${Number(share.toFixed(2))}%`;
 
@@ -62,15 +62,25 @@ function laidOut({ place, text: whole }: Tick, width: number) {
   return { place, text, anchor, left, right: left + size };
 }
 
-/** Every tick, or every second, and so on, until none touches the next. */
+/** Every tick, or every second, and so on, so that none touches the next. Uneven ones as they fit. */
 function fitted(all: Tick[], width: number) {
   const laid = all.map((tick) => laidOut(tick, width));
+  const clearOf = (ticks: typeof laid) => {
+    let edge = -Infinity;
+
+    return ticks.filter(({ left, right }) => {
+      if (left < edge + TICK_GAP) return false;
+      edge = right;
+
+      return true;
+    });
+  };
+  const most = clearOf(laid);
 
   for (let stride = 1; ; stride++) {
-    const kept = laid.filter((_, place) => place % stride === 0);
+    const even = laid.filter((_, place) => place % stride === 0);
 
-    if (kept.slice(1).every(({ left }, place) => left >= kept[place]!.right + TICK_GAP))
-      return kept;
+    if (clearOf(even).length === even.length) return even.length * 2 > most.length ? even : most;
   }
 }
 

@@ -30,6 +30,7 @@ export function renderBars({ x, series, rows }: BarChart, language: Language, pi
       x=${percent(value! < 0 ? zero - size : zero)} width=${percent(size)} />`;
 
     return html`<svg aria-hidden="true">
+        <rect class="chart-track" width="100%" height="100%" rx="2" />
         ${size ? bar : nothing}
         <line class="chart-zero" x1=${percent(zero)} x2=${percent(zero)} y1="-25%" y2="125%" />
       </svg>

@@ -19,7 +19,7 @@ function renderKey({ type }: Chart, series: string[]) {
   const sample =
     type === 'line'
       ? svg`<path d="M0 5h22" />`
-      : svg`<rect class="chart-mark" x="10" width="12" height="10" rx="2" />`;
+      : svg`<rect class="chart-mark" width="22" height="10" rx="2" />`;
 
   return html`<div class="chart-key" aria-hidden="true">
     ${series.map(

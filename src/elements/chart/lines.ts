@@ -15,38 +15,51 @@ const SPAN = [2, 98];
 const PIXELS_PER_TICK = 60;
 /** With more points than this, only one that no line reaches gets a dot. */
 const MAX_DOTS = 36;
+const MAX_TYPED_DATE = 12;
 
-/** As coarse as the ticks are. The year is left out only where hours are shown. */
-function dateTexts(dates: Date[], language: Language): string[] {
+/** As coarse as the dates are. Days and hours say their year or day once, which leaves room for more. */
+function dateTexts(moments: number[], language: Language): string[] {
+  const dates = moments.map((moment) => new Date(moment));
   const all = (ending: string) => dates.every((date) => date.toISOString().includes(ending));
-  const month = language === 'ja' ? 'numeric' : 'short';
-  const format: Intl.DateTimeFormatOptions = all('-01-01T00:00:00')
-    ? { year: 'numeric' }
-    : all('-01T00:00:00')
-      ? { year: 'numeric', month }
-      : all('T00:00:00')
-        ? { year: 'numeric', month, day: 'numeric' }
-        : all(':00.000')
-          ? { month, day: 'numeric', hour: 'numeric', minute: 'numeric', hourCycle: 'h23' }
-          : { timeStyle: 'medium', hourCycle: 'h23' };
+  const year = { year: 'numeric' } as const;
+  const month = { month: language === 'ja' ? 'numeric' : 'short' } as const;
+  const day = { ...month, day: 'numeric' } as const;
+  const second = all(':00.000') ? undefined : 'numeric';
+  const time = { hour: 'numeric', minute: 'numeric', second, hourCycle: 'h23' } as const;
+  const write = (date: Date, format: Intl.DateTimeFormatOptions) =>
+    date.toLocaleString(language, { ...format, timeZone: 'UTC' });
 
-  return dates.map((date) => date.toLocaleString(language, { ...format, timeZone: 'UTC' }));
+  if (all('-01-01T00:00:00')) return dates.map((date) => write(date, year));
+  if (all('-01T00:00:00')) return dates.map((date) => write(date, { ...year, ...month }));
+
+  const [period, detail] = all('T00:00:00') ? [year, day] : [day, time];
+
+  return dates.map((date, tick) =>
+    write(
+      date,
+      tick > 0 && write(date, period) === write(dates[0]!, period)
+        ? detail
+        : { ...period, ...detail },
+    ),
+  );
 }
 
-/** Round values, unless they would be finer than the data: then the rows' own labels. */
+/** Names and a few dates stand as they were typed. Otherwise round values, no finer than the data. */
 function ticksOf({ scale, rows }: LineChart, count: number, language: Language) {
-  const domain = [rows[0]!.at, rows.at(-1)!.at];
-  const own = rows.map(({ at, label }) => ({ at, text: label || STRINGS[language].blank }));
-  if (scale === 'order') return own;
+  const areShort = rows.every(({ label }) => label.length <= MAX_TYPED_DATE);
 
+  if (scale === 'order' || (scale === 'time' && rows.length <= MAX_DOTS && areShort)) {
+    return rows.map(({ at, label }) => ({ at, text: label || STRINGS[language].blank }));
+  }
+
+  const domain = [rows[0]!.at, rows.at(-1)!.at];
   const axis = scale === 'time' ? scaleUtc(domain, SPAN) : scaleLinear(domain, SPAN);
   const round = axis.ticks(count).map(Number);
-  if (round.length >= rows.length || round.length < 2) return own;
+  const areTooFine = round.some((at) => !Number.isInteger(at)) && rows.every(({ at }) => Number.isInteger(at));
+  const places = areTooFine || round.length < 2 ? rows.map(({ at }) => at) : round;
+  const texts = (scale === 'time' ? dateTexts : tickTexts)(places, language);
 
-  const dates = round.map((at) => new Date(at));
-  const texts = scale === 'time' ? dateTexts(dates, language) : tickTexts(round, language);
-
-  return round.map((at, tick) => ({ at, text: texts[tick]! }));
+  return places.map((at, tick) => ({ at, text: texts[tick]! }));
 }
 
 export function renderLines(chart: LineChart, language: Language) {

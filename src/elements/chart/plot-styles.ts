@@ -35,7 +35,7 @@ const series = css`
 const bars = css`
   .chart-of-bar {
     display: grid;
-    grid-template-columns: fit-content(42%) minmax(0, 1fr) auto;
+    grid-template-columns: fit-content(min(42cqi, 15em)) minmax(0, 1fr) auto;
     column-gap: 8px;
   }
 
@@ -59,6 +59,12 @@ const bars = css`
 
   .chart-lengths svg {
     height: 14px;
+  }
+
+  /* It leads the eye from a short bar to its figure. */
+  .chart-track {
+    fill: var(--chart-line);
+    opacity: 0.25;
   }
 
   .chart-label {
