@@ -153,10 +153,9 @@ export function filesAt(tokens: Token[], at: number): FileReference[] {
   });
 }
 
-/** Each distinct file that a query reads. Never throws. */
-export function filesIn(sql: string): FileReference[] {
-  const tokens = tokenize(sql);
-  const files = new Map<string, FileReference>();
+/** The tokens at which a table starts. */
+export function tablesAmong(tokens: Token[]): number[] {
+  const places: number[] = [];
   const outer: (typeof level)[] = [];
   let level = { opener: '', isInFrom: false };
 
@@ -174,12 +173,18 @@ export function filesIn(sql: string): FileReference[] {
       level.isInFrom = isFrom;
     }
 
-    if (isFrom || (level.isInFrom && (key === 'JOIN' || key === ','))) {
-      for (const file of filesAt(tokens, at + 1)) files.set(file.id, file);
-    }
+    if (isFrom || (level.isInFrom && (key === 'JOIN' || key === ','))) places.push(at + 1);
   });
 
-  return [...files.values()];
+  return places;
+}
+
+/** Each distinct file that a query reads. Never throws. */
+export function filesIn(sql: string): FileReference[] {
+  const tokens = tokenize(sql);
+  const files = tablesAmong(tokens).flatMap((at) => filesAt(tokens, at));
+
+  return [...new Map(files.map((file) => [file.id, file])).values()];
 }
 
 const isView = ({ key }: Token, at: number, tokens: Token[]) =>

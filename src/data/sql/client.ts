@@ -7,6 +7,8 @@ import type { QueryApi } from './job.ts';
 import { TIME_LIMIT_MS } from './limits.ts';
 import { unpack } from './packed.ts';
 import { Runner } from './runner.ts';
+import { asLayer } from './supply.ts';
+import { tableOf } from './table.ts';
 
 /** `start` is called at once, and again for a query that finds the worker ended. */
 export function createSql(start: () => RunningWorker<QueryApi>, timeLimitMs = TIME_LIMIT_MS): Sql {
@@ -57,14 +59,28 @@ export function createSql(start: () => RunningWorker<QueryApi>, timeLimitMs = TI
     async select(text, sources, signal, view) {
       const datasets = [...sources.values()];
       const files = new Map([...sources].map(([id, dataset]) => [id, runner.outline(dataset)]));
-      const [rows, { datasetOf, warningsOfFiles }] = await Promise.all([
+      const [rows, { featuresOfTable, warningsOfFiles }] = await Promise.all([
         runner.run({ kind: 'select', text, files, view }, datasets, signal),
         import('./result.ts'),
       ]);
 
-      const result = await datasetOf(rows, runner.byId(datasets));
+      const result = await featuresOfTable(tableOf(rows, runner.byId(datasets)));
 
       return { ...result, warnings: [...result.warnings, ...warningsOfFiles(text, sources)] };
+    },
+
+    async query(text, tables, signal, options) {
+      const datasets = tables.map(({ dataset }) => dataset);
+      const layers = tables.map(({ dataset, written, names }) => ({
+        ...asLayer(runner.outline(dataset)),
+        kept: dataset.kept,
+        written,
+        names,
+      }));
+      const job = { kind: 'query', text, layers, view: undefined, ...options } as const;
+      const rows = await runner.run(job, datasets, signal);
+
+      return tableOf(rows, runner.byId(datasets), layers.length);
     },
   };
 }

@@ -3,6 +3,46 @@ import type { Column } from '../attributes.ts';
 import type { Bbox } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 
+/** What a query may call a layer. */
+export interface TableNames {
+  /** As its FROM clauses have it. */
+  written: string[];
+  /** Its id and titles, each of which may stand before a column's name. */
+  names: string[];
+}
+
+/** A query over loaded layers, as the page sends it. `computeQuery` makes one. */
+export interface LayerQuery {
+  sql: string;
+  layers: (TableNames & { key: string; label?: string })[];
+}
+
+export interface QueryOptions {
+  /** Rows past this many are counted, and not kept. */
+  limit?: number;
+  /** Asks for `featuresOf`. `sole` is cheaper, and leaves out a layer that gave a row several. */
+  trace?: 'all' | 'sole';
+}
+
+/** The result of a query over layers. */
+export interface SqlTable {
+  fields: string[];
+  /** Those of the fields whose values are GeoJSON geometries. */
+  geometryFields: string[];
+  /** The rows that can be read. */
+  rowCount: number;
+  /** With those past `limit`. */
+  total: number;
+  /** A missing value is null. */
+  column(field: string): Column;
+  /**
+   * For each of the query's layers, the ascending indexes of the features that a row came from: through
+   * joins, groups, DISTINCT, set operations, WITH and subqueries in FROM. A subquery that stands for a
+   * value or a condition adds none, nor does a recursive table. All are empty without `trace`.
+   */
+  featuresOf(row: number): Uint32Array[];
+}
+
 /**
  * The SQL engine, as the data worker uses it. It runs in a worker of its own, which is ended when
  * `signal` aborts or a query passes its time limit. Failures are `KasugaiError`s.
@@ -26,4 +66,11 @@ export interface Sql {
     signal: AbortSignal,
     view?: Bbox,
   ): Promise<Dataset>;
+  /** A query whose tables are layers, as filtered. It measures in metres, and can read no file. */
+  query(
+    sql: string,
+    layers: (TableNames & { dataset: Dataset })[],
+    signal: AbortSignal,
+    options?: QueryOptions,
+  ): Promise<SqlTable>;
 }

@@ -2,6 +2,7 @@
 import type { Geometry } from 'geojson';
 import type { Bbox } from '../contract.ts';
 import type { ShapeArrays } from '../geometry/shapes.ts';
+import type { QueryOptions, TableNames } from './contract.ts';
 import type { Packed } from './packed.ts';
 
 /** A dataset, without its values. */
@@ -16,9 +17,16 @@ export interface Outline {
   isPart: boolean;
 }
 
+/** A layer as a table. */
+export interface LayerOutline extends Outline, TableNames {
+  /** 1 for each feature that its filter keeps. */
+  kept: Uint8Array | undefined;
+}
+
 export type Task =
   | { kind: 'filter' | 'evaluate'; text: string; table: Outline }
-  | { kind: 'select'; text: string; files: Map<string, Outline> };
+  | { kind: 'select'; text: string; files: Map<string, Outline> }
+  | ({ kind: 'query'; text: string; layers: LayerOutline[] } & QueryOptions);
 
 export type Job = Task & { view: Bbox | undefined };
 
@@ -50,7 +58,11 @@ export interface ResultColumn {
 
 export interface Rows {
   rowCount: number;
+  /** With the rows that were only counted. */
+  total: number;
   columns: ResultColumn[];
+  /** For each mention of a layer, each row's features: an index, a list with commas, or `SEVERAL`. */
+  traces: { layer: number; values: Packed }[];
   /** The geometries of the negative handles. */
   computed: Map<number, Geometry>;
 }
@@ -66,6 +78,9 @@ export interface QueryApi {
   run(job: Job, timeLimitMs: number): Rows;
   drop(id: number): void;
 }
+
+/** In a trace, in place of a list that was not asked for. */
+export const SEVERAL = -1;
 
 /** A feature's geometry goes through SQL as `id * HANDLE_SPAN + feature`. */
 export const HANDLE_SPAN = 2 ** 32;

@@ -13,3 +13,6 @@ export const MAX_VALUE_BYTES = 64 * 1024 * 1024;
 export const MAX_MEMORY_BYTES = 512 * 1024 * 1024;
 /** In a quarter circle of ST_Buffer. */
 export const MAX_BUFFER_SEGMENTS = 256;
+/** What `queryLayers` hands to a page's script. */
+export const MAX_ANSWER_ROWS = 250_000;
+export const MAX_ANSWER_CHARACTERS = 100_000_000;

@@ -1,39 +1,13 @@
 /** Makes features of a query's rows. */
 import type { Phrase } from '../../language.ts';
 import { filesIn } from '../../sql-text.ts';
-import type { Attributes, Column } from '../attributes.ts';
+import { ofColumns } from '../attributes.ts';
 import type { Dataset } from '../dataset.ts';
-import { geometryOf } from '../geometry/to-geojson.ts';
 import { placeTable } from '../readers/place-table.ts';
 import { NoPositions } from '../readers/position-columns.ts';
 import { excerpt } from '../values.ts';
-import { featureOfHandle, type ResultColumn, type Rows } from './job.ts';
-import { unpack } from './packed.ts';
+import type { SqlTable } from './contract.ts';
 import { invalid } from './problems.ts';
-import { columnOf } from './supply.ts';
-
-function valuesOf(
-  { values, refersTo }: ResultColumn,
-  { computed }: Rows,
-  sources: Map<number, Dataset>,
-): Column {
-  const own = unpack(values);
-  if (!refersTo) return own;
-
-  const geometryAt: Column = (handle) => {
-    const { id, feature } = featureOfHandle(handle);
-
-    return computed.get(handle) ?? geometryOf(sources.get(id)!.shapes.arrays, feature);
-  };
-  const lookUp =
-    refersTo === 'geometry' ? geometryAt : columnOf(sources.get(refersTo.id)!, refersTo.field);
-
-  return (row) => {
-    const reference = own(row);
-
-    return typeof reference === 'number' ? (lookUp(reference) ?? null) : null;
-  };
-}
 
 function noGeometry(fields: readonly string[]): Error {
   const list = excerpt(fields.join(', '));
@@ -44,20 +18,12 @@ function noGeometry(fields: readonly string[]): Error {
   );
 }
 
-export async function datasetOf(rows: Rows, sources: Map<number, Dataset>): Promise<Dataset> {
-  const columns = new Map(
-    rows.columns.map((column) => [column.name, valuesOf(column, rows, sources)]),
-  );
-  const fields = [...columns.keys()];
-  const attributes: Attributes = {
-    fields,
-    column: (field) => columns.get(field) ?? (() => undefined),
-    row: (row) => Object.fromEntries(fields.map((field) => [field, columns.get(field)!(row)])),
-  };
-  const geom = rows.columns.find(({ refersTo }) => refersTo === 'geometry')?.name;
+export async function featuresOfTable(table: SqlTable): Promise<Dataset> {
+  const { fields, geometryFields, rowCount } = table;
+  const attributes = ofColumns(new Map(fields.map((field) => [field, table.column(field)])));
 
   try {
-    return await placeTable(attributes, rows.rowCount, { geom });
+    return await placeTable(attributes, rowCount, { geom: geometryFields[0] });
   } catch (error) {
     throw error instanceof NoPositions ? noGeometry(fields) : error;
   }

@@ -1,4 +1,5 @@
 /** Gives the query worker a dataset piece by piece. */
+import { fold } from '../../text.ts';
 import type { Column } from '../attributes.ts';
 import type { Dataset } from '../dataset.ts';
 import type { ColumnKey, Need, Outline, Supply } from './job.ts';
@@ -21,6 +22,15 @@ export function outlineOf(dataset: Dataset, id: number): Outline {
         : { name: geometryName ?? DEFAULT_GEOMETRY_NAME, isImplied },
     hasIds: dataset.ids.length > 0,
     isPart: dataset.part !== undefined,
+  };
+}
+
+/** Every layer has a column `geometry`. A field of that name gives way to it. */
+export function asLayer(outline: Outline): Outline {
+  return {
+    ...outline,
+    fields: outline.fields.map((field) => (fold(field) === 'geometry' ? `${field}_1` : field)),
+    geometry: { name: 'geometry', isImplied: false },
   };
 }
 

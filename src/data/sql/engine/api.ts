@@ -20,18 +20,23 @@ const BYTES_PER_VALUE = 13;
 function rowsOf(
   database: Database,
   program: Program,
-  { sql, outputs }: Relation,
+  { sql, outputs, traces = [] }: Relation,
   timeLimitMs: number,
+  limit = Infinity,
 ): Rows {
   const { sites, mostRows } = program;
   const maxRows = Math.max(MAX_ROWS, mostRows);
-  const packers = outputs.map(() => new Packer());
+  const types = [...outputs.map(({ type }) => type), ...traces.map(() => 'any')];
+  const packers = types.map(() => new Packer());
   const computed = new Map<number, Geometry>();
-  let rowCount = 0;
+  let total = 0;
 
   database.select({ sql, sites, rowCount: mostRows, timeLimitMs }, (valueAt) => {
-    for (let column = 0; column < outputs.length; column++) {
-      const { type } = outputs[column]!;
+    if (++total > limit) return;
+    if (total > maxRows) throw tooMuch();
+
+    for (let column = 0; column < types.length; column++) {
+      const type = types[column];
       const value = valueAt(column);
 
       if (type === 'geometry' && typeof value === 'number' && value < 0) {
@@ -42,7 +47,6 @@ function rowsOf(
         BYTES_PER_VALUE + (typeof value === 'string' ? value.length * BYTES_PER_CHARACTER : 0),
       );
     }
-    if (++rowCount > maxRows) throw tooMuch();
   });
 
   const columns = outputs.map(({ name, type, origin }, column) => ({
@@ -51,7 +55,16 @@ function rowsOf(
     refersTo: type === 'geometry' ? type : origin,
   }));
 
-  return { rowCount, columns, computed };
+  return {
+    rowCount: Math.min(total, limit),
+    total,
+    columns,
+    traces: traces.map((layer, place) => ({
+      layer,
+      values: packers[outputs.length + place]!.finish(),
+    })),
+    computed,
+  };
 }
 
 export function createQueryApi(): QueryApi {
@@ -102,8 +115,9 @@ export function createQueryApi(): QueryApi {
 
     run(job, timeLimitMs) {
       const program = programFor(job);
+      const limit = job.kind === 'query' ? job.limit : undefined;
 
-      return rowsOf(database!, program, translateJob(program, job), timeLimitMs);
+      return rowsOf(database!, program, translateJob(program, job), timeLimitMs, limit);
     },
   };
 }

@@ -3,7 +3,7 @@ import { shift } from '../functions/dates.ts';
 import { memberOf } from '../functions/json.ts';
 import { match } from '../functions/patterns.ts';
 import { invalid, lacking } from '../problems.ts';
-import { call, type Expression } from '../syntax/tree.ts';
+import { call, type Expression, type Query } from '../syntax/tree.ts';
 import { arithmetic } from './arithmetic.ts';
 import { translateCall } from './call.ts';
 import { cast } from './cast.ts';
@@ -11,6 +11,7 @@ import { comparable, comparison, joined, membership } from './comparisons.ts';
 import { toText, toTruth, unify } from './convert.ts';
 import {
   findField,
+  isIn,
   isSameName,
   noColumn,
   noTable,
@@ -65,7 +66,7 @@ function column(scope: Scope, { path }: Of<'column'>): Term {
     fields.push(...level.fields);
   if (path.length === 1) throw noColumn(path[0]!, [...fields, ...scope.aliases]);
 
-  const own = fields.filter(({ table }) => isSameName(table, path[0]!));
+  const own = fields.filter((field) => isIn(field, path[0]!));
 
   throw own.length > 0 ? noColumn(path[1]!, own) : noTable(path[0]!, fields);
 }
@@ -116,6 +117,9 @@ function choice(scope: Scope, { branches, otherwise }: Of<'case'>): Term {
   return native(kind, `CASE ${cases.join(' ')} ELSE ${terms.at(-1)!.sql} END`);
 }
 
+/** A subquery in an expression adds nothing to where a row came from. */
+const inner = (scope: Scope, query: Query) => scope.subquery(query, { ...scope, trace: undefined });
+
 function onlyColumn({ outputs }: Relation): Term {
   if (outputs.length === 1) return { ...kindOf(outputs[0]!), sql: 'c0' };
 
@@ -133,7 +137,7 @@ function severalRows(): never {
 }
 
 function subquery(scope: Scope, { query }: Of<'subquery'>): Term {
-  const relation = scope.subquery(query, scope);
+  const relation = inner(scope, query);
   // SQLite would take the first row. The argument keeps it from making the call beforehand.
   const refuse = scope.program.call('several rows', severalRows, ['count(*)']);
 
@@ -144,7 +148,7 @@ function subquery(scope: Scope, { query }: Of<'subquery'>): Term {
 }
 
 function inQuery(scope: Scope, { operand, query }: Of<'inQuery'>): Term {
-  const relation = scope.subquery(query, scope);
+  const relation = inner(scope, query);
   const terms = [translate(scope, operand), onlyColumn(relation)];
   const [left, right] =
     comparable(scope.program, terms) ?? terms.map((term) => toText(scope.program, term));
@@ -179,7 +183,7 @@ function termOf(scope: Scope, expression: Expression): Term {
     case 'subquery':
       return subquery(scope, expression);
     case 'exists':
-      return native(BOOLEAN, `EXISTS (${scope.subquery(expression.query, scope).sql})`);
+      return native(BOOLEAN, `EXISTS (${inner(scope, expression.query).sql})`);
     case 'inQuery':
       return inQuery(scope, expression);
     case 'call':

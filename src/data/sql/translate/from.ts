@@ -11,22 +11,34 @@ import { selectList, union } from './relation.ts';
 import { TableScan } from './scan.ts';
 import { findField, noColumn, type Field, type Relation, type Scope } from './scope.ts';
 import { kindOf, listed, native, NULL } from './term.ts';
+import { tracesIn, type Trace } from './trace.ts';
 
 export interface From {
   sql: string;
   fields: Field[];
+  traces: Trace[];
 }
 
 function noSuchTable(name: string): Error {
   const shown = excerpt(name);
 
   return invalid(
-    `There is no table "${shown}". Name a file in single quotes: FROM 'data/shelters.csv'. Layers are not tables.`,
-    `テーブル「${shown}」はありません。FROM 'data/shelters.csv' のように、ファイルを '…' で囲んで指定してください。レイヤーはテーブルとして使えません。`,
+    `There is no table "${shown}". Name a file in single quotes: FROM 'data/shelters.csv'. Only queryLayers reads layers.`,
+    `テーブル「${shown}」はありません。FROM 'data/shelters.csv' のように、ファイルを '…' で囲んで指定してください。レイヤーを読めるのは queryLayers だけです。`,
   );
 }
 
-export function fromRelation({ program }: Scope, { sql, outputs }: Relation): From {
+function notALayer(name: string): Error {
+  const shown = excerpt(name);
+
+  return invalid(
+    `"${shown}" is not a layer, and this query can read no file or URL. Name a layer: FROM "Its title".`,
+    `「${shown}」はレイヤーではありません。このクエリではファイルや URL は読めません。FROM "レイヤー名" のように指定してください。`,
+  );
+}
+
+export function fromRelation({ program, trace }: Scope, relation: Relation): From {
+  const { sql, outputs } = relation;
   const table = program.newName();
   const fields = outputs.map((output, place) => ({
     name: output.name,
@@ -35,7 +47,11 @@ export function fromRelation({ program }: Scope, { sql, outputs }: Relation): Fr
   }));
 
   // A recursive table must be named directly.
-  return { sql: `${/^\w+$/.test(sql) ? sql : `(${sql})`} AS ${table}`, fields };
+  return {
+    sql: `${/^\w+$/.test(sql) ? sql : `(${sql})`} AS ${table}`,
+    fields,
+    traces: trace ? tracesIn(relation, table) : [],
+  };
 }
 
 function fromFile(scope: Scope, { id, path }: FileReference, isStored: boolean): From {
@@ -45,7 +61,22 @@ function fromFile(scope: Scope, { id, path }: FileReference, isStored: boolean):
 
   const scan = new TableScan(scope.program, outline, isStored);
 
-  return { sql: scan.sql, fields: scan.fields() };
+  return { sql: scan.sql, fields: scan.fields(), traces: [] };
+}
+
+function fromLayer({ program, tables, trace }: Scope, name: string, isStored: boolean) {
+  const layer = tables.layers!.findIndex(({ written }) => written.includes(name));
+  const outline = tables.layers![layer];
+  if (!outline) throw notALayer(name);
+
+  const scan = new TableScan(program, outline, isStored);
+
+  return {
+    sql: scan.sql,
+    fields: scan.fields(),
+    traces: trace ? [{ layer, sql: scan.row }] : [],
+    names: [name, ...outline.names],
+  };
 }
 
 /** The rows of several files, whose columns are matched by name. */
@@ -64,23 +95,26 @@ function fromFiles(scope: Scope, files: FileReference[]): From {
 
   return fromRelation(
     scope,
-    relations.reduce((left, right) => union(scope.program, 'UNION ALL', left, right)),
+    relations.reduce((left, right) => union(scope, 'UNION ALL', left, right)),
   );
 }
 
-function fromSource(scope: Scope, source: Source, isStored: boolean): From & { name?: string } {
+function fromSource(scope: Scope, source: Source, isStored: boolean): From & { names?: string[] } {
   if (source.kind === 'query') return fromRelation(scope, scope.subquery(source.query, scope));
   if (source.kind === 'named') {
     const relation = scope.tables.named.get(fold(source.name));
+    if (!relation && scope.tables.layers) return fromLayer(scope, source.name, isStored);
     if (!relation) throw noSuchTable(source.name);
 
-    return { ...fromRelation(scope, relation), name: source.name };
+    return { ...fromRelation(scope, relation), names: [source.name] };
   }
 
   const [file, ...others] = source.files as [FileReference];
+  // A layer's title may look like a file's name.
+  if (scope.tables.layers) return fromLayer(scope, file.path, isStored);
   if (others.length > 0) return fromFiles(scope, source.files);
 
-  return { ...fromFile(scope, file, isStored), name: /([^/.]*)[^/]*$/.exec(file.path)![1] };
+  return { ...fromFile(scope, file, isStored), names: [/([^/.]*)[^/]*$/.exec(file.path)![1]!] };
 }
 
 /** Each column of USING becomes one field, which hides the two that it joins. */
@@ -116,7 +150,7 @@ function joinUsing({ program }: Scope, { side, using = [] }: Join, left: Field[]
 
 export function translateFrom(scope: Scope, joins: Join[]): From {
   const isStored = joins.length > 1 || scope.outer !== undefined;
-  let all: From = { sql: '', fields: [] };
+  let all: From = { sql: '', fields: [], traces: [] };
 
   for (const join of joins) {
     // DuckDB joins to the table after the comma first; SQLite goes from left to right.
@@ -128,7 +162,7 @@ export function translateFrom(scope: Scope, joins: Join[]): From {
     const source = fromSource(scope, join.source, isStored);
     const own = source.fields.map((field, place) => ({
       ...field,
-      table: alias ?? source.name,
+      tables: alias === undefined ? source.names : [alias],
       name: columnNames[place] ?? field.name,
     }));
     const fields = [...all.fields, ...own];
@@ -141,6 +175,7 @@ export function translateFrom(scope: Scope, joins: Join[]): From {
         ? `${all.sql} ${join.side} JOIN ${source.sql} ON ${joint.on}`
         : `FROM ${source.sql}`,
       fields: joint.fields,
+      traces: [...all.traces, ...source.traces],
     };
   }
 

@@ -3,7 +3,7 @@ import { excerpt } from '../../values.ts';
 import { invalid } from '../problems.ts';
 import type { Expression, Item, Star } from '../syntax/tree.ts';
 import { translate, useField } from './expression.ts';
-import { findField, isSameName, noColumn, noTable, type Field, type Scope } from './scope.ts';
+import { findField, isIn, noColumn, noTable, type Field, type Scope } from './scope.ts';
 import type { Term } from './term.ts';
 
 export interface Selected {
@@ -27,7 +27,7 @@ function ofItem(scope: Scope, item: Item, before: Item[]): Selected {
 }
 
 function ofStar(scope: Scope, { table, excluded, replaced }: Star): Selected[] {
-  const own = scope.fields.filter((field) => table === undefined || isSameName(field.table, table));
+  const own = scope.fields.filter((field) => table === undefined || isIn(field, table));
   if (table !== undefined && own.length === 0) throw noTable(table, scope.fields);
 
   const means = (name: string, field: Field) => findField([field], name) !== undefined;

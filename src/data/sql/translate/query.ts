@@ -6,7 +6,7 @@ import { toNumber, unify } from './convert.ts';
 import { translate } from './expression.ts';
 import { fromRelation, translateFrom } from './from.ts';
 import { selectList, unequalWidths, union } from './relation.ts';
-import type { Output, Relation, Scope } from './scope.ts';
+import type { Relation, Scope } from './scope.ts';
 import { translateSelect } from './select.ts';
 import { isLiteral, listed } from './term.ts';
 
@@ -21,9 +21,9 @@ const EVERYTHING: Select = {
   qualify: undefined,
 };
 
-const enclosed = ({ sql, outputs }: Relation): Relation => ({
-  sql: `SELECT * FROM (${sql})`,
-  outputs,
+const enclosed = (relation: Relation): Relation => ({
+  ...relation,
+  sql: `SELECT * FROM (${relation.sql})`,
 });
 
 function values(scope: Scope, rows: Expression[][]): Relation {
@@ -55,7 +55,7 @@ function translateBody(scope: Scope, body: Body, withFirst?: (first: Relation) =
   const right = translateBody(withFirst?.(left) ?? scope, body.right);
 
   return union(
-    scope.program,
+    scope,
     body.operator,
     left,
     body.right.kind === 'compound' ? enclosed(right) : right,
@@ -78,17 +78,21 @@ function define(around: Scope, { tables, isRecursive }: Query): { scope: Scope; 
   const definitions = tables.map(({ name, columnNames, query }) => {
     const before = scope;
     const sql = scope.program.newName();
-    const knowing = ({ outputs }: { outputs: Output[] }): Scope => {
+    const knowing = ({ outputs, traces }: Relation): Scope => {
       const renamed = outputs.map((output, place) => ({
         ...output,
         name: columnNames[place] ?? output.name,
       }));
-      const named = new Map(before.tables.named).set(fold(name), { sql, outputs: renamed });
+      const named = new Map(before.tables.named).set(fold(name), { sql, outputs: renamed, traces });
 
       return { ...before, tables: { ...before.tables, named } };
     };
     // With an outer scope, its files are stored: the table may be read many times.
-    const inside = (level: Scope) => ({ ...level, outer: level.outer ?? level });
+    const inside = (level: Scope) => ({
+      ...level,
+      outer: level.outer ?? level,
+      trace: isRecursive && query.body.kind === 'compound' ? undefined : level.trace,
+    });
     const relation = translateQuery(
       inside(before),
       query,
@@ -119,9 +123,15 @@ export function translateQuery(
   } else {
     relation = translateBody(scope, body, withFirst);
     if (orderBy.length > 0) {
-      const { sql, fields } = fromRelation(scope, relation);
+      const from = fromRelation(scope, relation);
 
-      relation = translateSelect(scope, EVERYTHING, { sql: `FROM ${sql}`, fields }, orderBy, false);
+      relation = translateSelect(
+        scope,
+        EVERYTHING,
+        { ...from, sql: `FROM ${from.sql}` },
+        orderBy,
+        false,
+      );
     }
   }
 

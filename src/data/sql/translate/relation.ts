@@ -1,9 +1,9 @@
 import { fold } from '../../../text.ts';
 import { invalid } from '../problems.ts';
 import { toKey, unify } from './convert.ts';
-import type { Program } from './program.ts';
-import type { Output, Relation } from './scope.ts';
+import type { Output, Relation, Scope } from './scope.ts';
 import { kindOf, type Term } from './term.ts';
+import { tracedUnion } from './trace.ts';
 
 export function selectList(terms: Term[]): string {
   return terms.map(({ sql }, place) => `${sql} AS c${place}`).join(', ');
@@ -30,14 +30,10 @@ export function unequalWidths(): Error {
 }
 
 /** `right` must not be a compound itself. */
-export function union(
-  program: Program,
-  operator: string,
-  left: Relation,
-  right: Relation,
-): Relation {
+export function union(scope: Scope, operator: string, left: Relation, right: Relation): Relation {
   if (left.outputs.length !== right.outputs.length) throw unequalWidths();
 
+  const { program } = scope;
   const sides = [left, right];
   const columns = left.outputs.map((_, place) =>
     unify(
@@ -45,18 +41,22 @@ export function union(
       sides.map(({ outputs }) => ({ ...kindOf(outputs[place]!), sql: `c${place}` })),
     ),
   );
-  const parts = sides.map(({ sql }, side) => {
+  const outputs = columns.map(({ kind }, place) => ({ ...kind, name: left.outputs[place]!.name }));
+  const parts = sides.map((relation, side) => {
     const terms = columns.map(({ terms }) =>
       operator === 'UNION ALL' ? terms[side]! : toKey(program, terms[side]!),
     );
+    const isAsItIs = terms.every((term, place) => term.sql === `c${place}`);
 
-    return terms.every((term, place) => term.sql === `c${place}`)
-      ? sql
-      : `SELECT ${selectList(terms)} FROM (${sql})`;
+    return { ...relation, list: selectList(terms), isAsItIs };
   });
+  if (sides.some(({ traces }) => traces?.length))
+    return tracedUnion(scope, operator, outputs, parts);
 
   return {
-    sql: parts.join(` ${operator} `),
-    outputs: columns.map(({ kind }, place) => ({ ...kind, name: left.outputs[place]!.name })),
+    sql: parts
+      .map(({ sql, list, isAsItIs }) => (isAsItIs ? sql : `SELECT ${list} FROM (${sql})`))
+      .join(` ${operator} `),
+    outputs,
   };
 }

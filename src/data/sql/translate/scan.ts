@@ -1,11 +1,13 @@
 /** A dataset as a table: the numbers of its rows, and a call back for each value. */
-import { HANDLE_SPAN, type ColumnKey, type Outline } from '../job.ts';
+import { HANDLE_SPAN, type ColumnKey, type LayerOutline, type Outline } from '../job.ts';
 import type { Program } from './program.ts';
 import { isSameName, type Field } from './scope.ts';
-import { kindOf, type Kind, type Read, type Scan, type Term } from './term.ts';
+import { INTEGER, kindOf, type Kind, type Read, type Scan, type Term } from './term.ts';
 
 /** What GeoPackage, GDAL and GeoJSON call a feature's id. */
 const ID_NAMES = ['fid', 'ogc_fid', 'id'];
+/** A feature's place in its layer, which `showFeature` takes. */
+const INDEX_NAMES = ['feature_index', 'rowid'];
 
 export class TableScan implements Scan {
   readonly name: string;
@@ -17,12 +19,16 @@ export class TableScan implements Scan {
   /** Storing lets SQLite index the columns, for a table that it reads more than once. */
   constructor(
     private readonly program: Program,
-    private readonly outline: Outline,
+    private readonly outline: Outline | LayerOutline,
     readonly isStored: boolean,
   ) {
-    const rows = `FROM numbers WHERE i < ${outline.rowCount}`;
-
     this.name = program.newName();
+
+    const kept = 'kept' in outline && outline.kept;
+    const isKept =
+      kept && program.call(`${this.name} kept`, ([row]) => kept[row as number]!, ['i']);
+    const rows = `FROM numbers WHERE i < ${outline.rowCount} ${isKept ? `AND ${isKept}` : ''}`;
+
     this.row = `${this.name}.i`;
     this.sql = isStored ? this.name : `(SELECT i ${rows}) AS ${this.name}`;
     program.mostRows = Math.max(program.mostRows, outline.rowCount);
@@ -64,6 +70,9 @@ export class TableScan implements Scan {
     }
     for (const name of hasIds ? ID_NAMES.filter(isFree) : []) {
       fields.push({ name, term: () => this.held('id'), isHidden: true });
+    }
+    for (const name of 'kept' in this.outline ? INDEX_NAMES.filter(isFree) : []) {
+      fields.push({ name, term: () => this.term('index', INTEGER, (row) => row), isHidden: true });
     }
 
     return fields;

@@ -3,7 +3,8 @@ import { KasugaiError } from '../../../errors.ts';
 import { notFound } from '../../../names.ts';
 import { fold } from '../../../text.ts';
 import { excerpt } from '../../values.ts';
-import type { Origin, Outline } from '../job.ts';
+import type { QueryOptions } from '../contract.ts';
+import type { LayerOutline, Origin, Outline } from '../job.ts';
 import type { Item, Query } from '../syntax/tree.ts';
 import type { Program } from './program.ts';
 import type { Kind, Term } from './term.ts';
@@ -13,7 +14,8 @@ const GEOMETRY_NAME = /^(geom|geometry|the_geom|wkb_geometry)$/i;
 
 export interface Field {
   name: string;
-  table?: string;
+  /** The names of its table, the first of which is for messages. */
+  tables?: string[];
   /** Asks for the column's values, so it is called only for a field that is used. */
   term(): Term;
   isGeometry?: boolean;
@@ -34,6 +36,8 @@ export interface Output extends Kind {
 export interface Relation {
   sql: string;
   outputs: Output[];
+  /** The layer of each trace. Their columns follow the outputs. */
+  traces?: number[];
 }
 
 export interface Scope {
@@ -44,8 +48,10 @@ export interface Scope {
   aliases: Item[];
   /** Handed in, as queries and expressions each hold the other. */
   subquery(query: Query, outer: Scope): Relation;
-  /** A table that WITH defines, or a file. */
-  tables: { named: Map<string, Relation>; files: Map<string, Outline> };
+  /** A table that WITH defines, a file, or in a query over layers a layer. */
+  tables: { named: Map<string, Relation>; files: Map<string, Outline>; layers?: LayerOutline[] };
+  /** Set where rows must tell which features they came from. */
+  trace?: QueryOptions['trace'];
   /** Set where aggregates may stand. */
   grouping?: Grouping;
 }
@@ -63,9 +69,12 @@ export interface Grouping {
 export const isSameName = (a: string | undefined, b: string) =>
   a !== undefined && fold(a) === fold(b);
 
+export const isIn = ({ tables = [] }: Field, table: string) =>
+  tables.some((name) => isSameName(name, table));
+
 function ambiguous(name: string, found: Field[]): KasugaiError {
   const choices = found
-    .map((field) => [field.table, `"${field.name}"`].filter(Boolean).join('.'))
+    .map((field) => [field.tables?.[0], `"${field.name}"`].filter(Boolean).join('.'))
     .join(', ');
 
   return new KasugaiError('ambiguous', {
@@ -76,8 +85,7 @@ function ambiguous(name: string, found: Field[]): KasugaiError {
 
 /** An exact name comes first; then one that differs in case or width. */
 export function findField(fields: Field[], name: string, table?: string): Field | undefined {
-  const own =
-    table === undefined ? fields : fields.filter((field) => isSameName(field.table, table));
+  const own = table === undefined ? fields : fields.filter((field) => isIn(field, table));
   const tests = [
     (field: Field) => !field.isHidden && field.name === name,
     (field: Field) => !field.isHidden && isSameName(field.name, name),
@@ -106,7 +114,7 @@ export function noTable(name: string, fields: Field[]): KasugaiError {
   return notFound(
     { en: 'table', ja: 'テーブル' },
     name,
-    fields.flatMap(({ table }) => table ?? []),
+    fields.flatMap(({ tables }) => tables?.[0] ?? []),
   );
 }
 

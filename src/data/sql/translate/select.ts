@@ -7,7 +7,8 @@ import type { From } from './from.ts';
 import { aliasesOf, atPlace, selectedOf, ungrouped, type Selected } from './items.ts';
 import { selectList, uniquelyNamed } from './relation.ts';
 import { isSameName, type Grouping, type Relation, type Scope } from './scope.ts';
-import { BOOLEAN, INTEGER, kindOf, native, type Term } from './term.ts';
+import { ANY, BOOLEAN, INTEGER, kindOf, native, type Term } from './term.ts';
+import { gathered, MAX_TRACES, tracedDistinct } from './trace.ts';
 
 const ASCENDING = { isDescending: false, hasNullsFirst: false };
 
@@ -81,8 +82,8 @@ export function translateSelect(
   const orderings = orderingsOf(scope, orderBy, selected);
 
   const [loose] = grouping.loose;
-  if (loose !== undefined && (keys.length > 0 || grouping.hasAggregate) && program.isComplete)
-    throw ungrouped(loose);
+  const isGrouped = keys.length > 0 || grouping.hasAggregate;
+  if (loose !== undefined && isGrouped && program.isComplete) throw ungrouped(loose);
 
   const outputs = uniquelyNamed(
     terms.map((term, place) => {
@@ -95,7 +96,20 @@ export function translateSelect(
       };
     }),
   );
-  const head = select.isDistinct ? 'SELECT DISTINCT' : 'SELECT';
+  // A total is no feature, even if only one went into it.
+  const isTotal = isGrouped && keys.length === 0 && scope.trace === 'sole';
+  const traces = isTotal ? [] : from.traces.slice(0, MAX_TRACES);
+  const list = [
+    ...terms,
+    ...traces.map(({ sql }) => native(ANY, isGrouped ? gathered(scope, sql) : sql)),
+  ];
+  const isMerged = select.isDistinct && traces.length > 0;
+  const head = select.isDistinct && !isMerged ? 'SELECT DISTINCT' : 'SELECT';
+  const relationOf = (sql: string) => {
+    const relation = { sql, outputs, traces: traces.map(({ layer }) => layer) };
+
+    return isMerged ? tracedDistinct(scope, relation) : relation;
+  };
   const order = (keyOf: (term: Term, place: number) => Term) => {
     const sorted = orderings.map((ordering, place) =>
       orderingSql(scope, keyOf(ordering.term, place), ordering),
@@ -104,14 +118,13 @@ export function translateSelect(
     return sorted.length > 0 ? `ORDER BY ${sorted.join(', ')}` : '';
   };
   if (!qualify)
-    return { outputs, sql: `${head} ${selectList(terms)} ${clauses} ${order((term) => term)}` };
+    return relationOf(`${head} ${selectList(list)} ${clauses} ${order((term) => term)}`);
 
-  const inner = [...terms, ...orderings.map(({ term }) => term), qualify];
+  const inner = [...list, ...orderings.map(({ term }) => term), qualify];
   const columns = inner.map((term, place) => ({ ...kindOf(term), sql: `c${place}` }));
 
-  return {
-    outputs,
-    sql: `${head} ${selectList(columns.slice(0, terms.length))} FROM (SELECT ${selectList(inner)} ${clauses})
-      WHERE ${columns.at(-1)!.sql} ${order((_, place) => columns[terms.length + place]!)}`,
-  };
+  return relationOf(
+    `${head} ${selectList(columns.slice(0, list.length))} FROM (SELECT ${selectList(inner)} ${clauses})
+      WHERE ${columns.at(-1)!.sql} ${order((_, place) => columns[list.length + place]!)}`,
+  );
 }

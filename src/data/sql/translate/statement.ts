@@ -17,12 +17,15 @@ function relationOf(program: Program, job: Job): Relation {
     tables: {
       named: new Map(),
       files: job.kind === 'select' ? job.files : new Map<string, Outline>(),
+      layers: job.kind === 'query' ? job.layers : undefined,
     },
+    trace: job.kind === 'query' ? job.trace : undefined,
     subquery: (query, outer) =>
       translateQuery({ ...outer, fields: [], aliases: [], grouping: undefined, outer }, query),
   };
-  if (job.kind === 'select') {
-    const fields = [...job.files.values()].flatMap((file) => file.fields);
+  if (job.kind === 'select' || job.kind === 'query') {
+    const outlines = job.kind === 'query' ? job.layers : [...job.files.values()];
+    const fields = outlines.flatMap((outline) => outline.fields);
 
     return translateQuery(root, parseQuery(job.text, fields), true);
   }
@@ -47,14 +50,15 @@ function relationOf(program: Program, job: Job): Relation {
 }
 
 export function translateJob(program: Program, job: Job): Relation {
-  const { sql, outputs } = relationOf(program, job);
+  const relation = relationOf(program, job);
+  const { sql } = relation;
   const tables = program.preamble.map((define) => define()).join(', ');
-  if (!tables) return { sql, outputs };
+  if (!tables) return relation;
 
   const [clause] = /^\s*WITH RECURSIVE/.exec(sql) ?? [];
 
   return {
+    ...relation,
     sql: `WITH RECURSIVE ${tables}${clause ? `,${sql.slice(clause.length)}` : ` ${sql}`}`,
-    outputs,
   };
 }
