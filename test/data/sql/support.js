@@ -59,3 +59,20 @@ export async function rows(text, files) {
 export async function valueOf(expression) {
   return (await rows(`SELECT ${expression}`))[0][0];
 }
+
+/** A query over datasets by title. */
+export async function query(text, datasets = {}, options = {}) {
+  const layers = Object.entries(datasets).map(([title, dataset]) => ({
+    dataset,
+    written: [title],
+    names: [title],
+  }));
+  const result = await sql.query(text, layers, signal, options);
+  const each = (read) => Array.from({ length: result.rowCount }, (_, row) => read(row));
+
+  return {
+    ...result,
+    rows: each((row) => result.fields.map((field) => result.column(field)(row))),
+    features: each((row) => result.featuresOf(row).map((indexes) => [...indexes])),
+  };
+}
