@@ -5,7 +5,9 @@ import type { Phrase } from '../language.ts';
 import type { Address } from '../network.ts';
 import type { Analysis, AnalysisRequest } from './analysis/contract.ts';
 import type { FieldValues } from './query/field-values.ts';
+import type { QueryAnswer, QueryRequest } from './query/layer-query.ts';
 import type { TablePage, TableQuery } from './query/table.ts';
+import type { LayerQuery } from './sql/contract.ts';
 import type { LegendEntry, Marker, Styling, Symbology } from './style/contract.ts';
 
 export type * from './style/contract.ts';
@@ -242,6 +244,7 @@ export interface DataEngine {
     request: AnalysisRequest,
     report?: (progress: Progress) => void,
   ): Promise<Analysis>;
+  queryLayers(job: string, query: LayerQuery, request: QueryRequest): Promise<QueryAnswer>;
   /** The dataset, or its first features, as the text of a GeoJSON FeatureCollection. */
   toGeoJson(key: string, limit?: number): Blob;
   toCsv(key: string): Promise<Blob>;

@@ -14,6 +14,7 @@ import { markersOf } from './query/markers.ts';
 import { nearest } from './query/nearest.ts';
 import { pick } from './query/pick.ts';
 import { search } from './query/search.ts';
+import type { LayerQuery } from './sql/contract.ts';
 import { legendOf } from './style/legend.ts';
 import { scaleLimitsOf } from './style/looks.ts';
 
@@ -55,6 +56,9 @@ export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analy
 
     return work(life.signal).finally(() => jobs.delete(id));
   }
+
+  const tablesOf = ({ layers }: LayerQuery) =>
+    layers.map((layer) => ({ ...layer, dataset: datasetOf(layer.key) }));
 
   const shown = (layers: StyledDataset[]) =>
     loaded(layers).filter(({ style }) => style.opacity > 0);
@@ -119,6 +123,15 @@ export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analy
         const inputs = request.inputs.map(({ key }) => datasetOf(key));
 
         return (await analyst()).run(request, inputs, signal, report);
+      }),
+    queryLayers: (job, query, request) =>
+      asJob(job, async (signal) => {
+        const [{ answerQuery }, engine] = await Promise.all([
+          import('./query/layer-query.ts'),
+          sql(),
+        ]);
+
+        return answerQuery(engine, query.sql, tablesOf(query), request, signal);
       }),
     toGeoJson: (key, limit) => toGeoJson(datasetOf(key), limit),
     toCsv: async (key) => (await import('./export.ts')).toCsv(datasetOf(key)),
