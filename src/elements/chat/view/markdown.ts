@@ -1,19 +1,11 @@
-/** The model's Markdown as safe DOM. What a model writes may have been dictated by any data it read. */
+/** The model's Markdown as safe DOM. */
 import createPurifier from 'dompurify';
-import MarkdownIt from 'markdown-it';
-import cjkFriendly from 'markdown-it-cjk-friendly';
+import { createParser, MARKDOWN_TAGS, openInNewTab, SAFE_LINK } from '../../markdown.ts';
 
-const SAFE_LINK = /^(https?:\/\/|mailto:|tel:)/i;
-const TAGS = 'p br strong em s code pre blockquote ul ol li a hr table thead tbody tr th td';
-
-// CommonMark does not see **「bold」**です as bold: the plugin's rules for CJK text do.
-const parser = new MarkdownIt({ html: false, linkify: true, breaks: true }).use(cjkFriendly);
+const parser = createParser({ html: false });
 const { rules } = parser.renderer;
-const matchAtStart = parser.linkify.matchAtStart.bind(parser.linkify);
 
 parser.validateLink = (url) => SAFE_LINK.test(url.trim());
-// Japanese puts no space after a bare address, so it ends where its ASCII does.
-parser.linkify.matchAtStart = (text) => matchAtStart(text.replace(/[^!-~].*/s, ''));
 // Loading an image would send whatever its URL holds to another server.
 rules.image = (tokens, index) => parser.utils.escapeHtml(tokens[index]?.content ?? '');
 // A heading in a message has no place in the host page's outline.
@@ -27,17 +19,12 @@ rules.td_open = () => '<td>';
 const purifier = createPurifier(window);
 
 purifier.addHook('afterSanitizeAttributes', (element) => {
-  if (element.localName !== 'a') return;
-
-  element.setAttribute('target', '_blank');
-  element.setAttribute('rel', 'noopener noreferrer');
-  // A link's words can say anything, so its address is there to see.
-  element.setAttribute('title', element.getAttribute('href') ?? '');
+  if (element.localName === 'a') openInNewTab(element);
 });
 
 export function renderMarkdown(markdown: string): DocumentFragment | null {
   return purifier.sanitize(parser.render(markdown), {
-    ALLOWED_TAGS: TAGS.split(' '),
+    ALLOWED_TAGS: MARKDOWN_TAGS,
     ALLOWED_ATTR: ['href', 'start'],
     ADD_URI_SAFE_ATTR: ['start'],
     ALLOWED_URI_REGEXP: SAFE_LINK,
