@@ -77,9 +77,7 @@ export function renderFindings(findings: readonly Finding[], language: Language)
 }
 
 /** Layers of which the same is to be said share a line. */
-export function renderSources(sources: readonly Citation[], language: Language) {
-  if (sources.length === 0) return nothing;
-
+export function sourceLines(sources: readonly Citation[], language: Language): string[] {
   const lines = new Map<string, Set<string>>();
   const [comma, colon] = language === 'ja' ? ['、', '：'] : [', ', ': '];
 
@@ -89,10 +87,16 @@ export function renderSources(sources: readonly Citation[], language: Language) 
     lines.set(text, (lines.get(text) ?? new Set<string>()).add(citation.layer));
   }
 
+  return [...lines].map(([text, layers]) => `${[...layers].join(comma)}${colon}${text}`);
+}
+
+export function renderSources(sources: readonly Citation[], language: Language) {
+  if (sources.length === 0) return nothing;
+
   return html`<div class="sources" part="sources">
     <p>${SOURCES[language]}</p>
     <ul>
-      ${[...lines].map(([text, layers]) => html`<li>${[...layers].join(comma)}${colon}${text}</li>`)}
+      ${sourceLines(sources, language).map((line) => html`<li>${line}</li>`)}
     </ul>
   </div>`;
 }

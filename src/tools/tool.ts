@@ -14,6 +14,7 @@ import type { Layer } from '../project/model.ts';
 import type { Change } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import type { AddressBatch } from '../services/address-batch.ts';
+import type { Report } from './analysis/report.ts';
 import type { Catalog } from './catalog.ts';
 import type { Handles } from './handles.ts';
 import type { Tasks } from './tasks.ts';
@@ -58,6 +59,10 @@ export interface Workspace {
   language(): Language;
   /** In the chat, or with none in a dialog. */
   showChart(chart: Chart): Promise<void>;
+  /** The credits of what is on the map, as plain text. */
+  credits(): string[];
+  /** Resolves, once it is on screen, with what had to be left out of it. */
+  showReport(report: Report): Promise<string[]>;
   download(name: string, content: Blob): void;
   setMaxSteps(steps: number): void;
 }

@@ -1,4 +1,5 @@
 import type { PermissionAnswer, PermissionRequest, RequestEvent } from '../bus.ts';
+import { focusedElement } from '../focused.ts';
 
 interface Question {
   request: PermissionRequest;
@@ -10,12 +11,6 @@ function isInView(element: Element): boolean {
   const overlaps = bottom > 0 && top < innerHeight && right > 0 && left < innerWidth;
 
   return overlaps && width * height > 0 && getComputedStyle(element).visibility === 'visible';
-}
-
-function focusedElement(root: DocumentOrShadowRoot = document): Element | null {
-  const element = root.activeElement;
-
-  return (element?.shadowRoot && focusedElement(element.shadowRoot)) ?? element;
 }
 
 /** The map's questions for the user, shown one at a time. */

@@ -86,7 +86,7 @@ export class Recorder {
     this.show(outcome.evidence, args);
     this.exhibits.splice(0).forEach((block) => this.add(block));
     if (name === 'showReport' && outcome.result.ok && v.is(ReportArgumentsSchema, args))
-      this.add({ type: 'report', args });
+      this.add({ type: 'report', args: { ...args, reopen: outcome.result.made } });
 
     return outcome;
   };

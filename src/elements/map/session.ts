@@ -36,6 +36,7 @@ import {
 import { Engine } from './engine.ts';
 import { eventApi } from './event-api.ts';
 import { announce } from './notices.ts';
+import { creditsOf } from './screen/credits.ts';
 import type { Site } from './site.ts';
 
 /** What a hidden map is taken to measure. */
@@ -126,6 +127,12 @@ export class Session {
       showChart: (chart) => host.showChart(chart),
       cited: () => [...this.cited.values()],
       language: () => element.language,
+      credits: () => creditsOf(this),
+      showReport: async (report) => {
+        const { openReport } = await import('./report/report.ts');
+
+        return openReport(element.shadowRoot!, report, this, () => element.language);
+      },
       fileName: site.fileName,
       handles: new Handles(),
       catalog: new Catalog(config, host.hostTools),

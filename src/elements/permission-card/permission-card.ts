@@ -4,6 +4,7 @@ import { ShieldQuestionMark } from 'lucide';
 import type { Language } from '../../language.ts';
 import type { PermissionAnswer, PermissionRequest } from '../bus.ts';
 import { define } from '../define.ts';
+import { isTyping } from '../focused.ts';
 import { icon } from '../icon.ts';
 import { controls } from '../theme.ts';
 import { styles } from './styles.ts';
@@ -27,16 +28,6 @@ const STRINGS = {
   },
 };
 
-/** Whether the focus is in a text field with something in it. */
-function isTyping({ activeElement }: DocumentOrShadowRoot): boolean {
-  if (activeElement?.shadowRoot) return isTyping(activeElement.shadowRoot);
-
-  return (
-    activeElement?.matches('textarea, input:read-write') === true &&
-    (activeElement as HTMLInputElement).value !== ''
-  );
-}
-
 /**
  * Asks the user about one tool call. Only a real click or key press answers it, and its controls
  * have no `data-ui-bridge` name, so that no tool can press them.
@@ -50,8 +41,7 @@ export class PermissionCard extends LitElement {
 
   protected override updated(changed: Map<string, unknown>) {
     // The card, not a button: an Enter meant for the message box must not grant anything.
-    if (changed.has('request') && !isTyping(document))
-      this.renderRoot.querySelector('section')?.focus();
+    if (changed.has('request') && !isTyping()) this.renderRoot.querySelector('section')?.focus();
   }
 
   private answer(event: Event, answer: PermissionAnswer) {

@@ -7,7 +7,7 @@ import { swatch } from './swatch.ts';
 import type { Ui } from './ui.ts';
 
 export function classLabel(
-  { text, language }: Ui,
+  { text, language }: Pick<Ui, 'text' | 'language'>,
   { phrase, label }: Pick<LegendEntry, 'phrase' | 'label'>,
 ): string {
   return phrase?.[language] ?? label ?? text.otherClasses;
@@ -43,7 +43,7 @@ function renderClass(ui: Ui, layer: Layer, looks: LegendEntry[]) {
 export const hasClasses = (entries: LegendEntry[]) =>
   entries.some(({ label, phrase }) => label ?? phrase);
 
-export function renderClasses(ui: Ui, layer: Layer, entries: LegendEntry[]) {
+export function classesOf(entries: LegendEntry[]): LegendEntry[][] {
   const classes = new Map<unknown, LegendEntry[]>();
   for (const entry of entries) {
     const key = entry.switchable ? entry.label : entry;
@@ -51,8 +51,12 @@ export function renderClasses(ui: Ui, layer: Layer, entries: LegendEntry[]) {
     classes.set(key, [...(classes.get(key) ?? []), entry]);
   }
 
+  return [...classes.values()];
+}
+
+export function renderClasses(ui: Ui, layer: Layer, entries: LegendEntry[]) {
   return html`<ul aria-label=${layer.title}>
-    ${[...classes.values()].map((looks) => renderClass(ui, layer, looks))}
+    ${classesOf(entries).map((looks) => renderClass(ui, layer, looks))}
   </ul>`;
 }
 
