@@ -29,7 +29,6 @@ export function open(
       container: root.querySelector('.globe')!,
       showCard: (request) =>
         ask(element, 'kasugai-permission', request) ?? screen.showCard(request),
-      showChart: async (chart) => ask(element, 'kasugai-chart', chart),
     },
     site,
   );

@@ -26,6 +26,7 @@ import { Tasks } from '../../tools/tasks.ts';
 import type { Caller, Workspace } from '../../tools/tool.ts';
 import { startWorker } from '../../workers/start.ts';
 import {
+  ask,
   tell,
   type MapContext,
   type PermissionAnswer,
@@ -51,7 +52,6 @@ export interface SessionHost {
   container: HTMLElement;
   hostTools: ReadonlyMap<string, HostTool>;
   showCard(request: PermissionRequest): Promise<PermissionAnswer>;
-  showChart(chart: Chart): Promise<void>;
 }
 
 function download(name: string, content: Blob) {
@@ -124,7 +124,7 @@ export class Session {
       display,
       config,
       download,
-      showChart: (chart) => host.showChart(chart),
+      showChart: (chart) => ask(element, 'kasugai-chart', chart) ?? this.showAlone(chart),
       cited: () => [...this.cited.values()],
       language: () => element.language,
       credits: () => creditsOf(this),
@@ -231,6 +231,19 @@ export class Session {
       await Promise.all([engine.started, layers.settled()]);
       await display.view.idle();
     }
+  }
+
+  /** On a page without a chat, a chart is a report of its own. */
+  private async showAlone(chart: Chart) {
+    await this.workspace.showReport({
+      title: chart.title,
+      content: '',
+      format: 'markdown',
+      figures: { chart: { kind: 'chart', chart } },
+      sources: [],
+      byModel: false,
+      made: new Date().toISOString(),
+    });
   }
 
   private async showFirstView() {
