@@ -42,19 +42,22 @@ const LineChartSchema = v.object({
   rows: v.array(v.object({ label: v.string(), at: v.number(), values })),
 });
 
+/** It holds `from`, and holds `to` only if it is `closed`. */
+const range = { from: v.number(), to: v.number(), closed: v.optional(v.boolean()) };
+
 const HistogramSchema = v.object({
   type: v.literal('histogram'),
   ...common,
-  /** Equally wide. Each holds `from`, and holds `to` only if it is `closed`. */
-  bins: v.array(
-    v.object({
-      from: v.number(),
-      to: v.number(),
-      closed: v.optional(v.boolean()),
-      count: v.number(),
-    }),
-  ),
+  /** Equally wide. */
+  bins: v.array(v.object({ ...range, count: v.number() })),
 });
+
+/** A test of one column of a query's rows. A bar stands for the rows that pass all of its tests. */
+export const MatchSchema = v.union([
+  v.object({ column: v.string(), label: v.string() }),
+  v.object({ column: v.string(), value: v.nullable(v.number()) }),
+  v.object({ column: v.string(), ...range }),
+]);
 
 export const ChartSchema = v.variant('type', [BarChartSchema, LineChartSchema, HistogramSchema]);
 
@@ -64,7 +67,4 @@ export type LineChart = v.InferOutput<typeof LineChartSchema>;
 export type Histogram = v.InferOutput<typeof HistogramSchema>;
 export type Bin = Histogram['bins'][number];
 
-/** A test of one column of a query's rows. A bar stands for the rows that pass all of its tests. */
-export type Match = { column: string } & (
-  { label: string } | { value: number | null } | Omit<Bin, 'count'>
-);
+export type Match = v.InferOutput<typeof MatchSchema>;

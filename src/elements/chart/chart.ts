@@ -85,9 +85,11 @@ class PickableChart extends AsyncDirective {
 
   render(chart: Chart, language: Language, onPick: OnPick) {
     if (!this.picking || chart !== this.shown.chart) {
+      const origin = { sql: chart.sql, layers: chart.sources.map(({ layer }) => layer) };
+
       this.picking = new Picking(
         (rows) =>
-          this.shown.onPick({ name: 'highlightRows', args: rows ? { sql: chart.sql, rows } : {} }),
+          this.shown.onPick({ name: 'highlightRows', args: rows ? { ...origin, rows } : {} }),
         () => this.setValue(renderFigure(this.shown.chart, this.shown.language, this.picking)),
       );
     }

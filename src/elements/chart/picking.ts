@@ -3,8 +3,14 @@ import { html } from 'lit';
 import type { Match } from '../../chart.ts';
 import type { Phrase } from '../../language.ts';
 
-/** Makes the call, and resolves to the caption of its outcome, with `ok: false` if it failed. */
-export type OnPick = (call: { name: string; args: object }) => Promise<Phrase & { ok?: boolean }>;
+/** The caption of a call's outcome. */
+interface Outcome extends Phrase {
+  ok?: boolean;
+  /** Resolves when the map's highlight next changes, whoever changes it. */
+  ended?: Promise<unknown>;
+}
+
+export type OnPick = (call: { name: string; args: object }) => Promise<Outcome>;
 
 const STEPS: Record<string, number> = {
   ArrowUp: -1,
@@ -15,18 +21,15 @@ const STEPS: Record<string, number> = {
   End: Infinity,
 };
 
-/** A map has one highlight, so of the charts in one chat only one has a bar pressed. */
-const latest = new WeakMap<Node, Picking>();
-
 export class Picking {
   pressed?: number;
   /** What came of the last press. */
-  outcome?: 'awaited' | Awaited<ReturnType<OnPick>>;
+  outcome?: 'awaited' | Outcome;
   private tabStop = 0;
   private presses = 0;
 
   constructor(
-    private readonly highlight: (rows?: Match[]) => ReturnType<OnPick>,
+    private readonly highlight: (rows?: Match[]) => Promise<Outcome>,
     private readonly redraw: () => void,
   ) {}
 
@@ -42,7 +45,7 @@ export class Picking {
       tabindex=${bar === this.tabStop ? 0 : -1}
       @focus=${() => this.rest(bar)}
       @keydown=${(event: KeyboardEvent) => this.move(event, bar)}
-      @click=${(event: Event) => this.press(event.target as Node, bar, rows)}
+      @click=${() => this.press(bar, rows)}
     ></button>`;
   }
 
@@ -61,24 +64,26 @@ export class Picking {
     buttons[Math.max(0, Math.min(buttons.length - 1, bar + step))]!.focus();
   }
 
-  private show(pressed?: number, outcome?: Picking['outcome']): number {
+  private show(pressed?: number, outcome?: Picking['outcome']): void {
     this.pressed = pressed;
     this.outcome = outcome;
     this.redraw();
-
-    return ++this.presses;
   }
 
-  private async press(button: Node, bar: number, rows: Match[]): Promise<void> {
-    const root = button.getRootNode();
-    const pressed = bar === this.pressed ? undefined : bar;
+  private async press(bar: number, rows: Match[]): Promise<void> {
+    const press = ++this.presses;
+    const isRelease = bar === this.pressed;
 
-    latest.get(root)?.show();
-    latest.set(root, this);
+    if (isRelease) this.show();
+    else this.show(bar, 'awaited');
 
-    const press = this.show(pressed, pressed === undefined ? undefined : 'awaited');
-    const outcome = await this.highlight(pressed === undefined ? undefined : rows);
+    const outcome = await this.highlight(isRelease ? undefined : rows);
+    if (press !== this.presses) return;
 
-    if (press === this.presses) this.show(outcome.ok === false ? undefined : pressed, outcome);
+    this.show(isRelease || outcome.ok === false ? undefined : bar, outcome);
+    if (!outcome.ended) return;
+
+    await outcome.ended;
+    if (press === this.presses) this.show();
   }
 }
