@@ -1,9 +1,11 @@
 /** What the data worker offers. Everything here can cross a worker boundary. */
+import type { Match } from '../chart.ts';
 import type { Problem } from '../errors.ts';
 import type { Format } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import type { Address } from '../network.ts';
 import type { Analysis, AnalysisRequest } from './analysis/contract.ts';
+import type { ChartRequest, Plot } from './query/chart.ts';
 import type { FieldValues } from './query/field-values.ts';
 import type { QueryAnswer, QueryRequest } from './query/layer-query.ts';
 import type { TablePage, TableQuery } from './query/table.ts';
@@ -245,6 +247,9 @@ export interface DataEngine {
     report?: (progress: Progress) => void,
   ): Promise<Analysis>;
   queryLayers(job: string, query: LayerQuery, request: QueryRequest): Promise<QueryAnswer>;
+  chart(job: string, query: LayerQuery, request: ChartRequest): Promise<Plot>;
+  /** For each of the query's layers, the features on the map that the matching rows came from. */
+  featuresBehind(job: string, query: LayerQuery, matches: Match[]): Promise<Uint32Array[]>;
   /** The dataset, or its first features, as the text of a GeoJSON FeatureCollection. */
   toGeoJson(key: string, limit?: number): Blob;
   toCsv(key: string): Promise<Blob>;

@@ -14,7 +14,7 @@ import { markersOf } from './query/markers.ts';
 import { nearest } from './query/nearest.ts';
 import { pick } from './query/pick.ts';
 import { search } from './query/search.ts';
-import type { LayerQuery } from './sql/contract.ts';
+import type { LayerQuery, QueryOptions } from './sql/contract.ts';
 import { legendOf } from './style/legend.ts';
 import { scaleLimitsOf } from './style/looks.ts';
 
@@ -59,6 +59,13 @@ export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analy
 
   const tablesOf = ({ layers }: LayerQuery) =>
     layers.map((layer) => ({ ...layer, dataset: datasetOf(layer.key) }));
+
+  /** A chart's query, and the code that reads its rows. */
+  async function charting(query: LayerQuery, signal: AbortSignal, options?: QueryOptions) {
+    const rows = async () => (await sql()).query(query.sql, tablesOf(query), signal, options);
+
+    return Promise.all([import('./query/chart.ts'), rows()]);
+  }
 
   const shown = (layers: StyledDataset[]) =>
     loaded(layers).filter(({ style }) => style.opacity > 0);
@@ -132,6 +139,18 @@ export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analy
         ]);
 
         return answerQuery(engine, query.sql, tablesOf(query), request, signal);
+      }),
+    chart: (job, query, request) =>
+      asJob(job, async (signal) => {
+        const [{ plot }, rows] = await charting(query, signal);
+
+        return plot(rows, request);
+      }),
+    featuresBehind: (job, query, matches) =>
+      asJob(job, async (signal) => {
+        const [{ featuresBehind }, rows] = await charting(query, signal, { trace: 'all' });
+
+        return featuresBehind(rows, matches, tablesOf(query));
       }),
     toGeoJson: (key, limit) => toGeoJson(datasetOf(key), limit),
     toCsv: async (key) => (await import('./export.ts')).toCsv(datasetOf(key)),

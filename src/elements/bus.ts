@@ -98,6 +98,7 @@ export interface Notices {
     heading: number;
   };
   'kasugai-select': { layerId: string; index: number; properties: Record<string, unknown> } | null;
+  'kasugai-highlight': null;
   'kasugai-tool': { name: string; args: unknown; caller: string; result: ToolResult };
   'kasugai-error': { code: Problem['code']; message: string; layerId?: string };
 }

@@ -29,6 +29,7 @@ export function announce(element: HTMLElement, session: Session): void {
   display.addEventListener('camera-rest', () => {
     tell(element, 'kasugai-camera-changed', cameraOf(session.workspace));
   });
+  display.addEventListener('highlight', () => tell(element, 'kasugai-highlight', null));
   display.addEventListener('select', () => {
     const { layer, feature } = display.selection ?? {};
     const properties = structuredClone(feature?.properties ?? {});

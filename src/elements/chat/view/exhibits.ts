@@ -14,8 +14,11 @@ export const loadChart = () => import('./chat-chart.ts');
 export function renderChatChart(chart: Chart, session: Session) {
   const onPick: OnPick = async ({ name, args }) => {
     const { result, caption } = await session.press(name, args);
+    const ended = new Promise((resolve) =>
+      session.link.map?.addEventListener('kasugai-highlight', resolve, { once: true }),
+    );
 
-    return { ...caption, ok: result.ok };
+    return { ...caption, ok: result.ok, ended };
   };
 
   loadChart().catch(() => {});
