@@ -3,18 +3,20 @@ import { EtagMismatch, PMTiles, TileType, type Source } from 'pmtiles';
 import type { Bbox } from '../data/contract.ts';
 import { invalidData, KasugaiError } from '../errors.ts';
 import { MAX_DATA_BYTES } from '../limits.ts';
-import { request, type Address } from '../network.ts';
+import { modifiedOf, request, type Address } from '../network.ts';
 
 const PARTIAL_CONTENT = 206;
 const RASTER = [TileType.Png, TileType.Jpeg, TileType.Webp, TileType.Avif];
 
 export interface Archive {
   bbox: Bbox;
+  /** Its `Last-Modified`. */
+  modified?: string;
   /** A tile that the archive lacks is a `RangeError`. */
   tile(z: number, x: number, y: number, signal: AbortSignal): Promise<Blob>;
 }
 
-function sourceOf(address: Address, cache?: RequestCache): Source {
+function sourceOf(address: Address, cache?: RequestCache): Source & Pick<Archive, 'modified'> {
   /** What a server without ranges has sent. */
   let whole: Blob | undefined;
 
@@ -32,6 +34,7 @@ function sourceOf(address: Address, cache?: RequestCache): Source {
         cache = 'reload';
         throw new EtagMismatch('The archive has changed.');
       }
+      this.modified = modifiedOf(response);
       if (response.status === PARTIAL_CONTENT) return { data: await response.arrayBuffer(), etag };
 
       if (Number(response.headers.get('content-length')) > MAX_DATA_BYTES) {
@@ -59,7 +62,8 @@ function rethrow(error: unknown): never {
 }
 
 export async function open(address: Address, cache?: RequestCache): Promise<Archive> {
-  const archive = new PMTiles(sourceOf(address, cache));
+  const source = sourceOf(address, cache);
+  const archive = new PMTiles(source);
   const { tileType, minLon, minLat, maxLon, maxLat } = await archive.getHeader().catch(rethrow);
   if (!RASTER.includes(tileType)) {
     throw new KasugaiError('unsupported', {
@@ -70,6 +74,7 @@ export async function open(address: Address, cache?: RequestCache): Promise<Arch
 
   return {
     bbox: [minLon, minLat, maxLon, maxLat],
+    modified: source.modified,
 
     async tile(z, x, y, signal) {
       const tile = await archive.getZxy(z, x, y, signal).catch(rethrow);

@@ -1,7 +1,8 @@
 /** Fetches the pictures of a tile set, from a URL template or a PMTiles archive. */
-import { EQUATORIAL_RADIUS } from '../ellipsoid.ts';
+import type { Position } from '../data/contract.ts';
+import { EQUATORIAL_RADIUS, radians } from '../ellipsoid.ts';
 import { KasugaiError } from '../errors.ts';
-import { request, type Address } from '../network.ts';
+import { modifiedOf, request, type Address } from '../network.ts';
 import type { TileSource } from '../project/model.ts';
 import type { Archive } from './tile-archive.ts';
 
@@ -18,6 +19,21 @@ export type TileReader = (
   y: number,
   signal: AbortSignal,
 ) => Promise<ImageBitmap>;
+
+interface TileFile {
+  url: string;
+  blob: Blob;
+  /** Its `Last-Modified`, or its archive's. */
+  modified?: string;
+}
+
+/** A position's place on the tile of zoom 0, from 0 to 1. Near the poles, `y` is beyond those. */
+export function mercatorOf({ latitude, longitude }: Position) {
+  return {
+    x: (longitude / 360 + 0.5) % 1,
+    y: 0.5 - Math.asinh(Math.tan(radians(latitude))) / (2 * Math.PI),
+  };
+}
 
 /** A tile's west, south, east and north in Web Mercator metres. */
 function metersOf(z: number, x: number, y: number): string {
@@ -58,20 +74,35 @@ export async function openArchive(address: Address, cache?: RequestCache): Promi
   return (await import('./tile-archive.ts')).open(address, cache);
 }
 
+/** A tile that an archive lacks is a `RangeError`. */
+export function tileFetcher(set: TileSet, cache?: RequestCache) {
+  let archive: Promise<Archive> | undefined;
+
+  return async (z: number, x: number, y: number, signal: AbortSignal): Promise<TileFile> => {
+    const url = tileUrl(set, z, x, y);
+    if (set.isArchive) {
+      const opened = await (archive ??= openArchive(set, cache));
+
+      return { url, blob: await opened.tile(z, x, y, signal), modified: opened.modified };
+    }
+
+    const response = await request({ ...set, url }, { signal, cache });
+
+    return { url, blob: await response.blob(), modified: modifiedOf(response) };
+  };
+}
+
+export function decodeTile({ blob, url }: TileFile, options?: ImageBitmapOptions) {
+  return createImageBitmap(blob, options).catch(async () => {
+    throw await notAnImage(blob, url);
+  });
+}
+
 export function tileReader(
   set: TileSet,
   { bitmap, cache }: { bitmap?: ImageBitmapOptions; cache?: RequestCache } = {},
 ): TileReader {
-  let archive: Promise<Archive> | undefined;
+  const fetchTile = tileFetcher(set, cache);
 
-  return async (z, x, y, signal) => {
-    const url = tileUrl(set, z, x, y);
-    const blob = set.isArchive
-      ? await (await (archive ??= openArchive(set, cache))).tile(z, x, y, signal)
-      : await (await request({ ...set, url }, { signal, cache })).blob();
-
-    return createImageBitmap(blob, bitmap).catch(async () => {
-      throw await notAnImage(blob, url);
-    });
-  };
+  return async (...tile) => decodeTile(await fetchTile(...tile), bitmap);
 }

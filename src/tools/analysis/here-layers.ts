@@ -1,0 +1,126 @@
+/** Asks layers what they say at a point, each apart from the others. */
+import { untilAborted } from '../../abort.ts';
+import type { Bbox, Position } from '../../data/contract.ts';
+import { covers } from '../../ellipsoid.ts';
+import { invalidData, KasugaiError, problemOf } from '../../errors.ts';
+import { findLayer } from '../../project/lookup.ts';
+import type { Layer } from '../../project/model.ts';
+import { layersOf } from '../../project/state.ts';
+import type { ToolContext } from '../tool.ts';
+import { noData, sentences, STATUSES, unreadable, type Answer } from './here-answer.ts';
+import { askFeatures, readAt } from './here-features.ts';
+import { askTiles } from './here-tiles.ts';
+
+/** How long the answers of other layers wait for a slow one. */
+const PATIENCE_MS = 10_000;
+/** Buildings and other objects, which are no map of anything. */
+const SCENERY = ['3dtiles', 'model'];
+
+const TASK = { en: 'Looking up the point', ja: 'この地点の情報を調べています' };
+const SLOW = {
+  en: 'It is taking long to load. Ask again in a moment.',
+  ja: '読み込みに時間がかかっています。しばらくしてからもう一度お試しください。',
+};
+const UNCOVERED = {
+  en: 'The point is beyond the ground that this layer covers.',
+  ja: 'このレイヤーの対象範囲外です。',
+};
+
+const holds = (box: Bbox, { longitude, latitude }: Position) =>
+  covers(box, [longitude, latitude, longitude, latitude]);
+
+const isScenery = ({ type, source }: Layer) =>
+  SCENERY.includes(type) || (source.kind === 'tiles' && source.legend === false);
+
+async function isCovered({ coverage }: Layer, at: Position, context: ToolContext) {
+  if (typeof coverage !== 'string') return !coverage || holds(coverage, at);
+
+  try {
+    const boundary = findLayer(context.store.state, coverage);
+    const { hasAreas, total } = await readAt(boundary, at, context);
+    if (!hasAreas) throw invalidData('It has no polygons.', '面のデータがありません。');
+
+    // Its filter decides the answer, so that is shown with the sources.
+    if (boundary.filter) context.cite(boundary);
+
+    return total > 0;
+  } catch (error) {
+    const unknown = {
+      en: `What the layer covers (coverage=${coverage}) is unknown.`,
+      ja: `対象範囲（coverage=${coverage}）を確認できません。`,
+    };
+
+    throw new KasugaiError('invalidData', sentences(unknown, problemOf(error)));
+  }
+}
+
+async function ask(layer: Layer, at: Position, context: ToolContext): Promise<Answer> {
+  const { source } = layer;
+  if (source.kind === 'unsupported') return unreadable(source.reason);
+  if (source.kind === 'tiles' && source.bbox && !holds(source.bbox, at)) return noData(UNCOVERED);
+
+  const covered = isCovered(layer, at, context);
+  if (source.kind === 'tiles' && !(await covered.catch(() => true))) return noData(UNCOVERED);
+
+  const [answer] = await Promise.all([
+    source.kind === 'tiles' ? askTiles(source, at, context) : askFeatures(layer, at, context),
+    covered.catch(() => {}),
+  ]);
+  // What is drawn at a point holds whatever the coverage is.
+  if (answer.status !== 'outside' || (await covered)) return answer;
+
+  return { ...noData(UNCOVERED), isMinor: answer.isMinor };
+}
+
+export async function lookUp(position: Position, names: string[] = [], context: ToolContext) {
+  const { state } = context.store;
+  const isNamed = names.length > 0;
+  const layers = isNamed
+    ? [...new Set(names.map((name) => findLayer(state, name)))]
+    : layersOf(state).filter((layer) => !isScenery(layer));
+
+  const waiting = new AbortController();
+  const signal = AbortSignal.any([context.signal, waiting.signal]);
+  const giveUp = () => waiting.abort(new KasugaiError('unavailable', SLOW));
+  const timer = layers.length > 1 ? setTimeout(giveUp, PATIENCE_MS) : undefined;
+
+  context.task(TASK, undefined, signal);
+
+  const answers = await Promise.all(
+    layers.map(async (layer) => ({
+      layer,
+      ...(await untilAborted(ask(layer, position, { ...context, signal }), signal).catch((error) =>
+        unreadable(problemOf(error)),
+      )),
+    })),
+  );
+
+  clearTimeout(timer);
+  context.signal.throwIfAborted();
+
+  // What matters most comes first, where a result that is cut to fit keeps it.
+  const rank = ({ status, tone, isMinor }: Answer) =>
+    isMinor ? STATUSES.length : tone === 'alert' ? -1 : STATUSES.indexOf(status);
+  answers.sort((a, b) => rank(a) - rank(b));
+  answers.forEach(({ layer, modified }) => context.cite(layer, modified));
+
+  const stated = answers.filter(({ isMinor }) => isNamed || !isMinor);
+  context.note({
+    findings: stated.map(({ layer, text, tone }) => ({ subject: layer.title, text, tone })),
+  });
+
+  return {
+    position,
+    ...(layers.length === 0 && { note: 'The map has no layer to ask, so nothing is known.' }),
+    counts: Object.fromEntries(
+      STATUSES.map((status) => [status, answers.filter((one) => one.status === status).length]),
+    ),
+    layers: answers.map(({ layer, status, meaning, details }) => ({
+      layer: layer.title,
+      layerId: layer.id,
+      status,
+      meaning,
+      ...details,
+    })),
+  };
+}
