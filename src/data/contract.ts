@@ -6,6 +6,7 @@ import type { Phrase } from '../language.ts';
 import type { Address } from '../network.ts';
 import type { Analysis, AnalysisRequest } from './analysis/contract.ts';
 import type { ChartRequest, Plot } from './query/chart.ts';
+import type { AtAnswer, AtQuery } from './query/at.ts';
 import type { FieldValues } from './query/field-values.ts';
 import type { QueryAnswer, QueryRequest } from './query/layer-query.ts';
 import type { TablePage, TableQuery } from './query/table.ts';
@@ -235,6 +236,7 @@ export interface DataEngine {
   describe(key: string): FieldDescription[];
   /** `matching` counts the features that pass the conditions. */
   nearest(key: string, query: NearestQuery): { rows: NearestRow[]; matching: number };
+  at(key: string, query: AtQuery): Promise<AtAnswer>;
   /** Best matches first, one per feature. `total` counts all that match. */
   search(
     layers: { key: string; label?: string }[],

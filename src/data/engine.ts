@@ -124,6 +124,7 @@ export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analy
     },
     describe: (key) => describe(datasetOf(key)),
     nearest: (key, query) => nearest(datasetOf(key), query),
+    at: async (key, query) => (await import('./query/at.ts')).featuresAt(datasetOf(key), query),
     search: (layers, query, limit) => search(loaded(layers), query, limit),
     analyze: (job, request, report = () => {}) =>
       asJob(job, async (signal) => {

@@ -167,7 +167,15 @@ export class Layers extends EventTarget {
 
   /** The looks of a loaded layer. A new style asks the worker, and `legend` fires later. */
   legend(layer: Layer): LegendEntry[] {
-    return this.legends.latest(layer.id, this.styled(layer));
+    const { source } = layer;
+    if (source.kind !== 'tiles') return this.legends.latest(layer.id, this.styled(layer));
+
+    return (source.legend || []).map(({ color, label }) => ({
+      kind: 'polygon',
+      color,
+      phrase: label,
+      count: 0,
+    }));
   }
 
   /** The same, once the worker has answered. */

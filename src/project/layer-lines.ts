@@ -3,6 +3,7 @@ import { KasugaiError, problemOf } from '../errors.ts';
 import { extensionOf } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import { toIsoDate } from '../dates.ts';
+import { coverageOf } from './coverage.ts';
 import { option, type Declaration } from './kasc.ts';
 import { isVectorType, TILE_TYPES, UNAPPLIED_OPTIONS } from './line-types.ts';
 import type { Basemap, DefaultStyles, Layer, Line } from './model.ts';
@@ -72,7 +73,9 @@ export function readLayer(line: Declaration, defaults: DefaultStyles, context: L
   const warnings = new Map<string, Phrase>();
   const warn = (message: Phrase) => warnings.set(message.en, message);
   const source = layerSource(line, defaults, { ...context, warn });
-  const updated = new OptionReader(line.options, warn).read(['updated'], A_DATE, toIsoDate);
+  const read = new OptionReader(line.options, warn);
+  const updated = read.read(['updated'], A_DATE, toIsoDate);
+  const coverage = coverageOf(read);
 
   const unapplied = [...line.options.keys()].filter((key) => UNAPPLIED_OPTIONS.has(key));
   if (source.kind !== 'unsupported' && unapplied.length > 0) {
@@ -96,6 +99,7 @@ export function readLayer(line: Declaration, defaults: DefaultStyles, context: L
     filter: line.type === 'sql' ? targetOf(line) : (line.options.get('where') ?? ''),
     warnings: [...warnings.values(), ...(held?.made?.warnings ?? [])],
     ...(updated && { updated }),
+    ...(coverage && { coverage }),
     ...(held?.made && { made: held.made }),
     ...(held?.aiGenerated && { aiGenerated: true }),
   };

@@ -12,6 +12,8 @@ import type { Citation } from '../evidence.ts';
 import type { Phrase } from '../language.ts';
 import type { Address, NetworkPolicy } from '../network.ts';
 import type { Pose } from './camera.ts';
+import type { Coverage } from './coverage.ts';
+import type { TileClass } from './hazard-legends.ts';
 
 /** One line of the file. Its id outlives edits, and is the id of what the line declares. */
 export interface Line {
@@ -77,6 +79,10 @@ export interface TileSource {
   subdomains?: string[];
   minZoom: number;
   maxZoom: number;
+  /** Otherwise `maxZoom` is a default, and the service may end far below it. */
+  hasMaxZoom?: boolean;
+  /** What its colours stand for. False: nothing, as in a photograph. */
+  legend?: TileClass[] | false;
   tileSize: 256 | 512;
   opacity: number;
   /** Factors, 1 for no change; `hue` is a turn in radians. */
@@ -133,6 +139,7 @@ export interface Layer extends Titled {
   warnings: Phrase[];
   /** Its `updated=`, in ISO 8601. */
   updated?: string;
+  coverage?: Coverage;
   aiGenerated?: boolean;
   made?: Making;
 }

@@ -1,11 +1,10 @@
 /** Checks the URLs of layers that are not read whole before they join the project. */
 import { untilAborted } from '../abort.ts';
 import type { Position } from '../data/contract.ts';
-import { radians } from '../ellipsoid.ts';
 import { request, type NetworkPolicy } from '../network.ts';
 import { fitting } from '../project/camera.ts';
 import { tileAddress, type Basemap, type Layer, type TileSource } from '../project/model.ts';
-import { openArchive, tileReader } from '../services/tiles.ts';
+import { mercatorOf, openArchive, tileReader } from '../services/tiles.ts';
 
 /** Tile sets have gaps, and lines often leave out their zoom range, so several levels are tried. */
 const TRIED_ZOOMS = [2, 5, 8, 10, 12, 14, 15, 16, 18];
@@ -13,9 +12,8 @@ const MERCATOR_LIMIT = 85;
 
 function tilesToTry({ bbox, minZoom, maxZoom }: TileSource, center: Position) {
   const { latitude, longitude } = bbox ? fitting(bbox, { width: 1, height: 1 }) : center;
-  const north = radians(Math.max(-MERCATOR_LIMIT, Math.min(MERCATOR_LIMIT, latitude)));
-  const x = (longitude / 360 + 0.5) % 1;
-  const y = 0.5 - Math.asinh(Math.tan(north)) / (2 * Math.PI);
+  const north = Math.max(-MERCATOR_LIMIT, Math.min(MERCATOR_LIMIT, latitude));
+  const { x, y } = mercatorOf({ latitude: north, longitude });
   const zooms = new Set([minZoom, ...TRIED_ZOOMS.filter((z) => z > minZoom && z <= maxZoom)]);
 
   return [...zooms].map((z) => [z, Math.floor(x * 2 ** z), Math.floor(y * 2 ** z)] as const);

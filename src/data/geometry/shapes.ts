@@ -68,6 +68,11 @@ export class Shapes {
     return new Shapes(this.arrays, { whole: this, kept });
   }
 
+  /** With the features that any filter leaves out. */
+  get unfiltered(): Shapes {
+    return this.filter?.whole.unfiltered ?? this;
+  }
+
   /** The parts of the placed features. `arrays` also holds those that a filter left out. */
   get parts(): Uint32Array {
     return (this.everyPart ??= this.filter
