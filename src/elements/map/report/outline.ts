@@ -47,10 +47,13 @@ const PHRASING_ONLY = `p, a, pre, ${HEADINGS}`;
 
 /** Puts a block where an image stands, or just after the paragraph or link that cannot hold it. */
 export function placeBlock(block: Node, image: Element): void {
+  const link = image.closest('a');
   let holder = image;
 
   for (let up; (up = holder.parentElement?.closest(PHRASING_ONLY));) holder = up;
   holder.after(block);
   image.remove();
-  if (!holder.textContent.trim() && !holder.querySelector('img')) holder.remove();
+  for (const one of [link, holder]) {
+    if (!one?.textContent.trim() && !one?.querySelector('img')) one?.remove();
+  }
 }
