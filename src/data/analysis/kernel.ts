@@ -34,4 +34,4 @@ export type Kernel<Options, Facts extends object> = (
   inputs: Input[],
   options: Options,
   report: (progress: Progress) => void,
-) => Made<Facts>;
+) => Made<Facts> | Promise<Made<Facts>>;
