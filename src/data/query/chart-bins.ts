@@ -6,6 +6,8 @@ import type { Bin } from '../../chart.ts';
 const MAX_DEFAULT_BINS = 10;
 /** Values that differ by less than this share of their size leave no room for edges. */
 const LEAST_SPREAD = 1e-9;
+/** Past this, arithmetic on edges overflows. */
+const MAX_EXPONENT = 290;
 
 const tidy = (edge: number) => Number(edge.toPrecision(15));
 
@@ -38,16 +40,19 @@ function countedEdges(min: number, max: number, count: number): number[] {
   return [...range(count).map((edge) => min + ((max - min) / count) * edge), max];
 }
 
+function edgesOf(values: Float64Array, min: number, max: number, count?: number): number[] {
+  const size = Math.max(Math.abs(min), Math.abs(max));
+  if (max - min <= size * LEAST_SPREAD || Math.abs(Math.log10(size)) > MAX_EXPONENT)
+    return [min, max];
+
+  return count ? countedEdges(min, max, count) : roundEdges(values, min, max);
+}
+
 export function binsOf(values: Float64Array, count?: number) {
   const [min, max] = extent(values);
   if (min === undefined) return { bins: [], summary: { count: 0 } };
 
-  const spread = (max - min) / Math.max(Math.abs(min), Math.abs(max));
-  const edges = !(spread >= LEAST_SPREAD && spread < Infinity)
-    ? [min, max]
-    : count
-      ? countedEdges(min, max, count)
-      : roundEdges(values, min, max);
+  const edges = edgesOf(values, min, max, count);
   const bins = edges.slice(1).map((to, bin): Bin => ({ from: edges[bin]!, to, count: 0 }));
   let sum = 0;
 

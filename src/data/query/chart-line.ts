@@ -11,6 +11,8 @@ import { areMostly, counted, figureOf, labelOf, sampleOf, unplottable } from './
 /** 202404 and 20240401 are dates. A year alone is as well placed as a number. */
 const PACKED_DATE = /^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?$/;
 const PACKED_MONTH = /^(\d{4})(\d\d)$/;
+/** As text, 2024.10 is October. As a number it may be anything. */
+const DOTTED_MONTH = /^(19|20)\d\d\.(0?[1-9]|1[0-2])$/;
 const ZONE = /(Z|[+-]\d\d:\d\d)$/;
 
 /** As the clock in the cell shows it, whatever its zone. A fiscal year stands at its year. */
@@ -24,9 +26,22 @@ function timeOf(cell: unknown): number | null {
   return iso ? Date.parse(iso.includes('T') ? `${iso.replace(ZONE, '')}Z` : iso) : null;
 }
 
+/** Numbers labels as they first appear. */
+function inOrder() {
+  const places = new Map<string, number>();
+
+  return (cell: unknown) => {
+    const label = labelOf(cell);
+    if (!places.has(label)) places.set(label, places.size);
+
+    return places.get(label)!;
+  };
+}
+
 function scaleOf(cells: unknown[]): LineChart['scale'] {
   if (cells.length === 0) return 'order';
   if (cells.every((cell) => PACKED_DATE.test(labelOf(cell)))) return 'time';
+  if (cells.every((cell) => typeof cell === 'string' && DOTTED_MONTH.test(cell))) return 'time';
   if (areMostly(cells, figureOf)) return 'number';
 
   return areMostly(cells, timeOf) ? 'time' : 'order';
@@ -69,16 +84,14 @@ const repeated = (x: string, label: string) =>
 export function lineOf(table: SqlTable, x: string, series: Column[]) {
   const column = table.column(x);
   const scale = scaleOf(sampleOf(table, x));
-  const placeOf = { number: figureOf, time: timeOf, order: (_: unknown, row: number) => row }[
-    scale
-  ];
+  const placeOf = scale === 'order' ? inOrder() : scale === 'time' ? timeOf : figureOf;
   const places = new Float64Array(table.rowCount);
   const placed: number[] = [];
   const notes: Phrase[] = [];
   let stray: number | undefined;
 
   for (let row = 0; row < table.rowCount; row++) {
-    places[row] = placeOf(column(row), row) ?? NaN;
+    places[row] = placeOf(column(row)) ?? NaN;
     if (Number.isNaN(places[row])) stray ??= row;
     else placed.push(row);
   }

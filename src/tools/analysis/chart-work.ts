@@ -1,0 +1,121 @@
+/** What `showChart` and `highlightRows` do. */
+import { untilAborted } from '../../abort.ts';
+import { MAX_BARS, type Chart, type Match } from '../../chart.ts';
+import type { Bbox } from '../../data/contract.ts';
+import type { ChartRequest } from '../../data/query/chart.ts';
+import { covers } from '../../ellipsoid.ts';
+import { KasugaiError, problemOf } from '../../errors.ts';
+import { fitting, STRAIGHT_DOWN } from '../../project/camera.ts';
+import { footprintOf } from '../../project/footprint.ts';
+import { citationsOf } from '../layer-summary.ts';
+import type { ToolContext } from '../tool.ts';
+import { computeQuery } from './query-layers.ts';
+
+const CHARTING = { en: 'Making the chart', ja: 'グラフを作成しています' };
+const FINDING = { en: 'Finding the features', ja: '該当する場所を探しています' };
+/** Leaves room in a model's result for the summary and the sources. */
+const ROW_CHARACTERS = 4_000;
+/** Seen from this many times as high as they need, features are too small to count as in view. */
+const TOO_FAR = 30;
+
+/** A long line is told by its summary, and a model is sent as many other rows as fit. */
+function figuresOf(chart: Chart, { trusted }: ToolContext) {
+  if (chart.type === 'histogram') return { column: chart.x, bins: chart.bins };
+
+  const columns = [chart.x, ...chart.series];
+  const all = chart.rows.map(({ label, values }) => [label, ...values]);
+  if (trusted) return { columns, rows: all };
+
+  let room = all.length > MAX_BARS ? 0 : ROW_CHARACTERS;
+  const rows = all.filter((row) => (room -= JSON.stringify(row).length) > 0);
+  const cut = `${rows.length} of the ${all.length} plotted rows are listed. queryLayers reads the rest.`;
+
+  return { ...(rows.length < all.length && { cut }), columns, rows };
+}
+
+export async function chartQuery(
+  { sql, y, ...asked }: Omit<ChartRequest, 'y'> & { sql: string; y?: string | string[] },
+  context: ToolContext,
+) {
+  const request = { ...asked, y: typeof y === 'string' ? [y] : y };
+  const { chart, rowCount, summary, unplotted } = await computeQuery(
+    context,
+    CHARTING,
+    sql,
+    async ({ engine, id }, query, layers) => {
+      const plot = await engine.chart(id, query, request);
+      const origin = layers.length > 0 && { sql, sources: citationsOf(layers, context) };
+
+      return { ...plot, chart: { ...plot.chart, ...origin } };
+    },
+  );
+
+  context.signal.throwIfAborted();
+  await untilAborted(context.showChart(chart), context.signal);
+
+  return {
+    handle: context.handles.keep({ content: new Blob([JSON.stringify(chart)]), format: 'chart' }),
+    rowCount,
+    summary,
+    ...(chart.notes.length > 0 && { notes: chart.notes.map(({ en }) => en) }),
+    ...(unplotted.length > 0 && { unplotted }),
+    ...figuresOf(chart, context),
+  };
+}
+
+const outdated = () =>
+  new KasugaiError('notFound', {
+    en: 'A layer or column that this chart was made from is no longer on the map. Computed layers last until the page is reloaded. Make the chart again.',
+    ja: 'このグラフの元になったレイヤーや列が見つかりません。計算で作ったレイヤーは、ページを読み込み直すと消えます。グラフを作り直してください。',
+  });
+
+/** A footprint tells what is seen only from straight above, north up. */
+async function reveal(bbox: Bbox, context: ToolContext) {
+  const { pose, viewport } = context.display.view;
+  const fitted = fitting(bbox, viewport);
+  const isPlain = Math.round(pose.pitch) === STRAIGHT_DOWN && Math.round(pose.heading) % 360 === 0;
+  const isSeen =
+    isPlain && covers(footprintOf(pose, viewport), bbox) && pose.height < fitted.height * TOO_FAR;
+
+  // The highlight stands, even if the user takes the camera on the way.
+  if (!isSeen) await context.fly(fitted).catch(() => context.signal.throwIfAborted());
+}
+
+/** Each map's latest look-up, which the next one stops, so that the last press wins. */
+const lookUps = new WeakMap<ToolContext['display'], AbortController>();
+
+export async function highlightQuery(
+  { sql, rows, layers: titles }: { sql?: string; rows: Match[]; layers?: string[] },
+  context: ToolContext,
+) {
+  const { display } = context;
+  const own = new AbortController();
+  const signal = AbortSignal.any([context.signal, own.signal]);
+
+  lookUps.get(display)?.abort();
+  lookUps.set(display, own);
+
+  const find = (sql: string) =>
+    computeQuery({ ...context, signal }, FINDING, sql, async ({ engine, id }, query, layers) => {
+      // After a reload, the id of a computed layer may be another's.
+      if (titles && !layers.every(({ title }) => titles.includes(title))) throw outdated();
+
+      const found = await engine.featuresBehind(id, query, rows);
+
+      return layers.map((layer, place) => ({ layer, indexes: found[place]! }));
+    }).catch((error: unknown) => {
+      throw titles && problemOf(error).code === 'notFound' ? outdated() : error;
+    });
+  const features = sql ? await find(sql) : [];
+
+  signal.throwIfAborted();
+
+  const bbox = await display.highlight(features);
+  if (bbox) await reveal(bbox, context);
+
+  return {
+    highlighted: features
+      .filter(({ indexes }) => indexes.length > 0)
+      .map(({ layer, indexes }) => ({ layer: layer.title, count: indexes.length })),
+  };
+}
