@@ -6,6 +6,7 @@ import geographiclib from 'geographiclib-geodesic';
 import { total } from '../geometry/measures.ts';
 import { RADIANS_PER_DEGREE } from '../geometry/mercator.ts';
 import { closed, STEPS_PER_DEGREE, type Path, type Polygon } from './grid.ts';
+import type { Pieces } from './pieces.ts';
 
 export const { WGS84 } = geographiclib.Geodesic;
 export const RADIANS_PER_STEP = RADIANS_PER_DEGREE / STEPS_PER_DEGREE;
@@ -74,3 +75,11 @@ export const lengthOf = (lines: Path[]) => total(lines.map((line) => integral(li
 
 export const areaOf = (polygons: Polygon[]) =>
   total(polygons.flat().map((ring) => integral(closed(ring), sweptArea)));
+
+export const sizesOf = ({ points, lines, polygons }: Pieces) => ({
+  area: areaOf(polygons),
+  length: lengthOf(lines),
+  points: points.length,
+});
+
+export type Sizes = ReturnType<typeof sizesOf>;

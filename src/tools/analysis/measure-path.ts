@@ -1,0 +1,83 @@
+/** Measures along geodesics. The map asks at each click, so this needs no worker. */
+import { area, Clipper64, ClipType, FillRule } from 'clipper2-ts';
+import geographiclib from 'geographiclib-geodesic';
+import type { Position } from '../../data/contract.ts';
+import { degrees, radians } from '../../ellipsoid.ts';
+
+const { WGS84 } = geographiclib.Geodesic;
+/** Beyond about this length, a geodesic is not straight on the plane below. */
+const LONGEST_STRAIGHT_METERS = 20_000;
+const MAX_PARTS_OF_LEG = 50;
+const STEPS_PER_METER = 10_000;
+/** A smaller share of the area is rounding. */
+const LEAST_LOBE = 1e-6;
+
+const rounded = (amount: number) => Math.round(amount * 1000) / 1000;
+
+const sum = (amounts: number[]) => amounts.reduce((all, amount) => all + amount, 0);
+
+const between = (from: Position, to: Position) =>
+  WGS84.Inverse(from.latitude, from.longitude, to.latitude, to.longitude);
+
+function reached({ latitude, longitude }: Position, azimuth: number, meters: number): Position {
+  const { lat2, lon2 } = WGS84.Direct(latitude, longitude, azimuth, meters);
+
+  return { latitude: lat2!, longitude: lon2! };
+}
+
+/** Negative if the ring runs clockwise. */
+function ringArea(ring: Position[]): number {
+  const polygon = WGS84.Polygon(false);
+  for (const { latitude, longitude } of ring) polygon.AddPoint(latitude, longitude);
+
+  return polygon.Compute(false, true).area!;
+}
+
+/** The outline in whole numbers on a plane that keeps distances and bearings from its first point. */
+function flattened(points: Position[]) {
+  return points.flatMap((from, at) => {
+    const { s12, azi1 } = between(from, points[(at + 1) % points.length]!);
+    const length = Math.min(Math.ceil(s12! / LONGEST_STRAIGHT_METERS), MAX_PARTS_OF_LEG);
+
+    return Array.from({ length }, (_, part) => {
+      const seen = between(points[0]!, reached(from, azi1!, (s12! * part) / length));
+      const [reach, angle] = [seen.s12! * STEPS_PER_METER, radians(seen.azi1!)];
+
+      return { x: Math.round(reach * Math.sin(angle)), y: Math.round(reach * Math.cos(angle)) };
+    });
+  });
+}
+
+/** An outline that crosses itself encloses what the map would paint: its lobes add up, and do not cancel. */
+function enclosed(points: Position[]) {
+  const plain = { areaSquareMeters: rounded(Math.abs(ringArea(points))) };
+  if (points.length <= 3) return plain;
+
+  const outline = flattened(points);
+  const lobes: (typeof outline)[] = [];
+  const clipper = new Clipper64();
+
+  clipper.addSubject([outline]);
+  clipper.execute(ClipType.Union, FillRule.EvenOdd, lobes);
+
+  const simple = Math.abs(area(outline));
+  if (Math.abs(sum(lobes.map(area)) - simple) <= simple * LEAST_LOBE) return plain;
+
+  const onEarth = ({ x, y }: { x: number; y: number }) =>
+    reached(points[0]!, degrees(Math.atan2(x, y)), Math.hypot(x, y) / STEPS_PER_METER);
+  const areas = lobes.map((lobe) => ringArea(lobe.map(onEarth)));
+
+  return { areaSquareMeters: rounded(sum(areas)), crossesItself: true };
+}
+
+export function measurePath(points: Position[], isClosed: boolean) {
+  const ends = [...points.slice(1), ...(isClosed && points.length > 1 ? [points[0]!] : [])];
+  const legs = ends.map((to, at) => between(points[at]!, to));
+
+  return {
+    lengthMeters: rounded(sum(legs.map(({ s12 }) => s12!))),
+    ...(isClosed && enclosed(points)),
+    legsMeters: legs.map(({ s12 }) => rounded(s12!)),
+    bearingsDegrees: legs.map(({ s12, azi1 }) => (s12 ? rounded((azi1! + 360) % 360) % 360 : null)),
+  };
+}
