@@ -71,12 +71,14 @@ class Search {
   constructor(
     private best: number,
     private readonly enough: number,
+    private readonly except: number,
   ) {}
 
   visit(a: Strip, b: Strip, gap: number): void {
     const least = gap - a.width - b.width - SLACK_METERS;
     if (this.isMet || least > this.best || (this.pair && this.best < this.enough)) return;
 
+    if (b instanceof Piece && b.arrays.partFeatures[b.part] === this.except) return;
     if (a instanceof Piece && b instanceof Piece) {
       this.isMet = least <= 0 && edgesMeet(a, b);
       if (this.isMet) this.pair = [a, b];
@@ -121,13 +123,20 @@ export interface Approach {
   part: number;
 }
 
-/**
- * The closest approach, if it is no farther than `limit`. With `isAnyEnough`, the first that is
- * found within the limit. The insides of polygons are not considered.
- */
-export function approach(a: Strip, b: Strip, limit: number, isAnyEnough = false) {
+export interface Scope {
+  /** Nothing farther is found. */
+  limit: number;
+  /** Settles for the first place that is within the limit. */
+  isAnyEnough?: boolean;
+  /** A feature of the second tree that does not count. */
+  except?: number;
+}
+
+/** The closest approach of edges and points. The insides of polygons are not considered. */
+export function approach(a: Strip, b: Strip, { limit, isAnyEnough, except = -1 }: Scope) {
   const margin = 2 * STRAIGHT_METERS;
-  const search = new Search(limit && limit + margin, isAnyEnough ? chordWithin(limit) - margin : 0);
+  const enough = isAnyEnough ? chordWithin(limit) - margin : 0;
+  const search = new Search(limit && limit + margin, enough, except);
 
   search.visit(a, b, gapBetween(a, b));
   if (!search.pair) return undefined;

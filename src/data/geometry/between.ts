@@ -3,7 +3,8 @@
  * The two closest points are chosen by their chord, which costs a millimetre at 40 km, and 0.002%
  * at 1,000 km, at the most.
  */
-import { approach, type Approach } from './approach.ts';
+import { approach, type Approach, type Scope } from './approach.ts';
+import type { Box } from './box.ts';
 import { polygonCovers } from './point-in-polygon.ts';
 import { POLYGON, type ShapeArrays, type Shapes } from './shapes.ts';
 import { stripOf, type Strip } from './strips.ts';
@@ -31,15 +32,12 @@ export class Figure {
     this.hasPolygons = this.parts.some((part) => partKinds[part] === POLYGON);
   }
 
-  /** How near the other comes, if within `limit`. `isAnyEnough` settles for any place within it. */
-  approach(other: Figure, limit = Infinity, isAnyEnough = false): Approach | undefined {
+  approach(other: Figure, scope: Scope = { limit: Infinity }): Approach | undefined {
     if (this.parts.length === 0 || other.parts.length === 0) return undefined;
 
-    const part = this.partOverlapping(other);
+    const part = this.partOverlapping(other, scope.except);
 
-    return part === undefined
-      ? approach(this.strip, other.strip, limit, isAnyEnough)
-      : { meters: 0, part };
+    return part === undefined ? approach(this.strip, other.strip, scope) : { meters: 0, part };
   }
 
   private get strip(): Strip {
@@ -47,14 +45,15 @@ export class Figure {
   }
 
   /** Parts whose edges do not meet overlap only if one begins inside the other. */
-  private partOverlapping(other: Figure): number | undefined {
+  private partOverlapping(other: Figure, except?: number): number | undefined {
     if (!this.hasPolygons && !other.hasPolygons) return undefined;
 
     const [ours, theirs] = [this.shapes.arrays, other.shapes.arrays];
 
     for (const part of this.parts) {
       const found = other
-        .partsNear(this.shapes, part)
+        .partsNear(this.shapes.partBox(part))
+        .filter((near) => theirs.partFeatures[near] !== except)
         .find((near) => beginsIn(ours, part, theirs, near) || beginsIn(theirs, near, ours, part));
 
       if (found !== undefined) return found;
@@ -63,14 +62,15 @@ export class Figure {
     return undefined;
   }
 
-  private partsNear(shapes: Shapes, part: number): number[] {
+  /** Among them are all whose bounds meet the box. */
+  private partsNear(box: Box): number[] {
     const { feature, parts } = this;
     if (parts.length <= FEW_PARTS) return parts;
 
     const { partFeatures } = this.shapes.arrays;
 
     return this.shapes
-      .partsIn(shapes.partBox(part))
+      .partsIn(box)
       .flatMap((found) => Array.from(found.parts))
       .filter((near) => feature === undefined || partFeatures[near] === feature);
   }
@@ -88,9 +88,7 @@ function beginsIn(arrays: ShapeArrays, part: number, around: ShapeArrays, polygo
 const kept = new WeakMap<Shapes, Map<number, Figure>>();
 
 function figureOf(shapes: Shapes, feature: number): Figure {
-  const { vertexStart, ringStart, partStart } = shapes.arrays;
-  const firstVertex = (of: number) => vertexStart[ringStart[partStart[of]!]!]!;
-  if (firstVertex(feature + 1) - firstVertex(feature) < WORTH_KEEPING) {
+  if (shapes.firstVertexOf(feature + 1) - shapes.firstVertexOf(feature) < WORTH_KEEPING) {
     return new Figure(shapes, feature);
   }
 
@@ -112,5 +110,8 @@ export function areWithin(
   bFeature: number,
   meters: number,
 ) {
-  return figureOf(a, aFeature).approach(figureOf(b, bFeature), meters, true) !== undefined;
+  return (
+    figureOf(a, aFeature).approach(figureOf(b, bFeature), { limit: meters, isAnyEnough: true }) !==
+    undefined
+  );
 }

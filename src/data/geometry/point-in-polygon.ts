@@ -4,7 +4,6 @@ import { TURN } from './antimeridian.ts';
 import type { ShapeArrays } from './shapes.ts';
 
 export const OUTSIDE = 0;
-/** A border counts as one or the other by what lies just east of it, or else just north. */
 export const INSIDE = 1;
 export const ON_BORDER = 2;
 
@@ -47,7 +46,7 @@ export class Bands {
     this.list(rings, this.edges);
   }
 
-  /** `INSIDE` by the even-odd rule, plus `ON_BORDER` on an edge. The position is within the bounds. */
+  /** By the even-odd rule, as polygons are drawn. The position must be within the bounds. */
   locate(x: number, y: number): number {
     const { xs, ys, edges, starts } = this;
     const band = this.bandAt(y);
@@ -65,8 +64,8 @@ export class Bands {
 
       const side = x0 > x && x1 > x ? y0 - y1 : orient2d(x0, y0, x1, y1, x, y);
 
-      if (side === 0 && (x0 <= x || x1 <= x)) place |= ON_BORDER;
-      else if (y0 > y !== y1 > y && side < 0 === y0 < y1) place ^= INSIDE;
+      if (side === 0 && (x0 <= x || x1 <= x)) return ON_BORDER;
+      if (y0 > y !== y1 > y && side < 0 === y0 < y1) place ^= INSIDE;
     }
 
     return place;

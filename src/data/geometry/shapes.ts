@@ -100,6 +100,13 @@ export class Shapes {
     return partStart[feature + 1]! > partStart[feature]! && this.filter?.kept[feature] !== 0;
   }
 
+  /** A feature's vertices run from its first up to that of the next. */
+  firstVertexOf(feature: number): number {
+    const { vertexStart, ringStart, partStart } = this.arrays;
+
+    return vertexStart[ringStart[partStart[feature]!]!]!;
+  }
+
   /** The highest dimension among a placed feature's parts. */
   kindOf(feature: number): GeometryKind {
     const { partStart, partKinds } = this.arrays;

@@ -5,7 +5,7 @@
 import fc from 'fast-check';
 import { ShapesBuilder } from '../../../src/data/geometry/builder.ts';
 import { closestOnPart } from '../../../src/data/geometry/geodesic.ts';
-import { ring } from '../support.js';
+import { feature, ring } from '../support.js';
 
 export const SIZE = 12;
 /** About 100 m. A power of two keeps positions exact. */
@@ -121,3 +121,26 @@ export function metersOf(a, b, origin) {
 
   return Math.min(...reaches(one, other), ...reaches(other, one));
 }
+
+/** A layer for `analysis`. Some features have no geometry, and some are left out by a condition. */
+export const layersOf = (shapes) =>
+  fc.array(
+    fc.record({
+      geometry: fc.option(shapes, { freq: 12 }),
+      isKept: fc.nat(5).map(Boolean),
+      value: fc.constantFrom(1, -2.5, '1,200', '１２', '', null, 'n/a'),
+    }),
+    { maxLength: 10, size: 'max' },
+  );
+
+export const inputOf = (layer, origin, more) => ({
+  features: layer.map(({ geometry, isKept, value }, id) =>
+    feature(geometry && placed(geometry, origin), { id, name: `No. ${id}`, kept: +isKept, value }),
+  ),
+  conditions: layer.length > 0 ? [{ field: 'kept', op: '=', value: 1 }] : [],
+  ...more,
+});
+
+/** The features of such a layer that take part. */
+export const membersOf = (layer) =>
+  layer.map((one, id) => ({ ...one, id })).filter(({ geometry, isKept }) => geometry && isKept);

@@ -1,1 +1,4 @@
-export const LOCATION_KERNELS = {};
+export const LOCATION_KERNELS = {
+  select: () => import('./select.ts'),
+  aggregate: () => import('./aggregate.ts'),
+};

@@ -1,0 +1,40 @@
+import type { Shapes } from '../../geometry/shapes.ts';
+
+/** Progress is reported after so many points. A larger feature is reported by itself. */
+const POINTS_PER_REPORT = 4096;
+
+/** The features that are on the map, and that pass the test if there is one. */
+export function placedOf(shapes: Shapes, test?: (feature: number) => boolean): Int32Array {
+  const features = new Int32Array(shapes.featureTotal);
+  let count = 0;
+
+  for (let feature = 0; feature < features.length; feature++) {
+    if (shapes.isPlaced(feature) && (!test || test(feature))) features[count++] = feature;
+  }
+
+  return features.subarray(0, count);
+}
+
+/** The vertex of a feature that is a single point, else -1. */
+export function pointOf(shapes: Shapes, feature: number): number {
+  const first = shapes.firstVertexOf(feature);
+
+  return shapes.firstVertexOf(feature + 1) === first + 1 ? first : -1;
+}
+
+export const isReportDue = (done: number, vertex: number) =>
+  vertex < 0 || done % POINTS_PER_REPORT === 0;
+
+/** The features of `others` that have a part whose bounds meet those of a part of this one. */
+export function featuresAround(shapes: Shapes, feature: number, others: Shapes): number[] {
+  const { partStart } = shapes.arrays;
+  const found = new Set<number>();
+
+  for (let part = partStart[feature]!; part < partStart[feature + 1]!; part++) {
+    for (const { parts } of others.partsIn(shapes.partBox(part))) {
+      for (const near of parts) found.add(others.arrays.partFeatures[near]!);
+    }
+  }
+
+  return [...found];
+}
