@@ -1,10 +1,10 @@
 /** The query worker. It keeps what it is supplied with, and can be ended at any time. */
 import type { Geometry } from 'geojson';
-import type { Library } from '../functions/routine.ts';
 import type { Job, QueryApi, Rows } from '../job.ts';
 import { MAX_ROWS } from '../limits.ts';
 import { Packer } from '../packed.ts';
 import { tooComplex, tooMuch } from '../problems.ts';
+import type { Spatial } from '../spatial/spatial.ts';
 import { loadSqlite } from '../sqlite.ts';
 import { Program } from '../translate/program.ts';
 import type { Relation } from '../translate/scope.ts';
@@ -70,7 +70,7 @@ function rowsOf(
 export function createQueryApi(): QueryApi {
   const holdings = new Holdings();
   let database: Database | undefined;
-  let spatial: Library | undefined;
+  let spatial: Record<'PLANE' | 'EARTH', Spatial> | undefined;
 
   const programFor = ({ kind, view }: Job) => {
     const dialect = kind === 'evaluate' ? 'qgis' : 'duckdb';
@@ -80,7 +80,7 @@ export function createQueryApi(): QueryApi {
       dialect,
       view,
       holdings,
-      spatial,
+      spatial: spatial?.[kind === 'query' ? 'EARTH' : 'PLANE'],
       budget,
       geometries: new Geometries(holdings, budget),
     });
@@ -94,7 +94,7 @@ export function createQueryApi(): QueryApi {
     },
 
     async loadSpatial() {
-      spatial = (await import('../spatial/spatial.ts')).SPATIAL;
+      spatial = await import('../spatial/spatial.ts');
     },
 
     plan(job) {

@@ -35,7 +35,8 @@ export class Database {
 
     this.bridge = new Bridge(wasm);
     connection.exec(`PRAGMA hard_heap_limit = ${MAX_MEMORY_BYTES}; PRAGMA journal_mode = OFF;
-      CREATE TABLE numbers (i INTEGER PRIMARY KEY); INSERT INTO numbers VALUES (0)`);
+      CREATE TABLE numbers (i INTEGER PRIMARY KEY); INSERT INTO numbers VALUES (0);
+      SELECT * FROM json_each('[]')`);
     capi.sqlite3_limit(connection, capi.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
     capi.sqlite3_limit(connection, capi.SQLITE_LIMIT_ATTACHED, 0);
     capi.sqlite3_create_function(connection, 'js', -1, flags, 0, js, 0, 0);
@@ -99,7 +100,7 @@ export class Database {
     if (!this.running) return true;
 
     // A table that the statement defines has no schema.
-    if (action === SQLITE_READ) return table === 'numbers' || !schema;
+    if (action === SQLITE_READ) return table === 'numbers' || table === 'json_each' || !schema;
 
     return action === SQLITE_SELECT || action === SQLITE_FUNCTION || action === SQLITE_RECURSIVE;
   }

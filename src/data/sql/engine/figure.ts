@@ -4,13 +4,21 @@ import type { ShapeArrays } from '../../geometry/shapes.ts';
 import { geometryOf } from '../../geometry/to-geojson.ts';
 import { invalid } from '../problems.ts';
 
+/**
+ * What the coordinates mean. A file's are longitude and latitude, even if the file was `projected`.
+ * So are those that a query over layers has transformed: the function gives them as it asked.
+ */
+export type System = 'geographic' | 'projected' | 'flipped' | ((position: Position) => Position);
+
 /** A geometry inside a query. A feature's is built only if its box does not settle the matter. */
 export interface Figure {
   readonly geometry: Geometry;
   /** Inside out if the geometry is empty. */
   readonly box: Box;
-  /** Set if it comes from a file, and so is in longitude and latitude whatever that file was in. */
-  readonly file?: 'geographic' | 'projected';
+  /** Unset if the query wrote its coordinates. */
+  readonly system?: System;
+  /** Set if it is a feature's. */
+  readonly source?: { arrays: ShapeArrays; feature: number };
 }
 
 export function positionsOf(geometry: Geometry): Position[] {
@@ -31,23 +39,28 @@ function extend(box: Box, x: number, y: number): void {
   box.maxY = Math.max(box.maxY, y);
 }
 
-export function figureOf(geometry: Geometry, file?: Figure['file']): Figure {
+export function figureOf(geometry: Geometry, system?: System): Figure {
   const box = emptyBox();
 
   for (const [x, y] of positionsOf(geometry)) extend(box, x!, y!);
 
-  return { geometry, box, file };
+  return { geometry, box, system };
 }
 
 /** For a figure that is made of these. */
-export function fileOf(figures: Figure[]): Figure['file'] {
-  return (figures.find(({ file }) => file === 'projected') ?? figures.find(({ file }) => file))
-    ?.file;
+export function systemOf(figures: Figure[]): System | undefined {
+  const systems = figures.flatMap(({ system }) => system ?? []);
+
+  return (
+    systems.find((system) => typeof system === 'function') ??
+    systems.find((system) => system !== 'geographic') ??
+    systems[0]
+  );
 }
 
 /** For a function whose answer or argument is a length: its author would mean the file's metres. */
 export function measurable(figure: Figure): Figure {
-  if (figure.file !== 'projected') return figure;
+  if (figure.system !== 'projected') return figure;
 
   const advice = "ST_Transform(geom, 'EPSG:4326', 'EPSG:6677', always_xy := true)";
 
@@ -57,32 +70,33 @@ export function measurable(figure: Figure): Figure {
   );
 }
 
-const systemOf = ({ wasProjected }: ShapeArrays) => (wasProjected ? 'projected' : 'geographic');
-
 class FeatureFigure implements Figure {
   readonly box = emptyBox();
-  readonly file: Figure['file'];
+  readonly system: System;
   private built?: Geometry;
 
-  constructor(
-    private readonly arrays: ShapeArrays,
-    private readonly feature: number,
-  ) {
+  constructor(readonly source: { arrays: ShapeArrays; feature: number }) {
+    const { arrays, feature } = source;
     const { partStart, partBoxes } = arrays;
 
-    this.file = systemOf(arrays);
+    this.system = arrays.wasProjected ? 'projected' : 'geographic';
+    this.built = arrays.verbatim.get(feature);
+    if (this.built) {
+      this.box = figureOf(this.built).box;
+
+      return;
+    }
+
     for (let at = partStart[feature]! * 4; at < partStart[feature + 1]! * 4; at += 2) {
       extend(this.box, partBoxes[at]!, partBoxes[at + 1]!);
     }
   }
 
   get geometry(): Geometry {
-    return (this.built ??= geometryOf(this.arrays, this.feature)!);
+    return (this.built ??= geometryOf(this.source.arrays, this.source.feature)!);
   }
 }
 
 export function figureOfFeature(arrays: ShapeArrays, feature: number): Figure {
-  const verbatim = arrays.verbatim.get(feature);
-
-  return verbatim ? figureOf(verbatim, systemOf(arrays)) : new FeatureFigure(arrays, feature);
+  return new FeatureFigure({ arrays, feature });
 }

@@ -51,8 +51,8 @@ export class Geometries {
     let place: number | undefined;
 
     return (figure) => {
-      hold(bytesOf(figure));
       place ??= this.computed.length;
+      if (this.computed[place] !== figure) hold(bytesOf(figure));
       this.computed[place] = figure;
 
       return -1 - place;

@@ -19,6 +19,8 @@ export interface Routine {
   returns: Sort;
   takesNull: boolean;
   run: (...values: never[]) => Scalar | boolean | Figure | undefined;
+  /** What the name means with one argument. */
+  ofGroup?: Aggregate;
 }
 
 /** Written in terms of other things. */
@@ -100,6 +102,22 @@ function writerOf(sort: Sort, keep: (figure: Figure) => number): (value: unknown
   return sort === 'boolean' ? Number : (value) => value as Scalar;
 }
 
+/** A join asks for the same shape once for each row that it meets. */
+function remembering(run: (values: unknown[]) => unknown): typeof run {
+  const latest = new WeakMap<object, { values: unknown[]; result: unknown }>();
+
+  return (values) => {
+    const [figure] = values as [Figure];
+    const known = latest.get(figure);
+    if (known?.values.every((value, place) => value === values[place])) return known.result;
+
+    const result = run(values);
+    latest.set(figure, { values, result });
+
+    return result;
+  };
+}
+
 export function callRoutine(program: Program, name: string, meaning: Routine, given: Term[]): Term {
   const { parameters, returns, takesNull } = meaning;
   const { geometries } = program.setting;
@@ -117,11 +135,13 @@ export function callRoutine(program: Program, name: string, meaning: Routine, gi
     return convert(program, term.fleeting?.() ?? term, sort === 'integer' ? 'number' : sort);
   });
   const readers = sorts.map((sort) => readerOf(sort, program));
+  const plain = (values: unknown[]) => meaning.run(...(values as never[]));
+  const compute = returns === 'geometry' && sorts[0] === 'geometry' ? remembering(plain) : plain;
   const applied = (variant: string, keep: (figure: Figure) => number) => {
     const write = writerOf(returns, keep);
     const run = (values: Scalar[]) => {
       const read = values.map((value, place) => (value === null ? null : readers[place]!(value)));
-      const result = meaning.run(...(read as never[])) ?? null;
+      const result = compute(read) ?? null;
 
       return result === null ? null : write(result);
     };

@@ -4,11 +4,11 @@ import type { Geometry, Polygon } from 'geojson';
 import type { Bbox } from '../../contract.ts';
 import { HALF_TURN, POLE } from '../../geometry/antimeridian.ts';
 import { isGeometryType } from '../../geometry/builder.ts';
+import { NOTHING } from '../../jts/jts.ts';
 import { geometryOfWkt } from '../../readers/wkt.ts';
 import { figureOf, type Figure } from '../engine/figure.ts';
 import { callRoutine, macro, routine } from '../functions/routine.ts';
 import { unconvertible } from '../problems.ts';
-import { NOTHING } from './jts.ts';
 
 const WORLD: Bbox = [-HALF_TURN, -POLE, HALF_TURN, POLE];
 
@@ -36,7 +36,7 @@ function geometryOfView([west, south, east, north]: Bbox): Geometry {
 }
 
 /** WKT or GeoJSON. Its coordinates may be in any system. */
-function parse(text: string): Figure {
+export function parse(text: string): Figure {
   try {
     const geometry = text.trimStart().startsWith('{')
       ? (JSON.parse(text) as Geometry)

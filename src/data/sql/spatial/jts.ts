@@ -1,31 +1,11 @@
-/** The JTS library, whose own types are all `any`. */
-import type { Geometry } from 'geojson';
-import IndexedPointInAreaLocator from 'jsts/org/locationtech/jts/algorithm/locate/IndexedPointInAreaLocator.js';
-import Coordinate from 'jsts/org/locationtech/jts/geom/Coordinate.js';
-import GeometryFactory from 'jsts/org/locationtech/jts/geom/GeometryFactory.js';
-import GeoJSONReader from 'jsts/org/locationtech/jts/io/GeoJSONReader.js';
-import GeoJSONWriter from 'jsts/org/locationtech/jts/io/GeoJSONWriter.js';
+/** Figures as JTS takes and gives them. */
 import { problemOf } from '../../../errors.ts';
+import { fromJts, locatorOf, NOTHING, toJts, type Jts } from '../../jts/jts.ts';
 import { excerpt } from '../../values.ts';
-import { figureOf, fileOf, type Figure } from '../engine/figure.ts';
+import { figureOf, systemOf, type Figure } from '../engine/figure.ts';
 import { invalid } from '../problems.ts';
 
-export interface Jts {
-  isEmpty(): boolean;
-  isRectangle(): boolean;
-
-  getEnvelope(): Jts;
-}
-
-/** As JTS numbers them. */
-export const INTERIOR = 0;
-export const EXTERIOR = 2;
-
-const factory = new GeometryFactory();
-const reader = new GeoJSONReader(factory);
-const writer = new GeoJSONWriter();
-
-function perFigure<T>(compute: (figure: Figure) => T): (figure: Figure) => T {
+export function perFigure<T>(compute: (figure: Figure) => T): (figure: Figure) => T {
   const known = new WeakMap<Figure, T>();
 
   return (figure) => {
@@ -37,22 +17,12 @@ function perFigure<T>(compute: (figure: Figure) => T): (figure: Figure) => T {
 
 export const isEmpty = ({ box }: Figure) => box.minX > box.maxX;
 
-export const NOTHING: Geometry = { type: 'GeometryCollection', geometries: [] };
+const jtsOf = perFigure((figure) => toJts(isEmpty(figure) ? NOTHING : figure.geometry));
 
-const jtsOf = perFigure(
-  (figure) => reader.read(isEmpty(figure) ? NOTHING : figure.geometry) as Jts,
+/** Tells where positions lie in a polygon. */
+export const locatorIn = perFigure((area) =>
+  withJts<ReturnType<typeof locatorOf>>([area], locatorOf),
 );
-
-const locatorOf = perFigure((area) => new IndexedPointInAreaLocator(jtsOf(area)));
-
-/** Where a position lies in a polygon, by an index of its edges. */
-export function locate(area: Figure, x: number, y: number): number {
-  return locatorOf(area).locate(new Coordinate(x, y));
-}
-
-export function pointOf(coordinate: unknown): Jts {
-  return factory.createPoint(coordinate) as Jts;
-}
 
 /** Runs an operation of JTS, which throws for shapes that cross themselves. */
 export function withJts<T>(figures: Figure[], operate: (...shapes: Jts[]) => unknown): T {
@@ -69,7 +39,5 @@ export function withJts<T>(figures: Figure[], operate: (...shapes: Jts[]) => unk
 }
 
 export function derive(figures: Figure[], operate: (...shapes: Jts[]) => unknown): Figure {
-  const shape = withJts<Jts>(figures, operate);
-
-  return figureOf(shape.isEmpty() ? NOTHING : (writer.write(shape) as Geometry), fileOf(figures));
+  return figureOf(fromJts(withJts<Jts>(figures, operate)), systemOf(figures));
 }

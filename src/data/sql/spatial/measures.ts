@@ -1,23 +1,28 @@
 /** Coordinates, lengths and areas: in the plane, and on the earth. */
-import geographiclib from 'geographiclib-geodesic';
 import type { Geometry, Position } from 'geojson';
 import { radians } from '../../../ellipsoid.ts';
 import { POLE } from '../../geometry/antimeridian.ts';
+import {
+  along,
+  areaBy,
+  earthArea,
+  earthGap,
+  earthLength,
+  earthPerimeter,
+  total,
+  type Gap,
+} from '../../geometry/measures.ts';
+import { linesOf, membersOf, moved, partsOf, polygonsOf } from '../../geometry/members.ts';
 import { measurable, positionsOf, type Figure } from '../engine/figure.ts';
 import { callRoutine, macro, routine, type Routine } from '../functions/routine.ts';
 import { invalid } from '../problems.ts';
 import { termNamed } from '../translate/scope.ts';
-import { linesOf, membersOf, moved, partsOf, polygonsOf } from './parts.ts';
 
-type Gap = (a: Position, b: Position) => number;
-
-const { WGS84 } = geographiclib.Geodesic;
 /** DuckDB's sphere. */
 const SPHERE_RADIUS = 6_371_000;
 const QGIS_TYPES = { Point: 'Point', LineString: 'Line', Polygon: 'Polygon' };
 
 const planeGap: Gap = ([x0, y0], [x1, y1]) => Math.hypot(x1! - x0!, y1! - y0!);
-const earthGap: Gap = ([x0, y0], [x1, y1]) => WGS84.Inverse(y0!, x0!, y1!, x1!).s12!;
 
 const sphereGap: Gap = ([x0, y0], [x1, y1]) => {
   const haversine = (degrees: number) => Math.sin(radians(degrees) / 2) ** 2;
@@ -26,12 +31,6 @@ const sphereGap: Gap = ([x0, y0], [x1, y1]) => {
 
   return 2 * SPHERE_RADIUS * Math.asin(Math.sqrt(Math.min(sum, 1)));
 };
-
-const total = (numbers: number[]) => numbers.reduce((sum, number) => sum + number, 0);
-const along = (lines: Position[][], gap: Gap) =>
-  total(lines.flatMap((line) => line.slice(1).map((to, from) => gap(line[from]!, to))));
-const earthLength = (geometry: Geometry) => along(linesOf(geometry), earthGap);
-const earthPerimeter = (geometry: Geometry) => along(polygonsOf(geometry).flat(), earthGap);
 
 /** The sum of the triangles that fan out from the first vertex. */
 function planeRingArea(ring: Position[]): number {
@@ -44,22 +43,6 @@ function planeRingArea(ring: Position[]): number {
 
   return total(crosses) / 2;
 }
-
-function earthRingArea(ring: Position[]): number {
-  const polygon = WGS84.Polygon(false);
-  for (const [x, y] of ring) polygon.AddPoint(y!, x!);
-
-  return polygon.Compute(false, true).area!;
-}
-
-/** Each polygon's outline, less its holes. */
-const areaBy = (ringArea: (ring: Position[]) => number) => (geometry: Geometry) =>
-  total(
-    polygonsOf(geometry).map((rings) =>
-      total(rings.map((ring, place) => (place === 0 ? 1 : -1) * Math.abs(ringArea(ring)))),
-    ),
-  );
-const earthArea = areaBy(earthRingArea);
 
 function positionOf(geometry: Geometry): Position {
   if (geometry.type === 'Point') return geometry.coordinates;

@@ -8,17 +8,23 @@ import OverlayOp from 'jsts/org/locationtech/jts/operation/overlay/OverlayOp.js'
 import UnaryUnionOp from 'jsts/org/locationtech/jts/operation/union/UnaryUnionOp.js';
 import DouglasPeuckerSimplifier from 'jsts/org/locationtech/jts/simplify/DouglasPeuckerSimplifier.js';
 import TopologyPreservingSimplifier from 'jsts/org/locationtech/jts/simplify/TopologyPreservingSimplifier.js';
-import { figureOf, fileOf, measurable, positionsOf, type Figure } from '../engine/figure.ts';
+import { collect, moved, polygonsOf } from '../../geometry/members.ts';
+import { pointOf, type Jts } from '../../jts/jts.ts';
+import { figureOf, systemOf, measurable, positionsOf, type Figure } from '../engine/figure.ts';
 import { aggregate, reduced } from '../functions/aggregates.ts';
 import { routine } from '../functions/routine.ts';
 import { MAX_BUFFER_SEGMENTS } from '../limits.ts';
 import { lacking } from '../problems.ts';
 import { convert } from '../translate/convert.ts';
-import { derive, isEmpty, pointOf, type Jts } from './jts.ts';
-import { collect, moved, polygonsOf } from './parts.ts';
+import { derive, isEmpty } from './jts.ts';
 
 /** Of a quarter circle, as in DuckDB. */
 const BUFFER_SEGMENTS = 8;
+
+export function checkSegments(segments: number): void {
+  if (segments > MAX_BUFFER_SEGMENTS)
+    throw lacking(`ST_Buffer(…, ${segments})`, `ST_Buffer(…, ${MAX_BUFFER_SEGMENTS})`);
+}
 
 const ofOne = (operate: (shape: Jts) => unknown) =>
   routine('geometry -> geometry', (figure: Figure) =>
@@ -31,11 +37,11 @@ const simplifying = (simplify: (shape: Jts, tolerance: number) => unknown) =>
     derive([measurable(figure)], (shape) => simplify(shape, tolerance)),
   );
 
-function together(figures: Figure[]): Figure {
-  return figureOf(collect(figures.map(({ geometry }) => geometry)), fileOf(figures));
+export function together(figures: Figure[]): Figure {
+  return figureOf(collect(figures.map(({ geometry }) => geometry)), systemOf(figures));
 }
 
-const unite = (figures: Figure[]) =>
+export const unite = (figures: Figure[]) =>
   derive([together(figures.filter((figure) => !isEmpty(figure)))], (all) =>
     UnaryUnionOp.union(all),
   );
@@ -47,10 +53,10 @@ function boundary(figure: Figure): Figure {
 
   const lines = rings.map((coordinates) => ({ type: 'LineString' as const, coordinates }));
 
-  return figureOf(lines.length > 1 ? collect(lines) : lines[0]!, figure.file);
+  return figureOf(lines.length > 1 ? collect(lines) : lines[0]!, figure.system);
 }
 
-function ofGroup(name: string, combine: (figures: Figure[]) => Figure) {
+export function ofGroup(name: string, combine: (figures: Figure[]) => Figure) {
   return aggregate(1, 1, ([arg], program, over) => {
     const { geometries } = program.setting;
     program.needShapes();
@@ -78,8 +84,7 @@ export const OPERATIONS = {
   st_buffer: routine(
     'geometry number integer? -> geometry',
     (figure: Figure, reach: number, segments = BUFFER_SEGMENTS) => {
-      if (segments > MAX_BUFFER_SEGMENTS)
-        throw lacking(`ST_Buffer(…, ${segments})`, `ST_Buffer(…, ${MAX_BUFFER_SEGMENTS})`);
+      checkSegments(segments);
 
       return derive([reach === 0 ? figure : measurable(figure)], (shape) =>
         BufferOp.bufferOp(shape, reach, segments),
@@ -94,7 +99,7 @@ export const OPERATIONS = {
   st_makeline: routine('geometry geometry -> geometry', (a: Figure, b: Figure) =>
     figureOf(
       { type: 'LineString', coordinates: [a, b].flatMap(({ geometry }) => positionsOf(geometry)) },
-      fileOf([a, b]),
+      systemOf([a, b]),
     ),
   ),
   st_flipcoordinates: routine('geometry -> geometry', ({ geometry }: Figure) =>

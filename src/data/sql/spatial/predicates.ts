@@ -3,15 +3,16 @@ import DistanceOp from 'jsts/org/locationtech/jts/operation/distance/DistanceOp.
 import RelateOp from 'jsts/org/locationtech/jts/operation/relate/RelateOp.js';
 import IsValidOp from 'jsts/org/locationtech/jts/operation/valid/IsValidOp.js';
 import { encloses } from '../../geometry/box.ts';
+import { EXTERIOR, INTERIOR, type Jts } from '../../jts/jts.ts';
 import { measurable, type Figure } from '../engine/figure.ts';
 import { routine } from '../functions/routine.ts';
-import { EXTERIOR, INTERIOR, isEmpty, locate, withJts, type Jts } from './jts.ts';
+import { isEmpty, locatorIn, withJts } from './jts.ts';
 
 type Test = (a: Figure, b: Figure) => boolean;
 
-const isPoint = ({ box }: Figure) => box.minX === box.maxX && box.minY === box.maxY;
+export const isPoint = ({ box }: Figure) => box.minX === box.maxX && box.minY === box.maxY;
 const isArea = (figure: Figure) => !isPoint(figure) && figure.geometry.type.endsWith('Polygon');
-const placeIn = (area: Figure, { box }: Figure) => locate(area, box.minX, box.minY);
+const placeIn = (area: Figure, { box }: Figure) => locatorIn(area)(box.minX, box.minY);
 
 function boxesMeet({ box: a }: Figure, { box: b }: Figure, reach = 0): boolean {
   return (

@@ -4,13 +4,13 @@ import { figureOf, type Figure } from '../engine/figure.ts';
 import { callRoutine, macro, routine } from '../functions/routine.ts';
 import { lacking } from '../problems.ts';
 import { isLiteral, type Term } from '../translate/term.ts';
-import { moved } from './parts.ts';
+import { moved } from '../../geometry/members.ts';
 
-const LONGITUDE_LATITUDE = 'WGS84';
+export const LONGITUDE_LATITUDE = 'WGS84';
 
-function definitionOf(term: Term): string {
+export function definitionOf(term: Term): string {
   const name = isLiteral(term) ? String(term.read(0)) : '…';
-  const code = Number(/^EPSG:(\d+)$/i.exec(name)?.[1]);
+  const code = Number(/^(?:EPSG:)?(\d+)$/i.exec(name)?.[1]);
   const isWgs84 = WGS_84_CODES.includes(code) || /^(OGC:CRS84|WGS ?84)$/i.test(name);
   const definition = isWgs84 ? LONGITUDE_LATITUDE : definitionOfCode(code);
   if (!definition)
@@ -30,8 +30,8 @@ export const TRANSFORM = macro(2, 4, ([figure, source, target, isEastFirst], pro
 
   const [from, to] = [definitionOf(source!), definitionOf(target!)];
   const converters = { own: proj4(from, to), file: proj4(LONGITUDE_LATITUDE, to) };
-  const transform = ({ geometry, file }: Figure) => {
-    const converter = file ? converters.file : converters.own;
+  const transform = ({ geometry, system }: Figure) => {
+    const converter = system ? converters.file : converters.own;
 
     return figureOf(
       moved(geometry, (x, y) => (Number.isFinite(x + y) ? converter.forward([x, y]) : [x, y])),

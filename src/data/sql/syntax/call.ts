@@ -7,7 +7,7 @@ export type Read = (cursor: Cursor) => Expression;
 
 const FRAME_WORD = /^(ROWS|RANGE|GROUPS|BETWEEN|AND|UNBOUNDED|PRECEDING|FOLLOWING|CURRENT|ROW)$/;
 /** Named arguments that are taken, each being its function's last. */
-const LAST_ARGUMENT = /^(ALWAYS_XY|PLACES)$/;
+const LAST_ARGUMENT = /^(ALWAYS_XY|PLACES|USE_SPHEROID)$/;
 const TRIMS = { BOTH: 'trim', LEADING: 'ltrim', TRAILING: 'rtrim' };
 
 export function readOrderings(cursor: Cursor, read: Read): Ordering[] {

@@ -15,7 +15,7 @@ type Translate = (scope: Scope, expression: Expression) => Term;
 
 const CHARACTERS_PER_SLIP = 5;
 /** What the lazily loaded library may hold. */
-const SPATIAL_NAME = /^(st_|[:$]|(geometry_type|x|y)$)/;
+const SPATIAL_NAME = /^(st_|[:$]|(geometry_type|geography|x|y)$)/;
 
 export function orderingSql(
   scope: Scope,
@@ -77,12 +77,13 @@ function attempt(
 
 export function translateCall(scope: Scope, call: Call, translate: Translate): Term {
   const { program, grouping } = scope;
-  const { spatial } = program.setting;
+  const spatial = program.setting.spatial?.functions;
   const name = call.name.toLowerCase();
   if (program.isQgis && name === 'try') return attempt(scope, call.args, translate);
 
   const library = program.isQgis ? QGIS : DUCKDB;
-  const meaning = library.get(name) ?? spatial?.get(name);
+  const named = library.get(name) ?? spatial?.get(name);
+  const meaning = (named && 'ofGroup' in named && call.args.length === 1 && named.ofGroup) || named;
 
   if (!meaning) {
     if (spatial || !SPATIAL_NAME.test(name))

@@ -157,7 +157,9 @@ function inQuery(scope: Scope, { operand, query }: Of<'inQuery'>): Term {
 }
 
 function translateCast(scope: Scope, form: Of<'cast'>): Term {
-  return /^(GEOMETRY|WKB_BLOB|POINT_2D)$/.test(form.type)
+  const isOnEarth = form.type === 'GEOGRAPHY' && scope.tables.layers;
+
+  return isOnEarth || /^(GEOMETRY|WKB_BLOB|POINT_2D)$/.test(form.type)
     ? translate(scope, call('ST_GeomFromText', form.operand))
     : cast(scope.program, form, translate(scope, form.operand));
 }

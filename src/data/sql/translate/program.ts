@@ -3,11 +3,11 @@ import type { Bbox } from '../../contract.ts';
 import { BYTES_PER_CHARACTER, type Budget } from '../engine/budget.ts';
 import type { Geometries } from '../engine/geometries.ts';
 import type { Holdings } from '../engine/holdings.ts';
-import type { Library } from '../functions/routine.ts';
 import type { Need } from '../job.ts';
 import { MAX_TERMS, MAX_VALUE_BYTES } from '../limits.ts';
 import { tooComplex } from '../problems.ts';
 import type { Scalar } from '../scalars.ts';
+import type { Spatial } from '../spatial/spatial.ts';
 import type { Dialect } from '../syntax/tree.ts';
 import { isConstant, kindOf, type Kind, type Read, type Term } from './term.ts';
 
@@ -21,7 +21,7 @@ export interface Setting {
   geometries: Geometries;
   budget: Budget;
   /** Undefined until a query has needed it. */
-  spatial: Library | undefined;
+  spatial: Spatial | undefined;
 }
 
 export interface Application {
@@ -90,6 +90,11 @@ export class Program {
     return `js(${[this.places.get(key), ...args].join(', ')})`;
   }
 
+  /** The value in a row, which an outer join may have left out. */
+  readRow(key: string, read: Read, row: string): string {
+    return this.call(key, ([number]) => (number === null ? null : read(number as number)), [row]);
+  }
+
   /** A function of ours as a term. On one table's columns it runs without a trip through SQLite. */
   apply({ name, returns, run, takesNull, isHarmless }: Application, args: Term[]): Term {
     const key = `${name}(${args.map(({ sql, type, scale }) => `${sql}${type}${scale}`).join()})`;
@@ -110,8 +115,9 @@ export class Program {
       return { ...kindOf(returns), sql: this.call(key, () => fixed(0), []), read: fixed };
     }
 
-    // An outer join makes a stored column NULL, where this function might not.
-    const mayRunEarly = !scan?.isStored || (isHarmless && !takesNull);
+    // An outer join makes a joined table's column NULL, where this function might not.
+    const mayRunEarly =
+      scan?.reading === 'once' || (!takesNull && (isHarmless || scan?.reading === 'probed'));
     if (scan && mayRunEarly && varying.every((arg) => arg.scan === scan)) {
       return { ...kindOf(returns), sql: scan.column(key, read), read, scan };
     }

@@ -4,10 +4,11 @@ import { invalid } from '../problems.ts';
 import type { Body, Expression, Query, Select } from '../syntax/tree.ts';
 import { toNumber, unify } from './convert.ts';
 import { translate } from './expression.ts';
-import { fromRelation, translateFrom } from './from.ts';
+import { translateFrom } from './from.ts';
 import { selectList, unequalWidths, union } from './relation.ts';
 import type { Relation, Scope } from './scope.ts';
 import { translateSelect } from './select.ts';
+import { ofRelation } from './tables.ts';
 import { isLiteral, listed } from './term.ts';
 
 const EVERYTHING: Select = {
@@ -47,7 +48,7 @@ function values(scope: Scope, rows: Expression[][]): Relation {
 /** `withFirst` gives the scope of a compound's second part, in which a recursive table is known. */
 function translateBody(scope: Scope, body: Body, withFirst?: (first: Relation) => Scope): Relation {
   if (body.kind === 'select')
-    return translateSelect(scope, body, translateFrom(scope, body.from), [], false);
+    return translateSelect(scope, body, translateFrom(scope, body), [], false);
   if (body.kind === 'values') return values(scope, body.rows);
   if (body.kind === 'nested') return enclosed(translateQuery(scope, body.query));
 
@@ -78,12 +79,17 @@ function define(around: Scope, { tables, isRecursive }: Query): { scope: Scope; 
   const definitions = tables.map(({ name, columnNames, query }) => {
     const before = scope;
     const sql = scope.program.newName();
-    const knowing = ({ outputs, traces }: Relation): Scope => {
+    const knowing = ({ outputs, traces, isRecursive }: Relation): Scope => {
       const renamed = outputs.map((output, place) => ({
         ...output,
         name: columnNames[place] ?? output.name,
       }));
-      const named = new Map(before.tables.named).set(fold(name), { sql, outputs: renamed, traces });
+      const named = new Map(before.tables.named).set(fold(name), {
+        sql,
+        outputs: renamed,
+        traces,
+        isRecursive,
+      });
 
       return { ...before, tables: { ...before.tables, named } };
     };
@@ -97,7 +103,7 @@ function define(around: Scope, { tables, isRecursive }: Query): { scope: Scope; 
       inside(before),
       query,
       false,
-      isRecursive ? (first) => inside(knowing(first)) : undefined,
+      isRecursive ? (first) => inside(knowing({ ...first, isRecursive })) : undefined,
     );
 
     scope = knowing(relation);
@@ -119,16 +125,16 @@ export function translateQuery(
   let relation: Relation;
 
   if (body.kind === 'select') {
-    relation = translateSelect(scope, body, translateFrom(scope, body.from), orderBy, isResult);
+    relation = translateSelect(scope, body, translateFrom(scope, body), orderBy, isResult);
   } else {
     relation = translateBody(scope, body, withFirst);
     if (orderBy.length > 0) {
-      const from = fromRelation(scope, relation);
+      const from = ofRelation(scope, relation).open('once');
 
       relation = translateSelect(
         scope,
         EVERYTHING,
-        { ...from, sql: `FROM ${from.sql}` },
+        { ...from, sql: () => `FROM ${from.sql()}` },
         orderBy,
         false,
       );

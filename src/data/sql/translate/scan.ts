@@ -1,38 +1,42 @@
 /** A dataset as a table: the numbers of its rows, and a call back for each value. */
 import { HANDLE_SPAN, type ColumnKey, type LayerOutline, type Outline } from '../job.ts';
+import type { Indexable } from './probe.ts';
 import type { Program } from './program.ts';
 import { isSameName, type Field } from './scope.ts';
-import { INTEGER, kindOf, type Kind, type Read, type Scan, type Term } from './term.ts';
+import { INTEGER, kindOf, type Kind, type Read, type Reading, type Term } from './term.ts';
 
 /** What GeoPackage, GDAL and GeoJSON call a feature's id. */
 const ID_NAMES = ['fid', 'ogc_fid', 'id'];
 /** A feature's place in its layer, which `showFeature` takes. */
 const INDEX_NAMES = ['feature_index', 'rowid'];
 
-export class TableScan implements Scan {
+export class TableScan implements Indexable {
   readonly name: string;
   readonly row: string;
-  /** What stands in FROM. */
+  readonly rowCount: number;
+  /** What stands in FROM, unless it is probed. */
   readonly sql: string;
+  private readonly kept: Uint8Array | undefined;
   private readonly stored = new Map<string, string>();
 
-  /** Storing lets SQLite index the columns, for a table that it reads more than once. */
   constructor(
     private readonly program: Program,
     private readonly outline: Outline | LayerOutline,
-    readonly isStored: boolean,
+    readonly reading: Reading,
   ) {
     this.name = program.newName();
+    this.row = `${this.name}.${reading === 'probed' ? 'value' : 'i'}`;
+    this.rowCount = outline.rowCount;
+    this.kept = 'kept' in outline ? outline.kept : undefined;
 
-    const kept = 'kept' in outline && outline.kept;
-    const isKept =
-      kept && program.call(`${this.name} kept`, ([row]) => kept[row as number]!, ['i']);
-    const rows = `FROM numbers WHERE i < ${outline.rowCount} ${isKept ? `AND ${isKept}` : ''}`;
+    const isKept = this.kept
+      ? program.readRow(`${this.name} kept`, (row) => this.kept![row]!, 'i')
+      : '1';
+    const rows = `FROM numbers WHERE i < ${outline.rowCount} AND ${isKept}`;
 
-    this.row = `${this.name}.i`;
-    this.sql = isStored ? this.name : `(SELECT i ${rows}) AS ${this.name}`;
+    this.sql = reading === 'stored' ? this.name : `(SELECT i ${rows}) AS ${this.name}`;
     program.mostRows = Math.max(program.mostRows, outline.rowCount);
-    if (!isStored) return;
+    if (reading !== 'stored') return;
 
     program.preamble.push(() => {
       const columns = [...this.stored].map(([sql, name]) => `${sql} AS ${name}`);
@@ -42,13 +46,26 @@ export class TableScan implements Scan {
   }
 
   column(key: string, read: Read): string {
-    const sql = this.program.call(key, ([row]) => read(row as number), [
-      this.isStored ? 'i' : this.row,
-    ]);
-    if (!this.isStored) return sql;
+    if (this.reading !== 'stored') return this.program.readRow(key, read, this.row);
+
+    const sql = this.program.readRow(key, read, 'i');
     if (!this.stored.has(sql)) this.stored.set(sql, `c${this.stored.size}`);
 
     return `${this.name}.${this.stored.get(sql)}`;
+  }
+
+  has(row: number): boolean {
+    return this.kept?.[row] !== 0;
+  }
+
+  load(): string {
+    return '0';
+  }
+
+  ownerOf({ sql }: Term): object | undefined {
+    const isOwnGeometry = this.outline.geometry && sql === this.geometry().sql;
+
+    return isOwnGeometry ? this.program.setting.holdings.shapes(this.outline.id) : undefined;
   }
 
   fields(): Field[] {

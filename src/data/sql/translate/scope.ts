@@ -38,6 +38,8 @@ export interface Relation {
   outputs: Output[];
   /** The layer of each trace. Their columns follow the outputs. */
   traces?: number[];
+  /** It is the table that is being defined. */
+  isRecursive?: boolean;
 }
 
 export interface Scope {

@@ -3,10 +3,10 @@ import type { Expression, Query, Select } from '../syntax/tree.ts';
 import { keySql, orderingSql } from './call.ts';
 import { toKey } from './convert.ts';
 import { condition, translate } from './expression.ts';
-import type { From } from './from.ts';
 import { aliasesOf, atPlace, selectedOf, ungrouped, type Selected } from './items.ts';
 import { selectList, uniquelyNamed } from './relation.ts';
 import { isSameName, type Grouping, type Relation, type Scope } from './scope.ts';
+import type { From } from './tables.ts';
 import { ANY, BOOLEAN, INTEGER, kindOf, native, type Term } from './term.ts';
 import { gathered, MAX_TRACES, tracedDistinct } from './trace.ts';
 
@@ -69,8 +69,7 @@ export function translateSelect(
 
     return native(INTEGER, origin.row);
   });
-  const clauses = [
-    from.sql,
+  const conditions = [
     select.where && `WHERE ${condition(plain, select.where)}`,
     keys.length > 0 && `GROUP BY ${keys.map((key) => keySql(toKey(program, key))).join(', ')}`,
     select.having &&
@@ -110,6 +109,7 @@ export function translateSelect(
 
     return isMerged ? tracedDistinct(scope, relation) : relation;
   };
+  const clauses = `${from.sql()} ${conditions}`;
   const order = (keyOf: (term: Term, place: number) => Term) => {
     const sorted = orderings.map((ordering, place) =>
       orderingSql(scope, keyOf(ordering.term, place), ordering),

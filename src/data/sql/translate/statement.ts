@@ -31,7 +31,7 @@ function relationOf(program: Program, job: Job): Relation {
   }
 
   const expression = parseExpression(job.text, program.setting.dialect, job.table.fields);
-  const scan = new TableScan(program, job.table, false);
+  const scan = new TableScan(program, job.table, 'once');
   const fields = scan.fields();
   if (job.kind === 'filter') {
     const sql = `SELECT ${scan.row} FROM ${scan.sql} WHERE ${condition({ ...root, fields }, expression)}`;

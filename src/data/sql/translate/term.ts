@@ -14,10 +14,15 @@ export interface Kind {
 
 export type Read = (row: number) => Scalar;
 
+/**
+ * How a table is gone through. `stored` computes its columns for every row first, which lets SQLite
+ * index them. `probed` gives the rows near a geometry.
+ */
+export type Reading = 'once' | 'stored' | 'probed';
+
 /** One mention of a dataset in a query. */
 export interface Scan {
-  /** Its columns are computed for every row before the query looks at any. */
-  readonly isStored: boolean;
+  readonly reading: Reading;
   /** The SQL of a value that depends on nothing but the row. Equal keys mean equal values. */
   column(key: string, read: Read): string;
 }

@@ -13,8 +13,11 @@ export interface Trace {
 const columns = (first: number, length: number) =>
   Array.from({ length }, (_, place) => `c${first + place}`);
 
-export function tracesIn({ outputs, traces = [] }: Relation, table: string): Trace[] {
-  return traces.map((layer, place) => ({ layer, sql: `${table}.c${outputs.length + place}` }));
+export function tracesIn(
+  { outputs, traces = [] }: Relation,
+  sqlOf: (column: number) => string,
+): Trace[] {
+  return traces.map((layer, place) => ({ layer, sql: sqlOf(outputs.length + place) }));
 }
 
 /** The trace of a group. */
@@ -58,7 +61,7 @@ export function tracedUnion(
   sides: (Relation & { list: string })[],
 ): Relation {
   const all = sides.flatMap((relation, side) =>
-    tracesIn(relation, 'part').map((trace) => ({ ...trace, side })),
+    tracesIn(relation, (column) => `part.c${column}`).map((trace) => ({ ...trace, side })),
   );
   const parts = sides.map(({ list, sql }, side) => {
     const traces = all.map(

@@ -1,0 +1,82 @@
+/** Measures and shapes on the earth, in metres. */
+import type { Geometry } from 'geojson';
+import { EQUATORIAL_RADIUS, degrees } from '../../../../ellipsoid.ts';
+import { MAX_BUFFER_METERS } from '../../../../overlay-limits.ts';
+import { earthArea, earthLength, earthPerimeter } from '../../../geometry/measures.ts';
+import { buffer } from '../../../jts/buffer.ts';
+import { figureOf, type Figure } from '../../engine/figure.ts';
+import { routine, type Routine } from '../../functions/routine.ts';
+import { lacking } from '../../problems.ts';
+import { checkSegments, ofGroup, OPERATIONS, together, unite } from '../operations.ts';
+import { forgiving, onEarth, repaired } from './placed.ts';
+import { inEitherOrder } from './relations.ts';
+
+function measures(name: string, measure: (geometry: Geometry) => number) {
+  return {
+    [name]: routine('geometry boolean? -> number', (figure: Figure) =>
+      measure(onEarth(figure).geometry),
+    ),
+    [`${name}_spheroid`]: routine('geometry -> number', (figure: Figure) =>
+      measure(onEarth(inEitherOrder([figure])[0]!).geometry),
+    ),
+  };
+}
+
+function mending(meaning: Routine): Routine {
+  const operate = forgiving((figures) => meaning.run(...(figures as never[])));
+
+  return { ...meaning, run: (...figures: Figure[]) => operate(figures) };
+}
+
+/** The tolerance is in metres from north to south, and so somewhat less from east to west. */
+function simplifying(meaning: Routine): Routine {
+  const simplify = meaning.run as (figure: Figure, tolerance: number) => Figure;
+  const run = (figure: Figure, meters: number) => {
+    const operate = forgiving(([own]) =>
+      simplify(figureOf(own!.geometry), degrees(meters / EQUATORIAL_RADIUS)),
+    );
+
+    return { ...operate([figure]), system: figure.system };
+  };
+
+  return { ...meaning, run };
+}
+
+const UNION = ofGroup('union', forgiving(unite));
+
+export const EARTH_OPERATIONS = {
+  ...measures('st_area', earthArea),
+  ...measures('st_length', earthLength),
+  ...measures('st_perimeter', earthPerimeter),
+
+  st_buffer: routine(
+    'geometry number integer? -> geometry',
+    (figure: Figure, meters: number, segments?: number) => {
+      if (Math.abs(meters) > MAX_BUFFER_METERS)
+        throw lacking(`ST_Buffer(…, ${meters})`, `ST_DWithin / ST_Buffer(…, ${MAX_BUFFER_METERS})`);
+      checkSegments(segments ?? 0);
+
+      return figureOf(
+        buffer(
+          onEarth(figure).geometry,
+          meters,
+          segments === undefined ? undefined : Math.max(segments, 1),
+        ),
+        figure.system,
+      );
+    },
+  ),
+  st_simplify: simplifying(OPERATIONS.st_simplify),
+  st_simplifypreservetopology: simplifying(OPERATIONS.st_simplifypreservetopology),
+  st_makevalid: routine('geometry -> geometry', repaired),
+  st_centroid: mending(OPERATIONS.st_centroid),
+  st_pointonsurface: mending(OPERATIONS.st_pointonsurface),
+  st_envelope: mending(OPERATIONS.st_envelope),
+  st_convexhull: mending(OPERATIONS.st_convexhull),
+  st_intersection: mending(OPERATIONS.st_intersection),
+  st_difference: mending(OPERATIONS.st_difference),
+  st_union: { ...mending(OPERATIONS.st_union), ofGroup: UNION },
+  st_union_agg: UNION,
+  st_collect: ofGroup('collect', together),
+  st_extent: OPERATIONS['st_envelope_agg st_extent_agg'],
+};
