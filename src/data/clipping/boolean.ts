@@ -14,12 +14,20 @@ const WORLD: Ring = [
   { x: -SEAM, y: TOP },
 ];
 
+/** Keeps only the ends of each level run. clipper2-ts 2.0.1 can loop for ever on one that turns back. */
+const levelled = (rings: Ring[]) =>
+  rings
+    .map((ring) =>
+      ring.filter(({ y }, at) => y !== ring.at(at - 1)!.y || y !== ring[(at + 1) % ring.length]!.y),
+    )
+    .filter(({ length }) => length > 2);
+
 function sweep(operation: ClipType, subject: Ring[], clip: Ring[], rule = FillRule.Positive) {
   const clipper = new Clipper64();
   const rings: Ring[] = [];
 
-  clipper.addSubject(subject);
-  clipper.addClip(clip);
+  clipper.addSubject(levelled(subject));
+  clipper.addClip(levelled(clip));
   if (clipper.execute(operation, rule, rings)) return rings;
 
   throw new KasugaiError('failed', {

@@ -3,13 +3,12 @@ import { KasugaiError } from '../../../errors.ts';
 import type { Phrase } from '../../../language.ts';
 import { unite } from '../../clipping/boolean.ts';
 import { cut } from '../../clipping/cut.ts';
-import { STEPS_PER_DEGREE, TOLERANCE } from '../../clipping/grid.ts';
 import { isEmpty } from '../../clipping/pieces.ts';
 import { polygonsOf } from '../../clipping/polygons.ts';
 import { Region } from '../../clipping/region.ts';
 import { sizesOf, type Sizes } from '../../clipping/surface.ts';
-import { POLYGON } from '../../geometry/shapes.ts';
 import type { Kernel } from '../kernel.ts';
+import { candidatesIn } from './candidates.ts';
 import { rounded, Rows, type Totals } from './rows.ts';
 import { counted, Source, ticker } from './source.ts';
 
@@ -22,8 +21,6 @@ interface Facts extends Totals {
   inputCount: number;
   inputsWithResult: number;
 }
-
-const MARGIN = TOLERANCE / STEPS_PER_DEGREE;
 
 /** Says what of the overlay cannot cut, and refuses one of which nothing can. */
 function checkOverlay({ features, shapes, title }: Source): Phrase[] {
@@ -44,34 +41,13 @@ function checkOverlay({ features, shapes, title }: Source): Phrase[] {
   ];
 }
 
-/** Adds the overlay's features that have a polygon whose box meets that of a part of the feature. */
-function addCandidates(subject: Source, feature: number, overlay: Source, found: Set<number>) {
-  const { partStart } = subject.shapes.arrays;
-  const { partKinds, partFeatures } = overlay.shapes.arrays;
-
-  for (let part = partStart[feature]!; part < partStart[feature + 1]!; part++) {
-    const { minX, minY, maxX, maxY } = subject.shapes.partBox(part);
-    const box = {
-      minX: minX - MARGIN,
-      minY: minY - MARGIN,
-      maxX: maxX + MARGIN,
-      maxY: maxY + MARGIN,
-    };
-
-    for (const { parts } of overlay.shapes.partsIn(box)) {
-      for (const other of parts) if (partKinds[other] === POLYGON) found.add(partFeatures[other]!);
-    }
-  }
-
-  return found;
-}
-
 /** Each feature of the overlay cuts by itself. */
 function eachCutter(subject: Source, overlay: Source) {
+  const candidatesOf = candidatesIn(overlay.shapes, subject.shapes);
   const regions: Region[] = [];
 
   return (feature: number) =>
-    [...addCandidates(subject, feature, overlay, new Set())]
+    [...candidatesOf(feature)]
       .sort((a, b) => a - b)
       .map((origin) => ({
         origin,
@@ -81,10 +57,13 @@ function eachCutter(subject: Source, overlay: Source) {
 
 /** The overlay cuts as one, so that the borders within it leave no trace. */
 function oneCutter(subject: Source, overlay: Source, tick: () => void) {
+  const candidatesOf = candidatesIn(overlay.shapes, subject.shapes);
   const near = new Set<number>();
 
   for (const feature of subject.features) {
-    if (near.size < overlay.features.length) addCandidates(subject, feature, overlay, near);
+    if (near.size === overlay.features.length) break;
+
+    for (const candidate of candidatesOf(feature)) near.add(candidate);
   }
   for (let left = near.size; left < overlay.features.length; left++) tick();
 
