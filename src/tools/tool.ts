@@ -59,6 +59,8 @@ export interface Workspace {
   language(): Language;
   /** In the chat, or with none in a dialog. */
   showChart(chart: Chart): Promise<void>;
+  /** The engine has started, nothing is loading or moving, and the state is on screen. */
+  idle(): Promise<void>;
   /** The credits of what is on the map, as plain text. */
   credits(): string[];
   /** Resolves, once it is on screen, with what had to be left out of it. */

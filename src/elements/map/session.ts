@@ -127,6 +127,7 @@ export class Session {
       showChart: (chart) => ask(element, 'kasugai-chart', chart) ?? this.showAlone(chart),
       cited: () => [...this.cited.values()],
       language: () => element.language,
+      idle: () => this.idle(),
       credits: () => creditsOf(this),
       showReport: async (report) => {
         const { openReport } = await import('./report/report.ts');
