@@ -1,5 +1,6 @@
 /** Reads a tile line. Every service but a PMTiles archive becomes a template for `tileUrl`. */
 import { invalidData, KasugaiError } from '../errors.ts';
+import { legendOf, NATIONAL_MAX_ZOOM, nationalLegend } from './hazard-legends.ts';
 import type { TileSource } from './model.ts';
 import type { OptionReader } from './option-reader.ts';
 
@@ -129,8 +130,10 @@ export function tileSource(
   read: OptionReader,
   opacity: number,
 ): TileSource {
+  const national = nationalLegend(url);
+  const statedZoom = read.number(['maxzoom', 'maximumlevel'], 0, MAX_ZOOM);
   const maxZoom = Math.floor(
-    read.number(['maxzoom', 'maximumlevel'], 0, MAX_ZOOM) ?? DEFAULT_MAX_ZOOM,
+    Math.min(statedZoom ?? DEFAULT_MAX_ZOOM, national ? NATIONAL_MAX_ZOOM : MAX_ZOOM),
   );
   const tileSize = read.number(['tilesize'], 256, 512) === 512 ? 512 : 256;
   const isArchive = type === 'pmtiles';
@@ -150,6 +153,8 @@ export function tileSource(
     subdomains: subdomains?.length === 1 ? [...subdomains[0]!] : subdomains,
     minZoom: Math.ceil(read.number(['minzoom', 'minimumlevel'], 0, maxZoom) ?? 0),
     maxZoom,
+    hasMaxZoom: statedZoom !== undefined || !!national,
+    legend: read.text('legend') ? legendOf(read) : national,
     tileSize,
     opacity: read.number(['opacity'], 0, 1) ?? opacity,
     adjust: {

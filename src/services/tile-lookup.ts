@@ -11,6 +11,8 @@ import { decodeTile, mercatorOf, tileFetcher, type TileSet } from './tiles.ts';
 const FIRST_TRIED_ZOOM = 20;
 /** A line's `maxZoom` is often that of the basemap, and a little beyond the service's. */
 const OVERSTATED_ZOOMS = 2;
+/** A blank tile of a whole region, over missing ones, says nothing of one place. */
+const LEAST_BLANK_ZOOM = 12;
 const MISSING = [404, 410];
 /** What WMTS servers and object stores answer for a zoom that they lack. */
 const REFUSED = [400, 403];
@@ -78,7 +80,7 @@ export async function finestTile(
   if (tried[zoom]!.is !== 'painted') {
     const blank = tried.findLastIndex((tile) => tile?.is === 'blank');
 
-    zoom = blank >= first - OVERSTATED_ZOOMS ? blank : first;
+    zoom = blank >= Math.min(first - OVERSTATED_ZOOMS, LEAST_BLANK_ZOOM) ? blank : first;
   } else if (zoom < first) {
     const [column, row] = placeAt(zoom + 1);
     const others = await Promise.all([
@@ -87,7 +89,10 @@ export async function finestTile(
       tileAt(zoom + 1, column ^ 1, row ^ 1),
     ]);
 
-    if (others.some(({ is }) => is === 'painted')) zoom++;
+    const isRefused = tried[zoom + 1]!.is === 'refused';
+
+    // One that fails, unlike the point's own, may have had paint.
+    if (others.some(({ is }) => is === 'painted' || (is === 'refused' && !isRefused))) zoom++;
   }
 
   const tile = tried[zoom]!;

@@ -10,10 +10,15 @@ const EDGE_REACH = 3;
 
 export type Pixels = Pick<ImageData, 'width' | 'height' | 'data'>;
 
+interface Nearest {
+  pixels: number;
+  class: TileClass;
+}
+
 export type PixelClass =
   | { is: 'class'; class: TileClass }
   /** `nearest`: the closest painted pixel in reach, in this tile only. */
-  | { is: 'clear'; nearest?: { pixels: number; class: TileClass } }
+  | { is: 'clear'; nearest?: Nearest }
   | { is: 'unmatched'; color: string; beside: TileClass[] };
 
 const channelsOf = (hex: string) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
@@ -44,6 +49,20 @@ export function pixelsOf(bitmap: ImageBitmap): Pixels {
   return context.getImageData(0, 0, width, height);
 }
 
+/** Finds the class of a colour. Of two that are both close to it, only an exact one is taken. */
+function matcher(legend: TileClass[]) {
+  const known = legend.flatMap((one) =>
+    [one.color, one.variant ?? []].flat().map((hex) => ({ one, channels: channelsOf(hex) })),
+  );
+
+  return (color: number[]): TileClass | undefined => {
+    const close = known.filter(({ channels }) => gapBetween(channels, color) <= TOLERANCE);
+    const exact = close.find(({ channels }) => gapBetween(channels, color) === 0);
+
+    return (close.length === 1 ? close[0] : exact)?.one;
+  };
+}
+
 /** `reach`: how far, in pixels, a class is looked for around a clear pixel. */
 export function classAt(
   { width, height, data }: Pixels,
@@ -51,45 +70,33 @@ export function classAt(
   legend: TileClass[],
   reach: number,
 ): PixelClass {
-  const known = legend.flatMap((one) =>
-    [one.color, one.variant ?? []].flat().map((hex) => ({ one, channels: channelsOf(hex) })),
-  );
+  const classOf = matcher(legend);
   const offsetOf = (dx: number, dy: number) => ((y + dy) * width + x + dx) * 4;
-  const colorAt = (dx: number, dy: number) => [
-    ...data.subarray(offsetOf(dx, dy), offsetOf(dx, dy) + 3),
-  ];
+  const colorAt = (offset: number) => [data[offset]!, data[offset + 1]!, data[offset + 2]!];
 
   function match(dx: number, dy: number): TileClass | undefined {
     const isInTile = x + dx >= 0 && x + dx < width && y + dy >= 0 && y + dy < height;
-    if (!isInTile || data[offsetOf(dx, dy) + 3]! < LEAST_ALPHA) return undefined;
+    const offset = offsetOf(dx, dy);
 
-    const color = colorAt(dx, dy);
-    const close = known.filter(({ channels }) => gapBetween(channels, color) <= TOLERANCE);
-
-    return (
-      close.length > 1 ? close.find(({ channels }) => !gapBetween(channels, color)) : close[0]
-    )?.one;
+    return isInTile && data[offset + 3]! >= LEAST_ALPHA ? classOf(colorAt(offset)) : undefined;
   }
 
-  function around(radius: number) {
-    const found: { pixels: number; class: TileClass }[] = [];
-
-    for (let dy = -radius; dy <= radius; dy++) {
-      for (let dx = -radius; dx <= radius; dx++) {
-        const pixels = Math.hypot(dx, dy);
-        const one = pixels <= radius && match(dx, dy);
-
-        if (one) found.push({ pixels, class: one });
-      }
+  function around(radius: number, visit: (dx: number, dy: number) => void) {
+    for (let dy = Math.max(-radius, -y); dy <= Math.min(radius, height - 1 - y); dy++) {
+      for (let dx = Math.max(-radius, -x); dx <= Math.min(radius, width - 1 - x); dx++)
+        visit(dx, dy);
     }
-
-    return found;
   }
 
   if (data[offsetOf(0, 0) + 3] === 0) {
-    const [nearest] = around(Math.min(Math.floor(reach), width)).sort(
-      (a, b) => a.pixels - b.pixels,
-    );
+    let nearest: Nearest | undefined;
+
+    around(Math.floor(reach), (dx, dy) => {
+      const pixels = Math.sqrt(dx * dx + dy * dy);
+      const one = pixels < (nearest?.pixels ?? reach) && match(dx, dy);
+
+      if (one) nearest = { pixels, class: one };
+    });
 
     return { is: 'clear', nearest };
   }
@@ -102,8 +109,10 @@ export function classAt(
     return { is: 'class', class: own };
   }
 
-  const beside = new Set(around(EDGE_REACH).map((found) => found.class));
-  const hex = colorAt(0, 0).map((channel) => channel.toString(16).padStart(2, '0'));
+  const beside = new Set<TileClass | undefined>();
+  const hex = colorAt(offsetOf(0, 0)).map((channel) => channel.toString(16).padStart(2, '0'));
+
+  around(EDGE_REACH, (dx, dy) => beside.add(match(dx, dy)));
 
   return {
     is: 'unmatched',

@@ -9,13 +9,12 @@ import {
   leastMeters,
   type Edge,
 } from '../geometry/geodesic.ts';
+import { polygonCovers } from '../geometry/point-in-polygon.ts';
 import { POLYGON, type Shapes } from '../geometry/shapes.ts';
 import { isStyleField } from '../style/simplestyle.ts';
 import { isEmpty } from '../values.ts';
 import { titlesOf } from './title.ts';
 
-/** A position this near to a border is on it: degrees cannot be written exactly on a slanting one. */
-const BORDER_METERS = 0.001;
 const FIRST_RADIUS_METERS = 30;
 const RADIUS_GROWTH = 3;
 
@@ -77,17 +76,26 @@ function partsNear(shapes: Shapes, at: Position, meters: number, areAreas: boole
     ]);
 }
 
-function featuresWithin(shapes: Shapes, at: Position, limit: number, areAreas: boolean): Hit[] {
+function areasHolding(shapes: Shapes, at: Position): number[] {
+  const { arrays } = shapes;
+  const parts = partsNear(shapes, at, 0, true).filter((part) =>
+    polygonCovers(arrays, part, at.longitude, at.latitude),
+  );
+
+  return [...new Set(parts.map((part) => arrays.partFeatures[part]!))];
+}
+
+function pointsAndLinesWithin(shapes: Shapes, at: Position, limit: number): Hit[] {
   const found = new Map<number, number>();
 
-  for (const part of partsNear(shapes, at, limit, areAreas)) {
+  for (const part of partsNear(shapes, at, limit, false)) {
     const feature = shapes.arrays.partFeatures[part]!;
     const { meters } = closestOnPart(at, shapes, part);
 
     if (meters <= (found.get(feature) ?? limit)) found.set(feature, meters);
   }
 
-  return [...found];
+  return [...found].sort((a, b) => a[1] - b[1]);
 }
 
 function nearestArea(shapes: Shapes, at: Position, limit: number): Hit | undefined {
@@ -138,10 +146,10 @@ export function featuresAt(dataset: Dataset, query: AtQuery): AtAnswer {
   const near = ([index, distanceMeters]: Hit) => ({ ...featureAt(index), distanceMeters });
 
   const hasAreas = shapes.arrays.partKinds.includes(POLYGON);
-  const all = featuresWithin(shapes.unfiltered, at, BORDER_METERS, true).map(([index]) => index);
+  const all = areasHolding(shapes.unfiltered, at);
   const holding = all.filter((index) => shapes.isPlaced(index)).sort((a, b) => b - a);
   const nearest = hasAreas && holding.length === 0 && nearestArea(shapes, at, searchMeters);
-  const nearby = featuresWithin(shapes, at, nearbyMeters, false).sort((a, b) => a[1] - b[1]);
+  const nearby = pointsAndLinesWithin(shapes, at, nearbyMeters);
 
   return {
     hasAreas,

@@ -33,16 +33,21 @@ export function sentences(...parts: (Phrase | false | undefined)[]): Phrase {
   return { en: said.map(({ en }) => en).join(' '), ja: said.map(({ ja }) => ja).join('') };
 }
 
+export function remarked(answer: Answer, remark: Phrase): Answer {
+  return {
+    ...answer,
+    meaning: `${answer.meaning} ${remark.en}`,
+    text: sentences(answer.text, remark),
+  };
+}
+
 /** Adds what weakens an answer. A place is then no longer plainly outside. */
 export function doubted(answer: Answer, doubt: Phrase | false | undefined): Answer {
   if (!doubt) return answer;
 
-  return {
-    ...answer,
-    meaning: `${answer.meaning} ${doubt.en}`,
-    text: sentences(answer.text, doubt),
-    tone: answer.status === 'outside' && answer.tone === 'plain' ? 'unknown' : answer.tone,
-  };
+  const isPlainlyOutside = answer.status === 'outside' && answer.tone === 'plain';
+
+  return { ...remarked(answer, doubt), tone: isPlainlyOutside ? 'unknown' : answer.tone };
 }
 
 export function inside(what: Phrase | undefined, isHazard: boolean, details: object): Answer {
@@ -51,7 +56,7 @@ export function inside(what: Phrase | undefined, isHazard: boolean, details: obj
     meaning: 'This exact point is in an area of the layer. Ground a few metres away may differ.',
     details,
     text: what
-      ? { en: `Inside: ${what.en}.`, ja: `区域内です。${what.ja}。` }
+      ? { en: `Inside: ${what.en}.`, ja: `区域内です（${what.ja}）。` }
       : { en: 'Inside a mapped area.', ja: '区域内です。' },
     tone: isHazard ? 'alert' : 'plain',
   };

@@ -3,6 +3,7 @@ import { untilAborted } from '../../abort.ts';
 import type { Bbox, Position } from '../../data/contract.ts';
 import { covers } from '../../ellipsoid.ts';
 import { invalidData, KasugaiError, problemOf } from '../../errors.ts';
+import { MAX_RESULT_CHARACTERS } from '../../limits.ts';
 import { findLayer } from '../../project/lookup.ts';
 import type { Layer } from '../../project/model.ts';
 import { layersOf } from '../../project/state.ts';
@@ -12,7 +13,9 @@ import { askFeatures, readAt } from './here-features.ts';
 import { askTiles } from './here-tiles.ts';
 
 /** How long the answers of other layers wait for a slow one. */
-const PATIENCE_MS = 10_000;
+export const PATIENCE_MS = 10_000;
+/** Leaves room in a result for its sources. */
+const MAX_ENTRY_CHARACTERS = MAX_RESULT_CHARACTERS * 0.6;
 /** Buildings and other objects, which are no map of anything. */
 const SCENERY = ['3dtiles', 'model'];
 
@@ -59,17 +62,46 @@ async function ask(layer: Layer, at: Position, context: ToolContext): Promise<An
   if (source.kind === 'unsupported') return unreadable(source.reason);
   if (source.kind === 'tiles' && source.bbox && !holds(source.bbox, at)) return noData(UNCOVERED);
 
+  // A coverage that cannot be read matters only to an answer of outside.
   const covered = isCovered(layer, at, context);
-  if (source.kind === 'tiles' && !(await covered.catch(() => true))) return noData(UNCOVERED);
+  const mayBeCovered = covered.catch(() => true);
+  if (source.kind === 'tiles' && !(await mayBeCovered)) return noData(UNCOVERED);
 
-  const [answer] = await Promise.all([
-    source.kind === 'tiles' ? askTiles(source, at, context) : askFeatures(layer, at, context),
-    covered.catch(() => {}),
-  ]);
-  // What is drawn at a point holds whatever the coverage is.
+  const answer = await (source.kind === 'tiles'
+    ? askTiles(layer, source, at, context)
+    : askFeatures(layer, at, context));
   if (answer.status !== 'outside' || (await covered)) return answer;
 
   return { ...noData(UNCOVERED), isMinor: answer.isMinor };
+}
+
+/** What matters most comes first, where a result that is cut to fit keeps it. */
+function rankOf({ status, tone, isMinor }: Answer): number {
+  return STATUSES.indexOf(status) + STATUSES.length * (isMinor ? 2 : tone === 'alert' ? 0 : 1);
+}
+
+function entriesOf(answers: (Answer & { layer: Layer })[], { caller, layers }: ToolContext) {
+  const headOf = ({ layer, status }: (typeof answers)[number]) => ({
+    layer: layer.title,
+    layerId: layer.id,
+    status,
+  });
+  const entries = answers.map((answer) => {
+    const warnings = layers.warnings(answer.layer).map(({ en }) => en);
+
+    return {
+      ...headOf(answer),
+      meaning: answer.meaning,
+      ...answer.details,
+      ...(warnings.length > 0 && { warnings }),
+    };
+  });
+  const isLong = JSON.stringify(entries).length > MAX_ENTRY_CHARACTERS;
+
+  // A cut would drop whole layers, or the deepest of the areas. A finding has them all in few words.
+  return caller === 'model' && isLong
+    ? answers.map((answer) => ({ ...headOf(answer), meaning: answer.text.en }))
+    : entries;
 }
 
 export async function lookUp(position: Position, names: string[] = [], context: ToolContext) {
@@ -98,10 +130,7 @@ export async function lookUp(position: Position, names: string[] = [], context: 
   clearTimeout(timer);
   context.signal.throwIfAborted();
 
-  // What matters most comes first, where a result that is cut to fit keeps it.
-  const rank = ({ status, tone, isMinor }: Answer) =>
-    isMinor ? STATUSES.length : tone === 'alert' ? -1 : STATUSES.indexOf(status);
-  answers.sort((a, b) => rank(a) - rank(b));
+  answers.sort((a, b) => rankOf(a) - rankOf(b));
   answers.forEach(({ layer, modified }) => context.cite(layer, modified));
 
   const stated = answers.filter(({ isMinor }) => isNamed || !isMinor);
@@ -115,12 +144,6 @@ export async function lookUp(position: Position, names: string[] = [], context: 
     counts: Object.fromEntries(
       STATUSES.map((status) => [status, answers.filter((one) => one.status === status).length]),
     ),
-    layers: answers.map(({ layer, status, meaning, details }) => ({
-      layer: layer.title,
-      layerId: layer.id,
-      status,
-      meaning,
-      ...details,
-    })),
+    layers: entriesOf(answers, context),
   };
 }

@@ -1,7 +1,7 @@
 /** What a layer of picture tiles says at a point. */
 import type { Position } from '../../data/contract.ts';
 import type { TileClass } from '../../project/hazard-legends.ts';
-import { tileAddress, type TileSource } from '../../project/model.ts';
+import { tileAddress, type Layer, type TileSource } from '../../project/model.ts';
 import { lookUpTile, type TileHit } from '../../services/tile-lookup.ts';
 import { classAt } from '../../services/tile-pixels.ts';
 import type { ToolContext } from '../tool.ts';
@@ -12,6 +12,7 @@ import {
   lengthText,
   noData,
   outside,
+  remarked,
   unreadable,
   type Answer,
 } from './here-answer.ts';
@@ -22,6 +23,10 @@ const COARSE_METERS = 20;
 const NO_TILE = {
   en: 'The map has no tile for this place: it may be unmapped, or have no area drawn.',
   ja: '区域がないのか、地図が未整備なのかは判別できません。',
+};
+const PERHAPS_UNMAPPED = {
+  en: 'Ground that is not mapped yet is also left blank.',
+  ja: '未整備の地域も同じく無色になります。',
 };
 const NO_LEGEND = {
   en: 'The layer is a picture with no legend for its colours. Look at the map.',
@@ -68,6 +73,7 @@ function answerOfTile(hit: TileHit, legend: TileClass[], context: ToolContext): 
 }
 
 export async function askTiles(
+  { coverage }: Layer,
   source: TileSource,
   at: Position,
   context: ToolContext,
@@ -79,9 +85,11 @@ export async function askTiles(
   if (!hit) return noData(NO_TILE);
 
   const length = lengthText(hit.metersPerPixel);
+  const answer = { ...answerOfTile(hit, source.legend, context), modified: hit.modified };
+  const isUnsure = !coverage && answer.status === 'outside' && answer.tone === 'plain';
 
   return doubted(
-    { ...answerOfTile(hit, source.legend, context), modified: hit.modified },
+    isUnsure ? remarked(answer, PERHAPS_UNMAPPED) : answer,
     hit.metersPerPixel > COARSE_METERS && {
       en: `The map is coarse: one pixel is ${length} wide.`,
       ja: `1 画素が約 ${length} の粗い地図による判定です。`,

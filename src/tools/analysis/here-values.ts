@@ -26,7 +26,7 @@ function textOf(value: unknown): string {
     : text;
 }
 
-/** Its name, with what it is coloured by and any depth or class. With neither, its first values. */
+/** Its name, with what it is coloured by and any depth or class. Where those do not tell, its first values. */
 function phraseOf(layer: Layer, { title, properties }: FeatureAt): Phrase {
   const { data, popupFields } = vectorSourceOf(layer);
   const all = Object.keys(properties);
@@ -36,7 +36,8 @@ function phraseOf(layer: Layer, { title, properties }: FeatureAt): Phrase {
     ...listed.filter((field) => DEGREE.test(field)),
     ...among([data.thematic?.colorBy ?? []].flat()),
   ]);
-  const fields = (telling.size > 0 || title ? [...telling] : listed).slice(0, MAX_VALUES);
+  const isTold = telling.size > 0 || (title && !isHazard(layer, all));
+  const fields = (isTold ? [...telling] : listed).slice(0, MAX_VALUES);
   const values = fields.map((field) => [field, textOf(properties[field])]);
   const name = title && !values.some(([, value]) => value === textOf(title)) ? [textOf(title)] : [];
 
