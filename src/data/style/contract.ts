@@ -29,6 +29,8 @@ export interface Symbology {
   maxScale?: number;
   /** The scale that limits are held against. Default: that of the tile or the screen in question. */
   viewScale?: number;
+  /** The data could not be updated, so no shelter's status is known. */
+  isStale?: boolean;
 }
 
 /** Colour or size by the values of a field. */
