@@ -55,7 +55,8 @@ function ticksOf({ scale, rows }: LineChart, count: number, language: Language) 
   const domain = [rows[0]!.at, rows.at(-1)!.at];
   const axis = scale === 'time' ? scaleUtc(domain, SPAN) : scaleLinear(domain, SPAN);
   const round = axis.ticks(count).map(Number);
-  const areTooFine = round.some((at) => !Number.isInteger(at)) && rows.every(({ at }) => Number.isInteger(at));
+  const areTooFine =
+    round.some((at) => !Number.isInteger(at)) && rows.every(({ at }) => Number.isInteger(at));
   const places = areTooFine || round.length < 2 ? rows.map(({ at }) => at) : round;
   const texts = (scale === 'time' ? dateTexts : tickTexts)(places, language);
 

@@ -85,6 +85,18 @@ const bars = css`
 
   .chart-bar .chart-pick {
     inset-inline: -6px;
+    scroll-margin-bottom: 48px;
+  }
+
+  /* Many bars would push the answer out of sight. Under a finger, a second scroller is worse. */
+  @media (pointer: fine) {
+    .chart-of-bar[role='toolbar'] {
+      max-height: 370px;
+      margin-inline: -6px;
+      padding-inline: 6px;
+      overflow-y: auto;
+      scrollbar-width: thin;
+    }
   }
 
   @media (pointer: coarse) {

@@ -50,7 +50,7 @@ export const highlightRows = defineTool({
     if (!sql) return { en: 'Cleared the highlight', ja: '強調表示を解除しました' };
 
     return highlighted.length > 0
-      ? { en: `Highlighted ${en.join(', ')}`, ja: `${ja.join('、')}を強調表示しました` }
+      ? { en: `Highlighted ${en.join(', ')}`, ja: `${ja.join('、')}を強調しました` }
       : { en: 'Nothing on the map belongs to this', ja: '該当するものは地図上にありません' };
   },
 });
