@@ -4,6 +4,7 @@ import type { Problem } from '../errors.ts';
 import type { Format } from '../formats.ts';
 import type { Phrase } from '../language.ts';
 import type { Address } from '../network.ts';
+import type { Hazard, Shelter, ShelterColumns, ShelterStatus } from '../shelter.ts';
 import type { Analysis, AnalysisRequest } from './analysis/contract.ts';
 import type { ChartRequest, Plot } from './query/chart.ts';
 import type { AtAnswer, AtQuery } from './query/at.ts';
@@ -81,6 +82,8 @@ export interface Recipe extends Styling {
   /** `limit` caps what is drawn of `queryView`, and not the layer. */
   limitsView?: boolean;
   columns?: string[];
+  /** Read before `columns` drops any. */
+  shelter?: ShelterColumns;
   /** With no `qml`, one of the same name beside the file is used if it is there. */
   sidecar?: boolean;
   /** Styles inside the file, simplestyle among them, are not used. */
@@ -152,6 +155,8 @@ export interface FeatureRow extends Position {
   /** The value of the `label` field, else of a detected name field, else empty. */
   title: string;
   properties: Properties;
+  /** Set if the layer's line has `hazards=` or `status=`. */
+  shelter?: Shelter;
 }
 
 export interface FieldDescription {
@@ -178,6 +183,12 @@ export interface NearestQuery extends Position {
   /** All must hold. A field that the dataset lacks is an error. */
   where: Condition[];
   label?: string;
+  /** Only shelters for it. */
+  hazard?: Hazard;
+  /** Closed and full shelters rank with the others. */
+  includeClosed?: boolean;
+  /** The data could not be updated, so no status is known. */
+  isStale?: boolean;
 }
 
 /** The position is the feature's closest point; the distance is 0 inside a polygon. */
@@ -186,6 +197,22 @@ export interface NearestRow extends FeatureRow {
   distanceMeters: number;
   /** From the query's position, clockwise from north. */
   bearingDegrees: number;
+}
+
+export interface Nearest {
+  rows: NearestRow[];
+  /** The features that pass the conditions and are for the hazard. */
+  matching: number;
+  shelters?: {
+    /** Those that the data tells about. */
+    hazards: Hazard[];
+    /** Of the matching features. */
+    counts: Partial<Record<ShelterStatus, number>>;
+    /** The closest few that are nearer than the first row, and were left out. */
+    passedOver: NearestRow[];
+    /** Set if the first row is not known to be open, and another is. */
+    nearestOpen?: NearestRow;
+  };
 }
 
 export interface SearchHit extends FeatureRef, Position {
@@ -234,8 +261,7 @@ export interface DataEngine {
   /** The same feature after an update or a filter, if it is still there. */
   renew(key: string, row: FeatureRow, label?: string): FeatureRow | undefined;
   describe(key: string): FieldDescription[];
-  /** `matching` counts the features that pass the conditions. */
-  nearest(key: string, query: NearestQuery): { rows: NearestRow[]; matching: number };
+  nearest(key: string, query: NearestQuery): Nearest;
   at(key: string, query: AtQuery): Promise<AtAnswer>;
   /** Best matches first, one per feature. `total` counts all that match. */
   search(

@@ -7,6 +7,7 @@ import { around } from './geometry/box.ts';
 import type { Shapes } from './geometry/shapes.ts';
 import { geometryOf } from './geometry/to-geojson.ts';
 import type { DataFile } from './readers/file.ts';
+import type { Shelters } from './shelters/shelters.ts';
 import type { Rendering } from './style/renderer.ts';
 
 export interface Warning extends Phrase {
@@ -45,6 +46,8 @@ export interface Dataset {
   readonly kept?: Uint8Array;
   /** Set by a QML or a thematic style. */
   readonly rendering?: Rendering;
+  /** Set by `hazards=` or `status=`. */
+  readonly shelters?: Shelters;
 }
 
 /** What a dataset that holds part of an indexed file knows of the rest. */

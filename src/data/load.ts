@@ -85,7 +85,16 @@ export class Load {
   }
 
   private async narrow(read: Dataset): Promise<Dataset> {
-    const { plain, stamp = {}, where, queryView, limit, limitsView, columns } = this.source;
+    const {
+      plain,
+      stamp = {},
+      where,
+      queryView,
+      limit,
+      limitsView,
+      columns,
+      shelter,
+    } = this.source;
     let dataset = geocoded(
       plain ? { ...read, styles: undefined, isPlain: true } : read,
       this.source.geocoded,
@@ -101,6 +110,8 @@ export class Load {
     }
     if (limit)
       dataset = limitsView ? limitedIn(dataset, limit, queryView) : limited(dataset, limit);
+
+    if (shelter) dataset = (await import('./shelters/shelters.ts')).withShelters(dataset, shelter);
 
     return columns ? withColumns(dataset, columns) : dataset;
   }

@@ -152,10 +152,14 @@ export class Layers extends EventTarget {
   }
 
   /** What the worker is to draw of the layer, if anything is loaded. */
-  styled({ source }: Layer): StyledDataset | undefined {
+  styled(layer: Layer): StyledDataset | undefined {
+    const { source } = layer;
     const ready = source.kind === 'vector' && this.datasets.drawn(source.data);
+    if (!ready) return undefined;
 
-    return ready ? { key: ready.key, style: source.style } : undefined;
+    const isStale = source.data.shelter?.status && (ready.stale ?? this.problem(layer));
+
+    return { key: ready.key, style: isStale ? { ...source.style, isStale: true } : source.style };
   }
 
   /** All of the layer as the worker knows it, if all is loaded. */

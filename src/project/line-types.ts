@@ -23,7 +23,7 @@ export const UNAPPLIED_OPTIONS = words('heat time time_end time_span extrude key
 /** The options that people type by hand. */
 const COMMON_OPTIONS = [
   ...words(`label fields attr color fill stroke width size symbol opacity fill_opacity fill-opacity
-    stroke_width stroke-width stroke_opacity stroke-opacity minzoom maxzoom where limit columns table style refresh cluster color_by size_by height pitch heading`),
+    stroke_width stroke-width stroke_opacity stroke-opacity minzoom maxzoom where limit columns table style refresh cluster color_by size_by hazards status height pitch heading`),
 ];
 
 /** Real options that are one letter away from a common one. */

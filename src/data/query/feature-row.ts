@@ -5,7 +5,7 @@ import { anchorOf } from '../geometry/anchor.ts';
 import { titlesOf } from './title.ts';
 
 export function featureRow(dataset: Dataset, index: number, label?: string): FeatureRow {
-  const { shapes, attributes } = dataset;
+  const { shapes, attributes, shelters } = dataset;
   const { partStart } = shapes.arrays;
 
   if (!shapes.isPlaced(index)) {
@@ -22,6 +22,7 @@ export function featureRow(dataset: Dataset, index: number, label?: string): Fea
     bbox: shapes.bbox(partStart[index], partStart[index + 1]),
     title: titlesOf(dataset, label)(index),
     properties: attributes.row(index),
+    ...(shelters && { shelter: shelters.kinds[shelters.kindOf[index]!] }),
   };
 }
 

@@ -40,8 +40,13 @@ function subjectOf(args: unknown, places: Place[]): string | undefined {
 
 export function withEvidence(before: Grounds | undefined, added: Evidence, args: unknown): Grounds {
   const { sources = [], places = [], checks = [] } = before ?? {};
-  const { findings } = added;
-  const check = findings.length > 0 ? [{ about: subjectOf(args, places), findings }] : [];
+  const about = subjectOf(args, places);
+  // A shelter that was found and then shown is described once. Two places may well be alike.
+  const told = about
+    ? []
+    : checks.flatMap((one) => one.findings.map((said) => JSON.stringify(said)));
+  const findings = added.findings.filter((finding) => !told.includes(JSON.stringify(finding)));
+  const check = findings.length > 0 ? [{ about, findings }] : [];
 
   return {
     sources: distinct([...sources, ...added.sources]),
