@@ -94,7 +94,7 @@ export class Panel implements ReactiveController {
   private readonly onClick = async (event: MouseEvent) => {
     const target = event.target as Element;
     const button = target.closest('button');
-    if (target.closest('summary')) this.scroll.pause();
+    if (target.closest('summary, kasugai-chat-chart')) this.scroll.pause();
     if (button?.matches('.resume')) this.scroll.follow();
 
     // A button pressed by key may be gone or disabled by its own effect. A tap needs no focus,
