@@ -65,9 +65,20 @@ export function hazardsOf(layer: Layer): Hazard[] {
   );
 }
 
-/** The same shelter, as data that could not be updated knows it. */
-export function outdated(shelter: Shelter): Shelter {
-  const { status } = shelter;
+export function fitFor({ hazards, conditional, notFor }: Shelter, hazard: Hazard) {
+  if (hazards.includes(hazard)) return 'yes';
+  if (conditional?.[hazard] !== undefined) return 'conditional';
 
-  return status === 'unknown' ? shelter : { ...shelter, status: 'unknown', lastStatus: status };
+  return notFor.includes(hazard) ? 'no' : 'unknown';
+}
+
+/** It is not known to turn people away. */
+export const isTaking = (status: ShelterStatus) => status !== 'closed' && status !== 'full';
+
+/** The same row, as data that could not be updated knows it. */
+export function outdated<Row extends { shelter?: Shelter }>(row: Row): Row {
+  const { shelter } = row;
+  if (!shelter || shelter.status === 'unknown') return row;
+
+  return { ...row, shelter: { ...shelter, status: 'unknown', lastStatus: shelter.status } };
 }

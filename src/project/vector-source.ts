@@ -6,6 +6,7 @@ import type { LineContext } from './layer-lines.ts';
 import type { DefaultStyles, VectorData, VectorFile, VectorSource } from './model.ts';
 import type { OptionReader } from './option-reader.ts';
 import { resolvePath } from './paths.ts';
+import { shelterColumns } from './shelter-columns.ts';
 import { symbologyOf, thematicOf } from './symbology.ts';
 
 const INDEXED: string[] = ['flatgeobuf', 'geoparquet'] satisfies Format[];
@@ -87,6 +88,7 @@ export function vectorSource(line: VectorLine, context: LineContext): VectorSour
       limit: limit && Math.floor(limit),
       limitsView,
       columns: read.list('columns', 'cols'),
+      shelter: shelterColumns(read),
       ...(plain
         ? { plain }
         : { qml: stylePath ? resolvePath(stylePath, baseUrl) : held?.qml, sidecar: isIndexed }),

@@ -6,6 +6,7 @@ import { findLayer } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
 import { layersOf } from '../project/state.ts';
 import { geocode } from '../services/gsi-geocoder.ts';
+import { HAZARDS, outdated } from '../shelter.ts';
 import { described, latitude, layerName, longitude, text, wholeNumber } from './arguments.ts';
 import { cameraOf, look } from './camera.ts';
 import { defineTool } from './define-tool.ts';
@@ -25,6 +26,8 @@ const placeOf = ({ title, latitude, longitude, index }: Place, layer?: Layer): P
   longitude,
   ...(layer && { name: layer.id, index }),
 });
+
+const shelterAnswers = () => import('./shelter-answer.ts');
 
 const searched = (query: string) => ({
   en: `Searched for ${query}`,
@@ -141,11 +144,13 @@ export const findNearest = defineTool({
     latitude: v.optional(latitude),
     longitude: v.optional(longitude),
     limit: v.optional(wholeNumber(1, MAX_NEAREST), DEFAULT_NEAREST),
+    hazard: v.optional(described(v.picklist(HAZARDS), 'Only shelters for it')),
+    includeClosed: v.optional(v.boolean()),
     where: v.optional(
       described(v.array(ConditionSchema), 'Conditions on attributes; all must hold'),
     ),
   },
-  async run({ name, latitude, longitude, limit, where = [] }, context) {
+  async run({ name, latitude, longitude, limit, where = [], ...wanted }, context) {
     const { store, layers, display, signal } = context;
     const layer = findLayer(store.state, name);
     const valueless = where.find(({ op, value }) => value === undefined && !/empty/i.test(op));
@@ -160,12 +165,15 @@ export const findNearest = defineTool({
 
     const isGiven = latitude !== undefined && longitude !== undefined;
     const from = isGiven ? { latitude, longitude } : centerOf(display.view.pose);
-    const { rows, matching } = await layers.read(layer, signal, ({ engine, key, style }) =>
-      engine.nearest(key, { ...from, limit, where, label: style.label }),
+    const query = { ...from, ...wanted, limit, where };
+    const found = await layers.read(layer, signal, ({ engine, key, style }) =>
+      engine.nearest(key, { ...query, label: style.label, isStale: !!layers.problem(layer) }),
     );
+    const { rows, matching, shelters } = found;
+    const named = [rows, shelters?.nearestOpen ?? []].flat();
 
     context.cite(layer);
-    context.note({ places: rows.map((row) => placeOf(row, layer)) });
+    context.note({ places: named.map((row) => placeOf(row, layer)) });
 
     return {
       layer: layer.title,
@@ -175,6 +183,8 @@ export const findNearest = defineTool({
       where,
       ...caveatsOf(layer, context),
       matching,
+      ...((shelters || wanted.hazard) &&
+        (await shelterAnswers()).shelterAnswer(layer, query, found, context)),
       results: rows.map((row) => ({
         index: row.index,
         title: row.title,
@@ -182,6 +192,7 @@ export const findNearest = defineTool({
         bearingDegrees: Math.round(row.bearingDegrees) % 360,
         latitude: row.latitude,
         longitude: row.longitude,
+        ...row.shelter,
         properties: row.properties,
       })),
       warnings: layers.warnings(layer).map(({ en }) => en),
@@ -206,10 +217,13 @@ export const showFeature = defineTool({
       engine.feature(key, index, style.label),
     );
 
+    const current = layers.problem(layer) ? outdated(feature) : feature;
+
     await show(layer, context);
     display.select({ layer, feature });
     context.cite(layer);
     context.note({ places: [placeOf(feature, layer)] });
+    if (feature.shelter) context.note({ findings: (await shelterAnswers()).findingsOn(current) });
 
     const [west, south, east, north] = feature.bbox;
     if (west === east && south === north) {
@@ -219,7 +233,7 @@ export const showFeature = defineTool({
     }
 
     return {
-      feature: structuredClone(feature),
+      feature: structuredClone(current),
       layer: layer.title,
       source: sourceOf(layer),
       camera: cameraOf(context),

@@ -1,5 +1,6 @@
 import { wrapLongitude } from '../../ellipsoid.ts';
-import type { NearestQuery, NearestRow, Position } from '../contract.ts';
+import { outdated } from '../../shelter.ts';
+import type { Nearest, NearestQuery, NearestRow, Position } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 import { TURN } from '../geometry/antimeridian.ts';
 import {
@@ -12,6 +13,7 @@ import {
 } from '../geometry/geodesic.ts';
 import { EQUATOR_METERS } from '../geometry/mercator.ts';
 import type { Shapes } from '../geometry/shapes.ts';
+import { nearestShelters } from '../shelters/offers.ts';
 import { passing } from './conditions.ts';
 import { featureRow } from './feature-row.ts';
 
@@ -85,20 +87,28 @@ function closest(shapes: Shapes, origin: Position, passes: Uint8Array, limit: nu
   }
 }
 
-export function nearest(dataset: Dataset, query: NearestQuery) {
+const countOf = (passes: Uint8Array) => passes.reduce((sum, pass) => sum + pass, 0);
+
+export function nearest(dataset: Dataset, query: NearestQuery): Nearest {
   const origin = { latitude: query.latitude, longitude: wrapLongitude(query.longitude) };
   const passes = passing(dataset, query.where);
-  const matching = passes.reduce((sum, pass) => sum + pass, 0);
-  const limit = Math.min(Math.floor(query.limit), matching);
-  const found = limit > 0 ? closest(dataset.shapes, origin, passes, limit) : [];
 
-  const rows = found.map(({ feature, latitude, longitude, meters, departure }): NearestRow => ({
-    ...featureRow(dataset, feature, query.label),
-    latitude,
-    longitude: wrapLongitude(longitude),
-    distanceMeters: meters,
-    bearingDegrees: meters > 0 ? (departure + TURN) % TURN : 0,
-  }));
+  function rowsAmong(among: Uint8Array, most: number): NearestRow[] {
+    const limit = Math.min(Math.floor(most), countOf(among));
+    const found = limit > 0 ? closest(dataset.shapes, origin, among, limit) : [];
+    const rows = found.map(({ feature, latitude, longitude, meters, departure }) => ({
+      ...featureRow(dataset, feature, query.label),
+      latitude,
+      longitude: wrapLongitude(longitude),
+      distanceMeters: meters,
+      bearingDegrees: meters > 0 ? (departure + TURN) % TURN : 0,
+    }));
 
-  return { rows, matching };
+    return query.isStale ? rows.map(outdated) : rows;
+  }
+
+  if (dataset.shelters) return nearestShelters(dataset.shelters, passes, query, rowsAmong);
+  if (query.hazard) return { rows: [], matching: 0 };
+
+  return { rows: rowsAmong(passes, query.limit), matching: countOf(passes) };
 }
