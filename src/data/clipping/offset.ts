@@ -12,8 +12,8 @@ const LEAST_SLACK_METERS = 0.001;
 const SERIES_REACH = 0.005;
 /** One vertex rounds an outer corner as slight as this, within the slack. */
 const SLIGHT_TURN = radians(2);
-/** A turn this close to a half turn is the end of a line. */
-const REVERSAL = PI - 1e-9;
+/** Rounding may decide which way so sharp a corner turns, so it is always taken as an outer one. */
+const HAIRPIN = radians(170);
 
 export const METERS_PER_STEP = scaleAt(TOP).north;
 
@@ -119,8 +119,8 @@ export class Offset {
     ring.forEach((vertex, at) => {
       const reach = compassAt(vertex, meters);
       const { arrival } = courses.at(at - 1)!;
-      const leftward = shortWay(arrival - courses[at]!.departure, 2 * PI);
-      const outward = Math.abs(leftward) > REVERSAL ? PI : leftward * way;
+      const turn = way * shortWay(arrival - courses[at]!.departure, 2 * PI);
+      const outward = turn < -HAIRPIN ? turn + 2 * PI : turn;
       const turned = (share: number) => reach(arrival + PI / 2 - way * outward * share);
 
       if (outward * Math.abs(meters) < -slack) {

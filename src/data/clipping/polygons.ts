@@ -2,7 +2,7 @@
  * Clipper's rings enclose the right ground, but may touch themselves, run along each other, or be
  * as thin as a rounding. This makes them polygons that other GIS software takes as valid.
  */
-import { TOLERANCE, boxOf, closed, extentOf, signedArea } from './grid.ts';
+import { TOLERANCE, boxOf, closed, extentOf, side, signedArea } from './grid.ts';
 import type { Point, Polygon, Ring } from './grid.ts';
 import { noded, type Network } from './noding.ts';
 import { indexOf, Region, surround } from './region.ts';
@@ -100,8 +100,11 @@ function nested(rings: Ring[]): Polygon[] {
   return polygons;
 }
 
+const isConvex = (ring: Ring) =>
+  ring.every((point, at) => side(ring.at(at - 2)!, ring.at(at - 1)!, point) > 0);
+
 export function polygonsOf(rings: Ring[]): Polygon[] {
-  const network = noded(rings, true);
+  const network = rings.length === 1 && isConvex(rings[0]!) ? undefined : noded(rings, true);
 
   return nested((network ? retraced(network) : rings).filter(isWide));
 }
