@@ -23,6 +23,7 @@ const NOT_KEPT = new KasugaiError('notFound', {
   ja: '画像は保存されていません。',
 });
 
+/** What a model has shown, so that the chat can open it again as it was. */
 const shown = new WeakMap<Handles, LRUCache<string, Report>>();
 
 function reportsOf({ handles }: ToolContext): LRUCache<string, Report> {
@@ -111,11 +112,12 @@ async function makeReport(args: Args, context: ToolContext): Promise<Report> {
 
 export async function showReport(args: Args, context: ToolContext) {
   const reports = reportsOf(context);
-  const report = (args.reopen && reports.get(args.reopen)) || (await makeReport(args, context));
+  const keyOf = (made = '') => `${made} ${args.title}`;
+  const report = reports.get(keyOf(args.reopen)) ?? (await makeReport(args, context));
 
   context.signal.throwIfAborted();
   const warnings = await context.showReport(report);
-  reports.set(report.made, report);
+  if (!context.trusted) reports.set(keyOf(report.made), report);
 
   return { made: report.made, ...(warnings.length > 0 && { warnings }) };
 }

@@ -1,15 +1,18 @@
 /** Pictures of the map, and what must travel with them. */
 import { LRUCache } from 'lru-cache';
 import { untilAborted } from '../../abort.ts';
-import { KasugaiError } from '../../errors.ts';
-import { KEPT_HANDLES } from '../../limits.ts';
-import type { Layer } from '../../project/model.ts';
 import { dataUrlOf } from '../../data-url.ts';
+import { KasugaiError } from '../../errors.ts';
+import type { Phrase } from '../../language.ts';
+import { KEPT_HANDLES } from '../../limits.ts';
+import { scaleOf } from '../../project/footprint.ts';
+import type { Layer } from '../../project/model.ts';
+import { isInRange } from '../../scale.ts';
 import type { Handles } from '../handles.ts';
 import { citationsOf } from '../layer-summary.ts';
 import type { ToolContext } from '../tool.ts';
-import type { Picture } from './report.ts';
 import { withCredits } from './report-credits.ts';
+import type { Picture } from './report.ts';
 
 const taken = new WeakMap<Handles, LRUCache<string, Picture>>();
 
@@ -22,12 +25,33 @@ export function picturesOf({ handles }: ToolContext): LRUCache<string, Picture> 
 
 async function keyOf(layer: Layer, { layers }: ToolContext) {
   const hidden = layer.source.kind === 'vector' ? layer.source.style.hidden : undefined;
-  const entries = await layers.currentLegend(layer);
+
+  await layers.currentLegend(layer);
 
   return {
     title: layer.title,
-    entries: entries.filter(({ label, switchable }) => !(switchable && hidden?.includes(label!))),
-    failed: layers.status(layer).status === 'failed',
+    entries: layers
+      .legend(layer)
+      .filter((one) => !(one.switchable && hidden?.includes(one.label!))),
+  };
+}
+
+/** An empty picture under a hazard's legend would say that there is no hazard. */
+function absenceOf(layer: Layer, { layers, display: { view } }: ToolContext): Phrase | undefined {
+  const { title, source } = layer;
+  const range = source.kind === 'vector' ? source.style : source.kind === 'tiles' ? source : {};
+
+  if (layers.status(layer).status === 'failed') {
+    return {
+      en: `${title} could not be loaded, so the picture does not show it in full.`,
+      ja: `「${title}」は読み込めなかったため、この画像には正しく表示されていません。`,
+    };
+  }
+  if (isInRange(range, scaleOf(view.pose, view.viewport))) return undefined;
+
+  return {
+    en: `${title} is not drawn at this scale.`,
+    ja: `「${title}」は、この縮尺では表示されません。`,
   };
 }
 
@@ -46,7 +70,8 @@ export async function takePicture(context: ToolContext): Promise<Required<Pictur
   }
 
   const shown = display.shownLayers;
-  const drawn = shown.filter((layer) => layers.status(layer).status !== 'failed');
+  const absences = shown.map((layer) => absenceOf(layer, context));
+  const drawn = shown.filter((_, place) => !absences[place]);
 
   drawn.forEach((layer) => context.cite(layer));
 
@@ -55,17 +80,15 @@ export async function takePicture(context: ToolContext): Promise<Required<Pictur
     image,
     credits: context.credits(),
     sources: citationsOf(drawn, context),
-    legend: await Promise.all(shown.map((layer) => keyOf(layer, context))),
+    absences: absences.filter((absence) => !!absence),
+    legend: await Promise.all(drawn.map((layer) => keyOf(layer, context))),
   };
 }
 
 export async function captureView(context: ToolContext) {
   const picture = await takePicture(context);
-  const { image, credits, legend } = picture;
-  const failed = legend.filter(({ failed }) => failed).map(({ title }) => title);
-  const warnings = failed.length > 0 && {
-    warnings: failed.map((title) => `"${title}" could not be loaded, and is not in the picture.`),
-  };
+  const { image, credits, absences } = picture;
+  const warnings = absences.length > 0 && { warnings: absences.map(({ en }) => en) };
 
   if (!context.trusted) {
     const handle = context.handles.keep({ content: image, format: 'picture' });

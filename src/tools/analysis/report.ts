@@ -3,8 +3,10 @@ import type { Chart } from '../../chart.ts';
 import type { LegendEntry } from '../../data/contract.ts';
 import type { Problem } from '../../errors.ts';
 import type { Citation } from '../../evidence.ts';
-import { described, text } from '../arguments.ts';
+import type { Phrase } from '../../language.ts';
+import { text } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
+import type { Tool } from '../tool.ts';
 
 const MAX_TITLE_LENGTH = 200;
 
@@ -13,8 +15,9 @@ export interface Picture {
   image: Blob;
   /** The rest is known of a picture of the map. */
   credits?: string[];
-  /** The layers that were switched on. One that `failed` is not in the picture. */
-  legend?: { title: string; entries: LegendEntry[]; failed: boolean }[];
+  legend?: { title: string; entries: LegendEntry[] }[];
+  /** Each is about a layer that was switched on, and is not in the picture. */
+  absences?: Phrase[];
   sources?: Citation[];
 }
 
@@ -56,12 +59,7 @@ const showReport = defineTool({
     title: v.pipe(text, v.maxLength(MAX_TITLE_LENGTH)),
     content: v.pipe(v.string(), v.regex(/\S/, 'Must not be empty')),
     format: v.optional(v.picklist(['markdown', 'html'])),
-    reopen: v.optional(
-      described(
-        v.pipe(v.string(), v.isoTimestamp()),
-        'To show an earlier report again: its "made"',
-      ),
-    ),
+    reopen: v.optional(v.pipe(v.string(), v.isoTimestamp())),
   },
   api: { params: ['...'], outcome: ({ ok }) => ({ ok }) },
   run: async (args, context) => (await import('./report-making.ts')).showReport(args, context),
@@ -71,4 +69,13 @@ const showReport = defineTool({
   }),
 });
 
-export const reportTools = [captureView, showReport];
+/** `reopen` is for the chat's button. A model that saw it would fill it in. */
+function inputSchema() {
+  const schema = showReport.inputSchema();
+
+  delete (schema.properties as Record<string, unknown>).reopen;
+
+  return schema;
+}
+
+export const reportTools: Tool[] = [captureView, { ...showReport, inputSchema }];

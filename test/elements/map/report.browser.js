@@ -110,12 +110,12 @@ describe("a report's content", () => {
 
     expect(texts(':scope > *')).to.eql([
       'See',
-      'Images from elsewhere are not loaded. A',
-      'This figure is no longer kept. B',
-      'This figure cannot be shown. C',
+      'A Images from elsewhere are not loaded.',
+      'B This figure is no longer kept.',
+      'C This figure cannot be shown.',
     ]);
     expect(all('img, a')).to.eql([]);
-    expect(warnings).to.have.length(3).and.include('Left out handle:old: Expired.');
+    expect(warnings).to.have.length(3).and.include('"handle:old" was left out. Expired.');
   });
 
   it('refuses more than 50 figures', async () => {
@@ -141,9 +141,9 @@ describe('around the content', () => {
     ]);
   });
 
-  it("says so when a model consulted no data, and claims nothing of a page's own report", async () => {
+  it("says so when a model cited no data, and claims nothing of a page's own report", async () => {
     expect(textOf((await paperOf('a', { byModel: true }, 'ja')).paper)).to.match(
-      /AI が作成.*参照したデータはありません/,
+      /AI が作成.*出典の記録がありません/,
     );
     expect(textOf((await paperOf('a')).paper)).not.to.match(/AI|consulted/);
   });

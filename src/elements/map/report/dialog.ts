@@ -33,6 +33,7 @@ export class ReportDialog {
   /** Where the reader was when the report stepped aside. */
   private left?: { place: Place; focused: Element | null; scrollTop: number };
   private failure?: Phrase;
+  private isReaderAway = false;
 
   constructor(
     private readonly root: ShadowRoot,
@@ -43,6 +44,9 @@ export class ReportDialog {
 
     root.querySelector('.screen')!.prepend(this.holder);
     root.host.addEventListener('kasugai-permission', giveWay, { signal, capture: true });
+    for (const type of ['pointerdown', 'keydown']) {
+      document.addEventListener(type, this.followReader, { signal, capture: true });
+    }
     this.moveTo('map');
     if (!isTyping()) this.dialog.focus();
   }
@@ -61,11 +65,18 @@ export class ReportDialog {
   stepAside(): void {
     if (this.place === 'aside') return;
 
+    const { hasFocus } = this;
+
     this.left = { place: this.place, focused: focusedElement(), scrollTop: this.text.scrollTop };
     this.failure = undefined;
     this.moveTo('aside');
-    this.find('[data-ui-bridge="report-back"]').focus();
+    if (hasFocus) this.find('[data-ui-bridge="report-back"]').focus();
   }
+
+  /** Someone who has turned to the chat or the page wants to see what that does to the map. */
+  readonly mapChanged = (): void => {
+    if (this.isReaderAway) this.stepAside();
+  };
 
   /** Says why the map did not do what the report stepped aside for. */
   fail(failure: Phrase): void {
@@ -74,13 +85,13 @@ export class ReportDialog {
   }
 
   readonly close = (): void => {
-    const hadFocus = this.holder.contains(this.root.activeElement);
+    const { hasFocus } = this;
     const isOpenerThere = this.opener?.isConnected && this.opener !== document.body;
 
     this.life.abort();
-    this.dialog.close();
+    this.moveTo('aside');
     this.holder.remove();
-    if (hadFocus) {
+    if (hasFocus) {
       const heir = isOpenerThere ? this.opener : this.root.querySelector('.globe canvas');
 
       (heir as HTMLElement | null)?.focus();
@@ -109,6 +120,14 @@ export class ReportDialog {
     else this.close();
   };
 
+  private readonly followReader = (event: Event) => {
+    this.isReaderAway = !event.composedPath().includes(this.holder);
+  };
+
+  private get hasFocus() {
+    return this.holder.contains(this.root.activeElement);
+  }
+
   private get dialog() {
     return this.find<HTMLDialogElement>('dialog');
   }
@@ -124,6 +143,7 @@ export class ReportDialog {
   private moveTo(place: Place) {
     this.place = place;
     this.draw();
+    this.root.querySelector<HTMLElement>('.globe')!.inert = place !== 'aside';
     this.dialog.close();
     if (place === 'large') this.dialog.showModal();
     // `show` would take the focus from someone who is typing.

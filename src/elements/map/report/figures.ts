@@ -42,7 +42,9 @@ function renderKey(looks: LegendEntry[], name: string) {
 function renderLegend(legend: NonNullable<Picture['legend']>, language: Language) {
   const text = STRINGS[language];
   const wording = { text: SCREEN_STRINGS[language], language };
-  const drawn = legend.filter(({ entries, failed }) => entries.length > 0 && !failed);
+  const drawn = legend.filter(({ entries }) => entries.length > 0);
+  if (drawn.length === 0) return nothing;
+
   const plain = drawn.filter(({ entries }) => !hasClasses(entries));
   const classed = drawn.filter(({ entries }) => hasClasses(entries));
   const rows = classed.map(({ title, entries }) => {
@@ -59,7 +61,6 @@ function renderLegend(legend: NonNullable<Picture['legend']>, language: Language
   return html`<div class="report-legend" role="group" aria-label=${text.legend}>
     ${plain.length > 0 ? html`<div>${plain.map(({ title, entries }) => renderKey(entries, title))}</div>` : nothing}
     ${rows}
-    ${legend.map(({ title, failed }) => (failed ? html`<div class="report-alert">${text.failedLayer(title)}</div>` : nothing))}
   </div>`;
 }
 
@@ -68,8 +69,8 @@ const renderCaption = (caption: string) =>
 
 export function renderGap(reason: string, caption: string) {
   return html`<figure class="report-figure">
-    <div class="report-gap">${reason}</div>
     ${renderCaption(caption)}
+    <div class="report-gap">${reason}</div>
   </figure>`;
 }
 
@@ -87,16 +88,18 @@ export async function renderFigure(
   }
   if (figure.kind === 'chart') {
     return html`<figure class="report-figure">
-      ${renderChart(figure.chart, language, onPick)}
       ${renderCaption(caption === figure.chart.title ? '' : caption)}
+      ${renderChart(figure.chart, language, onPick)}
     </figure>`;
   }
 
-  const { image, credits, legend } = figure;
+  const { image, credits, legend = [], absences = [] } = figure;
 
   return html`<figure class="report-figure">
+    ${renderCaption(caption)}
     ${await canvasOf(image, caption || (credits ? text.map : text.picture))}
     ${credits && html`<div class="report-credits">${credits.join(' | ')}</div>`}
-    ${legend && renderLegend(legend, language)} ${renderCaption(caption)}
+    ${renderLegend(legend, language)}
+    ${absences.map((absence) => html`<div class="report-alert">${absence[language]}</div>`)}
   </figure>`;
 }

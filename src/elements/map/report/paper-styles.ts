@@ -82,7 +82,7 @@ const text = css`
     color: var(--accent);
   }
 
-  /* A ring, as the map puts around a place. */
+  /* A pin. */
   .report-view::before {
     display: inline-block;
     width: 0.7em;
@@ -107,7 +107,7 @@ const text = css`
     border-top: 1px solid var(--line);
   }
 
-  .report-paper :is(pre, :not(pre) > code) {
+  .report-paper :where(pre, :not(pre) > code) {
     padding: 0.1em 0.3em;
     border-radius: 6px;
     background: var(--tint);
@@ -222,13 +222,15 @@ const figures = css`
   }
 
   .report-alert {
+    margin-top: 4px;
     color: var(--warning);
+    font-size: 0.875em;
   }
 
   .report-paper :where(figcaption) {
-    margin-top: 6px;
-    color: var(--muted);
-    font-size: 0.875em;
+    margin-block: 6px;
+    font-size: 0.925em;
+    font-weight: 600;
     line-height: 1.5;
   }
 

@@ -58,15 +58,17 @@ async function placeFigures(content: DocumentFragment, { figures }: Report, sett
     const hasOwnCaption = !!image.closest('figure')?.querySelector(':scope > figcaption');
     const caption = hasOwnCaption ? '' : image.alt.trim();
     const warn = (cause: string) =>
-      warnings.unshift(`Left out ${address.slice(0, MAX_QUOTED_ADDRESS)}: ${cause}`);
+      warnings.unshift(`"${address.slice(0, MAX_QUOTED_ADDRESS)}" was left out. ${cause}`);
     const gap = (reason: string, cause: string) => (warn(cause), renderGap(reason, caption));
 
     if (figure?.kind === 'missing') warn(figure.problem.en);
+    if (figure?.kind === 'picture')
+      warnings.unshift(...(figure.absences ?? []).map(({ en }) => en));
     const template = figure
       ? await renderFigure(figure, caption, language, onPick).catch(() =>
           gap(text.missing, 'It is not a picture that this browser can read.'),
         )
-      : gap(text.remote, 'An image must be map: or a handle from captureView or showChart.');
+      : gap(text.remote, 'Use map: or what captureView or showChart gave.');
 
     placeBlock(elementOf(template), image);
   }

@@ -85,6 +85,10 @@ export async function openReport(
   const dialog = new ReportDialog(root, shown);
 
   dialogs.set(root, dialog);
+  session.store.addEventListener('change', dialog.mapChanged, { signal: dialog.signal });
+  for (const type of ['camera', 'camera-rest', 'select', 'highlight']) {
+    session.display.addEventListener(type, dialog.mapChanged, { signal: dialog.signal });
+  }
   followSetting(map, dialog, async () => dialog.update(await prepare()));
 
   return shown.warnings;

@@ -119,6 +119,13 @@ export const dialogStyles = css`
     }
   }
 
+  /* Under the bar that leads back, they would cover the place that was asked for. */
+  @container (height < 360px) {
+    .report:has(> .report-bar) ~ .over :is(.title, .top, .toolbar) {
+      display: none;
+    }
+  }
+
   @container (width < 420px) {
     .report dialog h1 {
       font-size: 1.3em;
