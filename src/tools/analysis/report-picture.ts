@@ -36,22 +36,27 @@ async function keyOf(layer: Layer, { layers }: ToolContext) {
   };
 }
 
-/** An empty picture under a hazard's legend would say that there is no hazard. */
-function absenceOf(layer: Layer, { layers, display: { view } }: ToolContext): Phrase | undefined {
-  const { title, source } = layer;
+function isInScale({ source }: Layer, { display: { view } }: ToolContext): boolean {
   const range = source.kind === 'vector' ? source.style : source.kind === 'tiles' ? source : {};
 
-  if (layers.status(layer).status === 'failed') {
+  return isInRange(range, scaleOf(view.pose, view.viewport));
+}
+
+/** Without this, an empty picture of a hazard layer would say that there is no hazard. */
+function absenceOf(layer: Layer, context: ToolContext): Phrase | [] {
+  const { title } = layer;
+
+  if (!isInScale(layer, context)) {
     return {
-      en: `${title} could not be loaded, so the picture does not show it in full.`,
-      ja: `「${title}」は読み込めなかったため、この画像には正しく表示されていません。`,
+      en: `${title} is not drawn at this scale.`,
+      ja: `「${title}」は、この縮尺では表示されません。`,
     };
   }
-  if (isInRange(range, scaleOf(view.pose, view.viewport))) return undefined;
+  if (context.layers.status(layer).status !== 'failed') return [];
 
   return {
-    en: `${title} is not drawn at this scale.`,
-    ja: `「${title}」は、この縮尺では表示されません。`,
+    en: `${title} could not be loaded, so the picture does not show it in full.`,
+    ja: `「${title}」は読み込めなかったため、この画像には正しく表示されていません。`,
   };
 }
 
@@ -59,7 +64,7 @@ export async function takePicture(context: ToolContext): Promise<Required<Pictur
   const { display, layers, signal } = context;
 
   context.task({ en: 'Taking a picture of the map', ja: '地図を画像にしています' });
-  await untilAborted(layers.settled(), signal);
+  await untilAborted(context.idle(), signal);
 
   const image = await untilAborted(display.view.capture(), signal);
   if (!image) {
@@ -70,8 +75,10 @@ export async function takePicture(context: ToolContext): Promise<Required<Pictur
   }
 
   const shown = display.shownLayers;
-  const absences = shown.map((layer) => absenceOf(layer, context));
-  const drawn = shown.filter((_, place) => !absences[place]);
+  // Some of a failed layer's tiles may be there.
+  const drawn = shown.filter(
+    (layer) => isInScale(layer, context) && (layer.source.kind === 'tiles' || layers.styled(layer)),
+  );
 
   drawn.forEach((layer) => context.cite(layer));
 
@@ -80,7 +87,7 @@ export async function takePicture(context: ToolContext): Promise<Required<Pictur
     image,
     credits: context.credits(),
     sources: citationsOf(drawn, context),
-    absences: absences.filter((absence) => !!absence),
+    absences: shown.flatMap((layer) => absenceOf(layer, context)),
     legend: await Promise.all(drawn.map((layer) => keyOf(layer, context))),
   };
 }

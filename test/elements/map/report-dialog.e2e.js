@@ -168,6 +168,7 @@ test('a report that a model shows', async (t) => {
     const made = await page.locator('dialog time').getAttribute('datetime');
 
     await page.reload();
+    await control(page, 'chat-fold').tap();
     await control(page, 'chat-report').tap();
     await dialog.getByText('opened again').waitFor();
     assert.equal(await dialog.getByText('no longer kept').count(), 2);

@@ -3,7 +3,15 @@ import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { assertAccessible, control, PHONE } from '../../support/browser.js';
-import { collection, feature, isNear, pixelsOf, ring, useMaps } from '../../support/map-page.js';
+import {
+  collection,
+  feature,
+  isNear,
+  pixelsOf,
+  ring,
+  tilesOf,
+  useMaps,
+} from '../../support/map-page.js';
 import { startModel } from '../../support/models/index.js';
 import { startSite } from '../../support/site.js';
 
@@ -11,6 +19,7 @@ const openMap = useMaps();
 
 const RED = [255, 0, 0];
 const routes = {
+  '/flood/*': tilesOf([0, 0, 255]),
   '/zones.geojson': collection(
     feature('Polygon', [ring(137.99, 34.99, 138.01, 35.01)], { name: 'Port', seats: 80 }),
   ),
@@ -18,7 +27,7 @@ const routes = {
 const KASC = `base: none
 geojson: Zones | /zones.geojson | The city | fill=red | fill_opacity=1 | updated=2026-04-01
 geojson: Close up | /zones.geojson | maxscale=1 | minscale=10
-xyz: Flood | /blank/{z}/{x}/{y}.png | legend=#0000ff:Deep`;
+xyz: Flood | /flood/{z}/{x}/{y}.png | legend=#0000ff:Deep`;
 const BRIEFING = `<style>p { color: red }</style><p style="position: fixed">Overview</p>
 
 | Zone | Seats |
@@ -190,7 +199,9 @@ test('under a strict policy, a model makes a briefing with a picture and a chart
 
 test('captureView gives a model a handle, and the page a picture with credits', async (t) => {
   const kasc = `${KASC.split('\n', 2).join('\n')}\ngeojson: Lost | /lost.geojson`;
-  const { page, call, callAsModel } = await openMap(t, { routes, kasc, device: PHONE });
+  const body = '<kasugai-map src="/city/city.kasc"></kasugai-map>';
+  // With a body of its own, the map has not yet been waited for.
+  const { page, call, callAsModel } = await openMap(t, { routes, kasc, body, device: PHONE });
   const { handle, warnings } = JSON.parse((await callAsModel('captureView')).forModel);
   const { dataUrl, credits, height } = await call('captureView');
   const png = PNG.sync.read(Buffer.from(dataUrl.split(',')[1], 'base64'));
