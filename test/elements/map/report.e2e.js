@@ -189,6 +189,10 @@ test('under a strict policy, a model makes a briefing with a picture and a chart
       `${site.origin}/index.html?longitude=138.005000&latitude=35.005000&height=700.0&pitch=-90.00&heading=0.00`,
     );
     assert.deepEqual(requested, ['/file.html']);
+    assert.match(
+      await file.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute('content'),
+      /^default-src 'none'; img-src data:;/,
+    );
     await assertAccessible(file);
     assert.match((await file.pdf({ preferCSSPageSize: true })).toString(), /MediaBox \[0 0 59[45]/);
   });
