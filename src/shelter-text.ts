@@ -2,10 +2,14 @@
 import type { Language, Phrase } from './language.ts';
 import { fitFor, HAZARD_NAMES, STATUS_NAMES, type Hazard, type Shelter } from './shelter.ts';
 
-export const inBoth = (say: (language: Language) => string): Phrase => ({
+const inBoth = (say: (language: Language) => string): Phrase => ({
   en: say('en'),
   ja: say('ja'),
 });
+
+/** As it is written within a sentence. */
+export const hazardName = (hazard: Hazard) =>
+  inBoth((to) => HAZARD_NAMES[hazard][to].toLowerCase());
 
 const listed = (items: Phrase[]) =>
   inBoth((to) => items.map((item) => item[to]).join(to === 'ja' ? '、' : ', '));

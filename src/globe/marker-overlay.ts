@@ -1,4 +1,6 @@
 import type { Marker, Position } from '../data/contract.ts';
+import type { Glyph } from '../glyph.ts';
+import { SMALL_STATUS_GLYPHS, STATUS_GLYPHS } from '../status-glyphs.ts';
 import { Cartesian3, type Scene } from './cesium.ts';
 import { drawCount, drawLabels, type Labelled } from './marker-labels.ts';
 import { MarkerSprites, radiusOf, type Pin } from './marker-sprites.ts';
@@ -32,7 +34,7 @@ const symbolRadius = ({ pin, anchored }: Placed) =>
 
 /**
  * Pins, labels and the ring, on a 2D canvas over the globe, so that text is upright and sharp.
- * A pin that would cover another shrinks to a dot; only labels are ever left out.
+ * A pin that would cover another shrinks to a dot, or to its status; only labels are ever left out.
  */
 export class MarkerOverlay {
   readonly canvas = document.createElement('canvas');
@@ -153,18 +155,31 @@ export class MarkerOverlay {
 
   private drawPins(ratio: number) {
     const { context } = this;
-
-    for (const { x, y, pin, anchored } of this.placed.toReversed()) {
-      const { glyph, opacity = 1, cluster } = anchored.marker;
-      const look = pin ?? glyph;
-      if (!look) continue;
-
+    const stamp = (look: Pin | Glyph, x: number, y: number) => {
       const sprite = this.sprites.get(look, ratio);
       const side = sprite.width / ratio;
 
-      context.globalAlpha = pin?.opacity ?? opacity;
       context.drawImage(sprite, x - side / 2, y - side / 2, side, side);
+    };
+
+    for (const placed of this.placed.toReversed()) {
+      const { x, y, pin, anchored } = placed;
+      const { glyph, opacity = 1, cluster, status } = anchored.marker;
+      const look = pin ?? glyph;
+      if (!look) continue;
+
+      context.globalAlpha = pin?.opacity ?? opacity;
+      if (status && pin !== anchored.marker.pin) {
+        stamp(SMALL_STATUS_GLYPHS[status], x, y);
+        continue;
+      }
+
+      stamp(look, x, y);
       if (cluster) drawCount(context, cluster.count, x, y);
+      if (!status) continue;
+
+      const reach = symbolRadius(placed)! * Math.SQRT1_2;
+      stamp(STATUS_GLYPHS[status], x - reach, y - reach);
     }
     context.globalAlpha = 1;
   }

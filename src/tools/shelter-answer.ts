@@ -4,10 +4,9 @@ import type { Finding } from '../evidence.ts';
 import type { Phrase } from '../language.ts';
 import type { Layer } from '../project/model.ts';
 import { layersOf } from '../project/state.ts';
-import { designationsOf, doubtOf, hazardsText, inBoth } from '../shelter-text.ts';
+import { designationsOf, doubtOf, hazardName, hazardsText } from '../shelter-text.ts';
 import {
   fitFor,
-  HAZARD_NAMES,
   hazardsOf,
   isTaking,
   STATUS_NAMES,
@@ -24,7 +23,6 @@ const NO_HAZARDS = {
 };
 
 const nameOf = ({ title, index }: Pick<NearestRow, 'title' | 'index'>) => title || `#${index + 1}`;
-const hazardName = (hazard: Hazard) => inBoth((to) => HAZARD_NAMES[hazard][to].toLowerCase());
 
 /** What one shelter is for, and whether it is open. */
 export function findingsOn(row: Pick<NearestRow, 'title' | 'index' | 'shelter'>): Finding[] {

@@ -69,14 +69,15 @@ function pointMarkers(sight: Sight, parts: number[]): Marker[] {
 
   return parts.flatMap((part): Marker[] => {
     const index = dataset.shapes.arrays.partFeatures[part]!;
-    const { pin, inks } = lookAt(looks, index);
-    const glyph = inks[POINT][0]?.marks?.glyph;
+    const { pin, inks, shelter } = lookAt(looks, index);
+    const glyph = (shelter ?? inks[POINT][0]?.marks)?.glyph;
     const place = { key, index, ...anchorInView(dataset.shapes, part, boxOf(view))! };
     const labels = labelsOf(index).map((label) => ({ ...place, ...label }));
     const beside = labels.map((label) => ({ ...label, clearance: glyph?.radius ?? 0 }));
-    const first = labels[0] ?? { ...place, label: '' };
+    const first = { ...place, label: '', ...labels[0], ...(shelter && { status: shelter.status }) };
+    const isPainted = looks.paintsPoints && !shelter;
 
-    if (glyph && !looks.paintsPoints) return [{ ...first, glyph, opacity }, ...beside.slice(1)];
+    if (glyph && !isPainted) return [{ ...first, glyph, opacity }, ...beside.slice(1)];
     if (glyph || !pin) return beside;
 
     return [{ ...first, pin: { ...pin, opacity: pin.opacity * opacity } }, ...beside.slice(1)];

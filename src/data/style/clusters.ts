@@ -1,5 +1,6 @@
 import { colord } from 'colord';
 import Supercluster from 'supercluster';
+import type { ShelterStatus } from '../../shelter.ts';
 import type { Marker } from '../contract.ts';
 import { perDataset } from '../dataset.ts';
 import { anchorInView } from '../geometry/anchor.ts';
@@ -22,11 +23,23 @@ const NEUTRAL = '#3d4a5c';
 /** A count is written in white. */
 const MAX_BRIGHTNESS = 0.6;
 
+/** The status that all of a cluster's points have, if they are shelters that agree. */
+interface Shared {
+  status?: ShelterStatus;
+}
+
 interface Index {
   /** Which classes of features it holds. */
   shown: string;
-  tree: Supercluster<{ part: number }>;
+  tree: Supercluster<Shared & { part: number }, Shared>;
 }
+
+const SHARING = {
+  map: ({ status }: Shared) => ({ status }),
+  reduce(all: Shared, { status }: Shared) {
+    if (all.status !== status) all.status = undefined;
+  },
+};
 
 const latest = perDataset((): { index?: Index } => ({}));
 
@@ -34,7 +47,9 @@ function indexOf({ dataset, looks, view }: Sight): Index {
   const { shapes } = dataset;
   const { partKinds, partFeatures } = shapes.arrays;
   const held = latest(dataset);
-  const shown = looks.byClass.map(({ inks }) => inks[POINT].length).join('');
+  const shown = looks.byClass
+    .map(({ inks, shelter }) => [inks[POINT].length, shelter?.status])
+    .join();
   if (held.index?.shown === shown) return held.index;
 
   const box = boxOf(view);
@@ -42,12 +57,16 @@ function indexOf({ dataset, looks, view }: Sight): Index {
     (part) =>
       partKinds[part] === POINT && lookAt(looks, partFeatures[part]!).inks[POINT].length > 0,
   );
-  const tree = new Supercluster<{ part: number }>(OPTIONS).load(
+  const tree = new Supercluster<Shared & { part: number }, Shared>({
+    ...OPTIONS,
+    ...(dataset.shelters?.hasStatus && SHARING),
+  }).load(
     Array.from(parts, (part) => {
       const { longitude, latitude } = anchorInView(shapes, part, box)!;
       const geometry = { type: 'Point' as const, coordinates: [longitude, latitude] };
+      const status = lookAt(looks, partFeatures[part]!).shelter?.status;
 
-      return { type: 'Feature', geometry, properties: { part } };
+      return { type: 'Feature', geometry, properties: { part, status } };
     }),
   );
 
@@ -61,7 +80,8 @@ export function clustersOf(sight: Sight): { clusters: Marker[]; singles: number[
   const parallel = EQUATOR_METERS * Math.cos(((view[1] + view[3]) / 2) * RADIANS_PER_DEGREE);
   const zoom = Math.log2(parallel / metersPerPixel / OPTIONS.extent);
   const colors = new Set(looks.byClass.map(({ pin }) => pin?.color));
-  const [only] = colors.size === 1 ? colors : [];
+  // A cluster in the colour of an open shelter would hide the closed ones in it.
+  const [only] = colors.size === 1 && !sight.dataset.shelters?.hasStatus ? colors : [];
   const color = only && colord(only).brightness() < MAX_BRIGHTNESS ? only : NEUTRAL;
   const opacity = style.opacity * looks.opacity;
   const clusters: Marker[] = [];
@@ -73,12 +93,12 @@ export function clustersOf(sight: Sight): { clusters: Marker[]; singles: number[
 
   for (const { geometry, properties } of found) {
     if ('part' in properties) {
-      singles.push(properties.part as number);
+      singles.push(properties.part);
       continue;
     }
 
     const [longitude, latitude] = geometry.coordinates as [number, number];
-    const { point_count: count, cluster_id: id } = properties;
+    const { point_count: count, cluster_id: id, status } = properties;
     const size = SIZE.least + SIZE.perDigit * String(count).length;
     const parted = tree.getClusterExpansionZoom(id);
     // Points at one place never come apart, so from close by they are shown as they are.
@@ -94,6 +114,7 @@ export function clustersOf(sight: Sight): { clusters: Marker[]; singles: number[
       latitude,
       label: '',
       pin: { color, size, opacity },
+      ...(status && { status }),
       cluster: {
         count,
         zoom: Math.max(2 ** (Math.min(parted, OPTIONS.maxZoom) - zoom), MIN_ZOOM_IN),

@@ -3,6 +3,7 @@ import type { Glyph } from '../../glyph.ts';
 import type { Phrase } from '../../language.ts';
 import type { Address } from '../../network.ts';
 import type { METHODS } from '../../palettes.ts';
+import type { ShelterStatus } from '../../shelter.ts';
 import type { FeatureRef, GeometryKind, Position } from '../contract.ts';
 
 /** How a layer looks where a feature's own simplestyle says nothing. Colours are CSS; sizes, px. */
@@ -71,6 +72,8 @@ export interface Marker extends FeatureRef, Position {
   opacity?: number;
   /** The radius of a symbol that is drawn by other means, which the label keeps clear of. */
   clearance?: number;
+  /** Of a shelter, or of all in a cluster. */
+  status?: ShelterStatus;
   /** Set if it stands for several points, which come apart after zooming in by that factor. */
   cluster?: { count: number; zoom: number };
 }

@@ -1,5 +1,6 @@
 /** What features are painted with. Lengths are CSS px; angles, degrees clockwise. */
 import type { Figure, Glyph } from '../../glyph.ts';
+import type { ShelterStatus } from '../../shelter.ts';
 import type { Symbology } from '../contract.ts';
 import { clamp } from '../geometry/box.ts';
 import { CLEAR, cssOf, faded, GREY, parseColor, type Color } from './color.ts';
@@ -50,6 +51,8 @@ export interface Look {
   /** For each kind of part, from the bottom up. */
   inks: [point: Ink[], line: Ink[], polygon: Ink[]];
   pin?: Symbology['point'];
+  /** A shelter's point is painted as the sign of its status. Its marker keeps its pin or `glyph`. */
+  shelter?: { status: ShelterStatus; glyph?: Glyph };
 }
 
 export const UNSEEN: Look = { inks: [[], [], []] };

@@ -5,7 +5,7 @@ import { titleField } from '../query/title.ts';
 import { textOf } from '../values.ts';
 import { CLEAR, cssOf } from './color.ts';
 import { mainColorOf, type Look } from './ink.ts';
-import { looksOf, viewingOf, type Layer } from './looks.ts';
+import { styleLooksOf, viewingOf, type Layer } from './looks.ts';
 import { isStyleField } from './simplestyle.ts';
 
 const MAX_ENTRIES = 24;
@@ -37,7 +37,10 @@ export function colorsOf({ inks, pin }: Look, kind: number): Group['swatch'] {
 function groupsOf(layer: Layer): Group[] {
   const { shapes, rendering } = layer.dataset;
   const style = { ...layer.style, minScale: undefined, maxScale: undefined };
-  const { classOf, byClass } = looksOf({ ...layer, style }, METERS_PER_PIXEL);
+  const { classOf, byClass } = styleLooksOf(
+    { ...layer, style },
+    viewingOf(style, METERS_PER_PIXEL),
+  );
   const { partKinds, partFeatures } = shapes.arrays;
   const bySwatch = new Map<string, Group>();
   const byClassAndKind: Group[] = [];

@@ -6,6 +6,7 @@ import { LINE, POINT } from '../geometry/shapes.ts';
 import { plainLooks, reachOf, UNSEEN, type Ink, type Look } from './ink.ts';
 import type { Group, Viewing } from './renderer.ts';
 import { styleClasses } from './simplestyle.ts';
+import { withStatuses } from './status-looks.ts';
 
 /** A dataset with more points than this is a crowd: its points are painted, not pinned. */
 const MAX_PINNED_POINTS = 2_000;
@@ -82,7 +83,8 @@ export function viewingOf(style: Symbology, metersPerPixel: number): Viewing {
   };
 }
 
-function workOut({ dataset, style }: Layer, viewing: Viewing): Omit<Looks, 'signature'> {
+/** The looks that the style alone gives. */
+export function styleLooksOf({ dataset, style }: Layer, viewing: Viewing) {
   const { groupOf, groups } = groupsOf(dataset);
   const isInScale = isInRange(style, viewing.scale);
   const byClass = groups.map(({ feature, own, renderer }) => {
@@ -90,12 +92,23 @@ function workOut({ dataset, style }: Layer, viewing: Viewing): Omit<Looks, 'sign
 
     return renderer ? (renderer.lookOf(feature, own, viewing) ?? UNSEEN) : viewing.plain(own);
   });
+
+  return { classOf: groupOf, byClass };
+}
+
+function workOut(layer: Layer, viewing: Viewing): Omit<Looks, 'signature'> {
+  const { dataset, style } = layer;
+  const { shelters } = dataset;
+  const own = styleLooksOf(layer, viewing);
+  const { classOf, byClass } = shelters?.hasStatus
+    ? withStatuses(own, shelters, style.isStale)
+    : own;
   const clusters = style.cluster ?? dataset.rendering?.clusters ?? false;
   const paintsPoints = !clusters && isCrowd(dataset);
   const painted = byClass.flatMap(({ inks }) => inks.slice(paintsPoints ? POINT : LINE).flat());
 
   return {
-    classOf: groupOf,
+    classOf,
     byClass,
     isBlank: painted.length === 0,
     clusters,
@@ -109,12 +122,12 @@ function workOut({ dataset, style }: Layer, viewing: Viewing): Omit<Looks, 'sign
 /** The looks of a layer's features, before the opacity of the layer as a whole. */
 export function looksOf(layer: Layer, metersPerPixel: number): Looks {
   const { dataset, style } = layer;
-  const { point, line, polygon, hidden, cluster, minScale, maxScale } = style;
+  const { point, line, polygon, hidden, cluster, minScale, maxScale, isStale } = style;
   const scale = style.viewScale ?? scaleAt(metersPerPixel);
   const usesGround = dataset.rendering?.renderers.some((renderer) => renderer.usesGround);
   const step = Math.round(Math.log2(metersPerPixel) * GROUND_STEPS);
   const signature = JSON.stringify([
-    [point, line, polygon, hidden, cluster, minScale, maxScale],
+    [point, line, polygon, hidden, cluster, minScale, maxScale, isStale],
     bandOf(scaleLimitsOf(layer), scale),
     usesGround && step,
   ]);

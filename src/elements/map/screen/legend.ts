@@ -3,6 +3,7 @@ import { live } from 'lit/directives/live.js';
 import type { LegendEntry } from '../../../data/contract.ts';
 import type { Layer } from '../../../project/model.ts';
 import { isVisible, layersOf } from '../../../project/state.ts';
+import { renderStatusKeys } from './shelter.ts';
 import { swatch } from './swatch.ts';
 import type { Ui } from './ui.ts';
 
@@ -85,6 +86,6 @@ export function renderLegend(ui: Ui) {
   }
 
   return html`<ul class="legend">
-    ${keys.map(({ layer, entries }) => renderLayer(ui, layer, entries))}
+    ${keys.map(({ layer, entries }) => [renderLayer(ui, layer, entries), renderStatusKeys(ui, layer)])}
   </ul>`;
 }

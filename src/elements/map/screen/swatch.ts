@@ -10,7 +10,7 @@ const AREA = 'M2 7 11 2l7 4-1 11-12 1z';
 /** A glyph is shown at its true size, in a square from this small to this large, in CSS px. */
 const SIDE = { least: 20, most: 42 };
 
-function paint(canvas: HTMLCanvasElement, glyph: Glyph): void {
+function paint(canvas: HTMLCanvasElement, glyph: Glyph, background: string): void {
   const side = Math.min(Math.max(Math.ceil(2 * glyph.radius), SIDE.least), SIDE.most);
   const ratio = Math.ceil(devicePixelRatio);
   const scale = ratio * Math.min(side / (2 * glyph.radius), 1);
@@ -21,21 +21,24 @@ function paint(canvas: HTMLCanvasElement, glyph: Glyph): void {
     position: 'static',
     width: `${side}px`,
     height: `${side}px`,
-    // As on a pale map: a dark theme would hide dark strokes.
-    background: '#fff',
+    background,
     borderRadius: '3px',
   });
   context.setTransform(scale, 0, 0, scale, canvas.width / 2, canvas.height / 2);
   drawGlyph(context, glyph);
 }
 
+/** By default as on a pale map: a dark theme would hide dark strokes. */
+export function glyphSwatch(glyph: Glyph, background = '#fff') {
+  const painted = () =>
+    ref((canvas) => canvas && paint(canvas as HTMLCanvasElement, glyph, background));
+
+  return html`${guard([glyph], () => html`<canvas class="icon" aria-hidden="true" ${painted()}></canvas>`)}`;
+}
+
 /** A small picture of how features look. */
 export function swatch({ kind, color, outline = 'none', glyph }: LegendEntry) {
-  if (glyph) {
-    const painted = () => ref((canvas) => canvas && paint(canvas as HTMLCanvasElement, glyph));
-
-    return html`${guard([glyph], () => html`<canvas class="icon" aria-hidden="true" ${painted()}></canvas>`)}`;
-  }
+  if (glyph) return glyphSwatch(glyph);
 
   const shapes = {
     point: svg`<circle cx="10" cy="10" r="7" fill=${color} stroke="#fff" stroke-width="1.5" />`,
