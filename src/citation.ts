@@ -22,13 +22,19 @@ export function dateText(iso: string, language: Language): string {
   return new Date(iso).toLocaleString(language, format);
 }
 
+export function updatedText(updated: string | null, language: Language): string {
+  const date = updated && dateText(updated, language);
+
+  return (date ? { en: `updated ${date}`, ja: `${date} 更新` } : UNKNOWN.date)[language];
+}
+
 /** What follows the layer's name: its publisher, its date, and what an answer from it leaves out. */
 export function citationText(citation: Citation, language: Language): string {
   const { source, updated, filter, unplacedCount, stale } = citation;
-  const date = updated && dateText(updated, language);
+  const date = updatedText(updated, language);
   const parts = [
     source ? { en: source, ja: source } : UNKNOWN.source,
-    date ? { en: `updated ${date}`, ja: `${date} 更新` } : UNKNOWN.date,
+    { en: date, ja: date },
     filter && { en: `filtered by ${filter}`, ja: `絞り込み中（${filter}）` },
     unplacedCount && {
       en: `${unplacedCount} without a position`,

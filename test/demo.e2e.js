@@ -64,7 +64,7 @@ test('every suggestion of both cities, in both languages, is answered without a 
 
       assert.match(
         `${calls.at(-1)?.name} ${calls.at(-1)?.result.ok}`,
-        /^(showFeature|focusLayer) true/,
+        /^(showFeature|focusLayer|flyToFeature) true/,
         suggestion,
       );
     }

@@ -23,7 +23,7 @@ export interface Findings {
   problem?: Phrase;
 }
 
-interface LayerRow {
+export interface LayerRow {
   id: string;
   title: string;
   group: string;
@@ -66,14 +66,16 @@ export function merge(query: string, findings: Findings[]): Findings {
   return { found: [...new Set([...found.filter(isNamed(query)), ...found])], problem };
 }
 
+export const layerFound = ({ id, title, group }: LayerRow): Found => ({
+  kind: 'layer',
+  title,
+  detail: group,
+  go: { name: 'focusLayer', args: { name: id } },
+});
+
 /** Layers whose title or group contains the words. An English plural also finds its singular. */
 export async function findLayers(query: string, call: CallTool): Promise<Findings> {
-  const all = collect(await call('listLayers', {}), 'layers', (layer: LayerRow) => ({
-    kind: 'layer',
-    title: layer.title,
-    detail: layer.group,
-    go: { name: 'focusLayer', args: { name: layer.id } },
-  }));
+  const all = collect(await call('listLayers', {}), 'layers', layerFound);
 
   return merge(query, [containing(query.replace(/(?<=[a-z]{3})s$/i, ''), all)]);
 }

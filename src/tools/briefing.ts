@@ -36,13 +36,15 @@ function layerLines(workspace: Workspace): string[] {
     ...summarize(layer, workspace),
     name: layer.fullTitle,
   }));
-  const brief = layers.map(({ name, visible, status, featureCount, filter, type, stale }) => {
+  const brief = layers.map((layer) => {
+    const { name, visible, status, featureCount, filter, type, stale, hazards } = layer;
     const count = featureCount === null ? [] : `${featureCount} features`;
     const facts = [
       visible ? 'shown' : 'hidden',
       status === 'failed' ? 'failed to load' : count,
       filter && type !== 'sql' ? `filtered: ${filter.slice(0, MAX_FILTER_CHARACTERS)}` : [],
       stale ? 'out of date' : [],
+      hazards ? `shelters by hazard: ${hazards.join(' ')}` : [],
     ];
 
     return `- ${JSON.stringify(name)} (${facts.flat().join(', ')})`;

@@ -1,6 +1,7 @@
 import type { Citation } from '../evidence.ts';
 import type { Layer } from '../project/model.ts';
 import { isVisible, layersOf, projectOf, type ProjectState } from '../project/state.ts';
+import { hazardsOf } from '../shelter.ts';
 import type { Workspace } from './tool.ts';
 
 export const AI_SOURCE = 'AI-generated, not official data';
@@ -45,7 +46,7 @@ export function caveatsOf(layer: Layer, workspace: Workspace) {
 }
 
 /** The date of the data, never of its download. That of a computed layer is its oldest source's. */
-function updatedOf(layer: Layer, { layers }: Workspace): string | null {
+export function updatedOf(layer: Layer, { layers }: Workspace): string | null {
   const dates = layer.made?.sources.map(({ updated }) => updated);
   if (!dates) return layer.updated ?? layers.info(layer)?.modified ?? null;
 
@@ -79,6 +80,7 @@ export function summarize(layer: Layer, workspace: Workspace) {
   const { source, made } = layer;
   const status = layers.status(layer);
   const info = layers.info(layer);
+  const hazards = hazardsOf(layer);
 
   return {
     id: layer.id,
@@ -91,6 +93,7 @@ export function summarize(layer: Layer, workspace: Workspace) {
     featureCount: info?.featureCount ?? null,
     bbox: structuredClone(info?.bbox ?? layers.extent(layer) ?? null),
     fields: [...(info?.fields ?? [])],
+    ...(hazards.length > 0 && { hazards }),
     warnings: layers.warnings(layer).map(({ en }) => en),
     source: sourceOf(layer),
     updated: updatedOf(layer, workspace),

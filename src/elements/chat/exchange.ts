@@ -5,7 +5,7 @@ import { ChartSchema } from '../../chart.ts';
 import { PhraseSchema } from '../../evidence.ts';
 import type { Language } from '../../language.ts';
 import type { ToolResult } from '../bus.ts';
-import { GroundsSchema } from './grounds.ts';
+import { groundsLines, GroundsSchema } from './grounds.ts';
 
 const ChoiceSchema = v.object({
   title: v.string(),
@@ -90,10 +90,14 @@ function linesOf(block: Block, language: Language): string[] {
 }
 
 /** What an exchange says, for a script. */
-export function textOf({ blocks, ending }: Exchange, byModel: boolean, language: Language): string {
+export function textOf(exchange: Exchange, byModel: boolean, language: Language): string {
+  const { blocks, grounds, ending } = exchange;
   if (ending?.reason === 'error') return ending.problem[language];
 
   const said = byModel ? blocks.filter(({ type }) => type === 'answer').slice(-1) : blocks;
 
-  return said.flatMap((block) => linesOf(block, language)).join('\n');
+  const lines = said.flatMap((block) => linesOf(block, language));
+
+  // Without a model, the findings are part of the answer.
+  return [...lines, ...(grounds && !byModel ? groundsLines(grounds, language) : [])].join('\n');
 }

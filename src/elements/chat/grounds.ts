@@ -1,6 +1,8 @@
 /** What an exchange's answer rests on, gathered from its tool calls and not from the model's words. */
 import * as v from 'valibot';
+import { citationText } from '../../citation.ts';
 import { EvidenceSchema, type Evidence, type Place } from '../../evidence.ts';
+import type { Language } from '../../language.ts';
 
 const MAX_PLACES = 200;
 /** A model may round a position that it passes on. This is about 10 m. */
@@ -36,6 +38,16 @@ function subjectOf(args: unknown, places: Place[]): string | undefined {
   );
 
   return known?.title ?? `${latitude.toFixed(DECIMALS)}, ${longitude.toFixed(DECIMALS)}`;
+}
+
+export function groundsLines({ checks, sources }: Grounds, language: Language): string[] {
+  const [colon, heading] = language === 'ja' ? ['：', '出典'] : [': ', 'Source'];
+  const findings = checks.flatMap((check) => check.findings);
+
+  return [
+    ...findings.map(({ subject, text }) => subject + colon + text[language]),
+    ...new Set(sources.map((source) => heading + colon + citationText(source, language))),
+  ];
 }
 
 export function withEvidence(before: Grounds | undefined, added: Evidence, args: unknown): Grounds {

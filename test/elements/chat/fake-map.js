@@ -126,6 +126,11 @@ class FakeMap extends HTMLElement {
       result,
       forModel: JSON.stringify(result),
       caption,
+      evidence: result.source && {
+        sources: [{ layer: result.layer, source: result.source, updated: null }],
+        places: [],
+        findings: [],
+      },
       undoable: ok && CHANGING.includes(name),
     };
   }
