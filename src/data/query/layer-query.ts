@@ -89,7 +89,7 @@ function rowsOf(table: SqlTable, { briefCharacters }: QueryRequest): Properties[
   return rows;
 }
 
-/** Of the layers that gave each row one feature, the first whose titles the rows hold, else the first. */
+/** Of the layers that gave each row one feature, the first whose titles the rows hold, else one with no repeat. */
 function featuresOf(table: SqlTable, rows: Properties[], layers: Table[]): QueryAnswer['features'] {
   if (rows.length === 0 || rows.length > MAX_BRIEF_ROWS) return undefined;
 
@@ -105,7 +105,9 @@ function featuresOf(table: SqlTable, rows: Properties[], layers: Table[]): Query
 
     return { layer, indexes, titleOf, isNamed, shapes: dataset.shapes };
   });
-  const best = candidates.find(({ isNamed }) => isNamed) ?? candidates[0];
+  const best =
+    candidates.find(({ isNamed }) => isNamed) ??
+    candidates.find(({ indexes }) => new Set(indexes).size === rows.length);
   if (!best) return undefined;
 
   const { layer, indexes, titleOf, shapes } = best;

@@ -4,14 +4,13 @@ import type { RunningWorker } from '../../workers/start.ts';
 import type { Column } from '../attributes.ts';
 import type { Sql } from './contract.ts';
 import type { QueryApi } from './job.ts';
-import { TIME_LIMIT_MS } from './limits.ts';
 import { unpack } from './packed.ts';
 import { Runner } from './runner.ts';
 import { asLayer } from './supply.ts';
 import { tableOf } from './table.ts';
 
 /** `start` is called at once, and again for a query that finds the worker ended. */
-export function createSql(start: () => RunningWorker<QueryApi>, timeLimitMs = TIME_LIMIT_MS): Sql {
+export function createSql(start: () => RunningWorker<QueryApi>, timeLimitMs?: number): Sql {
   const runner = new Runner(start, timeLimitMs);
 
   return {

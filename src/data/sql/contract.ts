@@ -20,7 +20,7 @@ export interface LayerQuery {
 export interface QueryOptions {
   /** Rows past this many are counted, and not kept. */
   limit?: number;
-  /** Asks for `featuresOf`. `sole` is cheaper, and leaves out a layer that gave a row several. */
+  /** Asks for `featuresOf`. `sole` is cheaper: it gives at most a row's only feature of a table. */
   trace?: 'all' | 'sole';
 }
 

@@ -1,6 +1,8 @@
 /** `docs/sql.md` states each of these. */
 
 export const TIME_LIMIT_MS = 10_000;
+/** A query over layers shows as a task that can be cancelled, and may go through a million shapes. */
+export const LAYER_TIME_LIMIT_MS = 60_000;
 export const MAX_SQL_CHARACTERS = 1_000_000;
 export const MAX_NESTING = 100;
 /** Aliases and BETWEEN repeat what they stand for, so a short query can make many terms. */

@@ -3,6 +3,7 @@ import { problemOf } from '../../errors.ts';
 import type { RunningWorker } from '../../workers/start.ts';
 import type { Dataset } from '../dataset.ts';
 import type { Job, Outline, QueryApi, Rows } from './job.ts';
+import { LAYER_TIME_LIMIT_MS, TIME_LIMIT_MS } from './limits.ts';
 import { tooSlow } from './problems.ts';
 import { outlineOf, supplyOf } from './supply.ts';
 
@@ -24,7 +25,7 @@ export class Runner {
 
   constructor(
     private readonly start: () => RunningWorker<QueryApi>,
-    private readonly timeLimitMs: number,
+    private readonly timeLimitMs?: number,
   ) {
     this.worker = start();
     // SQLite downloads beside the data. If that fails, the first job says so.
@@ -76,7 +77,10 @@ export class Runner {
     try {
       await this.equip(job, datasets);
 
-      return await this.timed(worker.call((api) => api.run(job, this.timeLimitMs)));
+      return await this.timed(
+        job,
+        worker.call((api) => api.run(job, this.limitOf(job))),
+      );
     } catch (error) {
       if (FATAL.includes(problemOf(error).code)) stop();
 
@@ -92,7 +96,10 @@ export class Runner {
     await worker.call((api) => api.load());
 
     for (let isReady = false; !isReady;) {
-      const { needs, needsSpatial } = await this.timed(worker.call((api) => api.plan(job)));
+      const { needs, needsSpatial } = await this.timed(
+        job,
+        worker.call((api) => api.plan(job)),
+      );
 
       if (needsSpatial) await worker.call((api) => api.loadSpatial());
       for (const need of needs) {
@@ -102,12 +109,14 @@ export class Runner {
     }
   }
 
-  private timed<T>(work: Promise<T>): Promise<T> {
+  private limitOf({ kind }: Job): number {
+    return this.timeLimitMs ?? (kind === 'query' ? LAYER_TIME_LIMIT_MS : TIME_LIMIT_MS);
+  }
+
+  private timed<T>(job: Job, work: Promise<T>): Promise<T> {
+    const limitMs = this.limitOf(job);
     const limit = new AbortController();
-    const timer = setTimeout(
-      () => limit.abort(tooSlow(this.timeLimitMs)),
-      this.timeLimitMs + GRACE_MS,
-    );
+    const timer = setTimeout(() => limit.abort(tooSlow(limitMs)), limitMs + GRACE_MS);
 
     return untilAborted(work, limit.signal).finally(() => clearTimeout(timer));
   }

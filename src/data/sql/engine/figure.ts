@@ -32,7 +32,7 @@ export function positionsOf(geometry: Geometry): Position[] {
     : geometry.coordinates;
 }
 
-function extend(box: Box, x: number, y: number): void {
+export function extend(box: Box, x: number, y: number): void {
   box.minX = Math.min(box.minX, x);
   box.minY = Math.min(box.minY, y);
   box.maxX = Math.max(box.maxX, x);

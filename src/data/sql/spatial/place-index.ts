@@ -1,6 +1,7 @@
 /** Finds the rows whose geometry may lie near another. */
 import Flatbush from 'flatbush';
 import type { Box } from '../../geometry/box.ts';
+import { NumberList } from '../../geometry/number-list.ts';
 import type { Figure } from '../engine/figure.ts';
 import { isEmpty } from './jts.ts';
 
@@ -9,14 +10,15 @@ const MAX_FAULTY_ROWS = 1_000;
 
 /** What nearness means. */
 export interface Metric {
-  /** Throws for a figure that a condition would refuse. */
-  boxOf(figure: Figure): Box;
+  /** Boxes that cover a figure between them. Throws for one that a condition would refuse. */
+  boxesOf(figure: Figure): Box[];
   /** Whatever is within `reach` of the figure has a box that meets one of these. */
   around(figure: Figure, reach: number): Box[];
 }
 
 export class PlaceIndex {
   private readonly tree?: Flatbush;
+  /** The row of each box. */
   private readonly rows: number[] = [];
   /** They are near everything, so that the query fails on one only if it does not leave it out. */
   private readonly faulty: number[] = [];
@@ -27,29 +29,28 @@ export class PlaceIndex {
     private readonly metric: Metric,
   ) {
     const { rows, faulty } = this;
-    const boxes = new Float64Array(rowCount * 4);
+    const boxes = new NumberList();
 
     for (let row = 0; row < rowCount; row++) {
       try {
         const figure = figureAt(row);
         if (!figure || isEmpty(figure)) continue;
 
-        const { minX, minY, maxX, maxY } = metric.boxOf(figure);
-        const at = (rows.push(row) - 1) * 4;
-
-        boxes[at] = minX;
-        boxes[at + 1] = minY;
-        boxes[at + 2] = maxX;
-        boxes[at + 3] = maxY;
+        for (const { minX, minY, maxX, maxY } of metric.boxesOf(figure)) {
+          rows.push(row);
+          for (const side of [minX, minY, maxX, maxY]) boxes.push(side);
+        }
       } catch (error) {
         if (faulty.push(row) > MAX_FAULTY_ROWS) throw error;
       }
     }
     if (rows.length === 0) return;
 
+    const sides = boxes.view();
+
     this.tree = new Flatbush(rows.length);
     for (let at = 0; at < rows.length * 4; at += 4)
-      this.tree.add(boxes[at]!, boxes[at + 1]!, boxes[at + 2], boxes[at + 3]);
+      this.tree.add(sides[at]!, sides[at + 1]!, sides[at + 2], sides[at + 3]);
     this.tree.finish();
   }
 
@@ -61,6 +62,8 @@ export class PlaceIndex {
       for (const item of this.tree?.search(box.minX, box.minY, box.maxX, box.maxY) ?? [])
         found.push(this.rows[item]!);
     }
+
+    if (found.length < 2) return found;
 
     const sorted = Uint32Array.from(found).sort();
 

@@ -3,7 +3,7 @@ import { measurable, type Figure } from '../engine/figure.ts';
 import { library, type Library } from '../functions/routine.ts';
 import { CONSTRUCTORS } from './constructors.ts';
 import { EARTH_OPERATIONS } from './earth/operations.ts';
-import { EARTH_METRIC } from './earth/placed.ts';
+import { EARTH_METRIC } from './earth/metric.ts';
 import { EARTH_RELATIONS } from './earth/relations.ts';
 import { SYSTEMS } from './earth/systems.ts';
 import { MEASURES } from './measures.ts';
@@ -33,7 +33,7 @@ function planeMetric(checked: (figure: Figure) => Figure): Metric {
     from + by + (Math.abs(from) * Math.sign(by) + by) * SLACK;
 
   return {
-    boxOf: (figure) => checked(figure).box,
+    boxesOf: (figure) => [checked(figure).box],
     around(figure, reach) {
       const { minX, minY, maxX, maxY } = checked(figure).box;
 

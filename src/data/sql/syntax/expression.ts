@@ -48,6 +48,9 @@ function readNegation(cursor: Cursor): Expression {
   if (cursor.take('NOT')) return not(cursor.nested(() => readNegation(cursor)));
 
   let left = readMatch(cursor);
+  if (cursor.take('<', '->')) throw lacking('a <-> b', 'ST_Distance(a, b)');
+  if (cursor.take('&', '&')) throw lacking('a && b', 'ST_Intersects(a, b)');
+
   const comparison = cursor.takeOne(...COMPARISONS);
   if (comparison) left = operation(SPELLINGS[comparison] ?? comparison, left, readMatch(cursor));
 

@@ -106,8 +106,8 @@ export function translateCall(scope: Scope, call: Call, translate: Translate): T
 
   if (!grouping) {
     throw invalid(
-      `${call.name}() works on many rows, so it cannot stand in WHERE, a filter or another aggregate. Use HAVING, QUALIFY or a subquery in an sql: line.`,
-      `${call.name}() は複数の行を対象にするため、WHERE やフィルター、集計関数の中には書けません。sql: 行で HAVING、QUALIFY、サブクエリを使ってください。`,
+      `${call.name}() works on many rows, so it cannot stand in WHERE, a filter or another aggregate. Use HAVING, QUALIFY or a subquery, in a query.`,
+      `${call.name}() は複数の行を対象にするため、WHERE やフィルター、集計関数の中には書けません。クエリで HAVING、QUALIFY、サブクエリを使ってください。`,
     );
   }
   if (!call.over) grouping.hasAggregate = true;

@@ -55,8 +55,8 @@ export function selectedOf(scope: Scope, items: (Item | Star)[]): Selected[] {
   if (selected.length > 0) return selected;
 
   throw invalid(
-    'The query selects no column. Add FROM and a file.',
-    '選択する列がありません。FROM でファイルを指定してください。',
+    'The query selects no column. Add FROM and a table.',
+    '選択する列がありません。FROM でテーブルを指定してください。',
   );
 }
 

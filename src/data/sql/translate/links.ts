@@ -8,7 +8,7 @@ import type { Table } from './tables.ts';
 import { NULL } from './term.ts';
 
 const MEETING =
-  /^st_(intersects(_extent)?|contains|within|covers|coveredby|touches|crosses|overlaps|equals)$/i;
+  /^st_(intersects|contains|within|covers|coveredby|touches|crosses|overlaps|equals)$/i;
 /** Stands for the tables of the queries around this one. */
 const OUTER = -1;
 const SAMPLED_ROWS = 200;

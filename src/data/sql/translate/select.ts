@@ -8,7 +8,7 @@ import { selectList, uniquelyNamed } from './relation.ts';
 import { isSameName, type Grouping, type Relation, type Scope } from './scope.ts';
 import type { From } from './tables.ts';
 import { ANY, BOOLEAN, INTEGER, kindOf, native, type Term } from './term.ts';
-import { gathered, MAX_TRACES, tracedDistinct } from './trace.ts';
+import { gathered, tracedDistinct, tracesKept } from './trace.ts';
 
 const ASCENDING = { isDescending: false, hasNullsFirst: false };
 
@@ -95,9 +95,10 @@ export function translateSelect(
       };
     }),
   );
-  // A total is no feature, even if only one went into it.
-  const isTotal = isGrouped && keys.length === 0 && scope.trace === 'sole';
-  const traces = isTotal ? [] : from.traces.slice(0, MAX_TRACES);
+  const traces = tracesKept(scope, from.traces, {
+    isTotal: isGrouped && keys.length === 0,
+    isDistinct: select.isDistinct,
+  });
   const list = [
     ...terms,
     ...traces.map(({ sql }) => native(ANY, isGrouped ? gathered(scope, sql) : sql)),

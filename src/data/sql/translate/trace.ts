@@ -3,7 +3,9 @@ import { SEVERAL } from '../job.ts';
 import type { Relation, Scope } from './scope.ts';
 
 /** Tables that WITH joins to themselves double their traces at each step. */
-export const MAX_TRACES = 32;
+const MAX_TRACES = 32;
+/** Tracing makes DISTINCT sort every row. */
+const MAX_CHEAP_DISTINCT_ROWS = 50_000;
 
 export interface Trace {
   layer: number;
@@ -18,6 +20,17 @@ export function tracesIn(
   sqlOf: (column: number) => string,
 ): Trace[] {
   return traces.map((layer, place) => ({ layer, sql: sqlOf(outputs.length + place) }));
+}
+
+/** Those of its tables' traces that a SELECT passes on. A total is no feature, even if one made it. */
+export function tracesKept(
+  { trace, program }: Scope,
+  traces: Trace[],
+  { isTotal, isDistinct }: { isTotal: boolean; isDistinct: boolean },
+): Trace[] {
+  const isCostly = isDistinct && program.mostRows > MAX_CHEAP_DISTINCT_ROWS;
+
+  return trace === 'sole' && (isTotal || isCostly) ? [] : traces.slice(0, MAX_TRACES);
 }
 
 /** The trace of a group. */

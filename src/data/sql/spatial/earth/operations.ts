@@ -42,6 +42,7 @@ function simplifying(meaning: Routine): Routine {
   return { ...meaning, run };
 }
 
+const CENTROID = mending(OPERATIONS.st_centroid);
 const UNION = ofGroup('union', forgiving(unite));
 
 export const EARTH_OPERATIONS = {
@@ -69,7 +70,9 @@ export const EARTH_OPERATIONS = {
   st_simplify: simplifying(OPERATIONS.st_simplify),
   st_simplifypreservetopology: simplifying(OPERATIONS.st_simplifypreservetopology),
   st_makevalid: routine('geometry -> geometry', repaired),
-  st_centroid: mending(OPERATIONS.st_centroid),
+  st_centroid: routine('geometry -> geometry', (figure: Figure) =>
+    figure.geometry.type === 'Point' ? figure : CENTROID.run(figure as never),
+  ),
   st_pointonsurface: mending(OPERATIONS.st_pointonsurface),
   st_envelope: mending(OPERATIONS.st_envelope),
   st_convexhull: mending(OPERATIONS.st_convexhull),

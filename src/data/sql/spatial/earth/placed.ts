@@ -1,18 +1,11 @@
 /** Figures as places on the earth. */
-import { HALF_TURN, POLE, TURN } from '../../../geometry/antimeridian.ts';
-import { boxAround, type Box } from '../../../geometry/box.ts';
+import { POLE, TURN } from '../../../geometry/antimeridian.ts';
 import { ShapesBuilder } from '../../../geometry/builder.ts';
-import { boxWithin } from '../../../geometry/geodesic.ts';
 import { Shapes, type ShapeArrays } from '../../../geometry/shapes.ts';
 import { mended } from '../../../jts/mend.ts';
 import { figureOf, type Figure } from '../../engine/figure.ts';
 import { invalid } from '../../problems.ts';
 import { perFigure } from '../jts.ts';
-import type { Metric } from '../place-index.ts';
-
-/** Keeps rounding from ruling out a row that lies just at the distance. */
-const SLACK_METERS = 0.01;
-const WORLD = boxAround(0, 0, HALF_TURN, POLE);
 
 export function onEarth(figure: Figure): Figure {
   const { minX, minY, maxX, maxY } = figure.box;
@@ -58,28 +51,3 @@ export function forgiving<Result>(operate: (figures: Figure[]) => Result) {
     }
   };
 }
-
-/** One that seems to span half the world may go the other way, or around a pole. */
-function boxOf(figure: Figure): Box {
-  const { box } = onEarth(figure);
-
-  return box.maxX - box.minX > HALF_TURN ? WORLD : box;
-}
-
-export const EARTH_METRIC: Metric = {
-  boxOf,
-
-  around(figure, meters) {
-    const { minX, minY, maxX, maxY } = boxOf(figure);
-    const latitude = Math.max(-minY, maxY);
-    const reach = boxWithin({ longitude: 0, latitude }, meters + SLACK_METERS);
-    const up = reach.maxY - latitude;
-
-    return [-TURN, 0, TURN].map((shift) => ({
-      minX: minX + shift - reach.maxX,
-      minY: minY - up,
-      maxX: maxX + shift + reach.maxX,
-      maxY: maxY + up,
-    }));
-  },
-};
