@@ -83,9 +83,13 @@ test('queryLayers', async (t) => {
     await map.call('undo');
     assert.equal((await query('FROM "Per ward"')).error.code, 'notFound');
     assert.match((await query('FROM lamps WHERE no < 0', { title: 'None' })).note, /no layer/);
+    assert.match(
+      (await query('SELECT 名称 AS 住所 FROM 避難所（洪水）', { title: 'None' })).error.message,
+      /Select the geometry too/,
+    );
   });
 
-  await t.test('warns of a distance that is meant as degrees', async () => {
+  await t.test('warns of what was meant for another engine', async () => {
     const near = (reach) =>
       query(
         `SELECT count(*) FROM lamps WHERE ST_DWithin(geometry, ST_Point(138.01, 35), ${reach})`,
@@ -94,6 +98,10 @@ test('queryLayers', async (t) => {
     assert.match((await near('0.005')).warning, /metres/);
     assert.match((await near('500 / 111320.0')).warning, /metres/);
     assert.equal((await near('500')).warning, undefined);
+    assert.match(
+      (await query("FROM lamps WHERE ST_GeometryType(geometry) = 'ST_Point'")).warning,
+      /'POINT'/,
+    );
   });
 
   await t.test('reads nothing but layers, and changes nothing', async () => {

@@ -8,7 +8,7 @@ import { anchorOf } from '../geometry/anchor.ts';
 import { computedOf } from '../snapshot.ts';
 import type { Sql, SqlTable, TableNames } from '../sql/contract.ts';
 import { MAX_ANSWER_CHARACTERS, MAX_ANSWER_ROWS } from '../sql/limits.ts';
-import { featuresOfTable } from '../sql/result.ts';
+import { featuresOfTable, noGeometry } from '../sql/result.ts';
 import { textOf } from '../values.ts';
 import { titlesOf } from './title.ts';
 
@@ -120,6 +120,8 @@ function featuresOf(table: SqlTable, rows: Properties[], layers: Table[]): Query
 
 async function layerOf(table: SqlTable, signal: AbortSignal): Promise<QueryAnswer['made']> {
   const { shapes, attributes, warnings } = await featuresOfTable(table);
+  // A column of addresses is enough for a file, but here the geometry was forgotten.
+  if (shapes.partTotal === 0 && table.geometryFields.length === 0) throw noGeometry(table.fields);
 
   return { computed: await computedOf(shapes.arrays, attributes, { limit: 0 }, signal), warnings };
 }

@@ -9,7 +9,7 @@ import { excerpt } from '../values.ts';
 import type { SqlTable } from './contract.ts';
 import { invalid } from './problems.ts';
 
-function noGeometry(fields: readonly string[]): Error {
+export function noGeometry(fields: readonly string[]): Error {
   const list = excerpt(fields.join(', '));
 
   return invalid(

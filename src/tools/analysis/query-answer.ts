@@ -1,5 +1,6 @@
 /** What `queryLayers` does. */
 import type { ToolContext } from '../tool.ts';
+import { habitsIn } from './query-habits.ts';
 import { computeQuery } from './query-layers.ts';
 import { addResultLayer } from './result-layer.ts';
 
@@ -9,12 +10,6 @@ const ROW_CHARACTERS = { alone: 5_500, withLayer: 3_000 };
 const MAX_PLACES = 50;
 
 const TASK = { en: 'Running the query', ja: 'クエリを実行しています' };
-
-/** A reach in degrees, or the metres or kilometres in a degree. */
-const DEGREE_HABIT = /[<,=]\s*0?\.0\d*[1-9]|[*/]\s*\(?\s*111(\d{3})?(?!\d)/;
-const MEASURING = /\bST_(Distance|DWithin|Buffer|Length|Perimeter|Area)\s*\(/i;
-const IN_METRES =
-  'ST_Distance, ST_DWithin, ST_Buffer, ST_Length and ST_Area work in metres here, and the query has a number that looks meant for degrees. If so, this result is wrong: write metres and run it again.';
 
 export async function answer(
   { sql, title }: { sql: string; title?: string },
@@ -35,13 +30,14 @@ export async function answer(
   );
   const method = { en: `SQL: ${sql}`, ja: `SQL：${sql}` };
   const added = made && (await addResultLayer({ ...made, from, title, method }, context));
+  const warning = habitsIn(sql);
   const name = features && from[features.layer]!.id;
 
   if (features && rowCount <= MAX_PLACES)
     context.note({ places: features.places.map((place) => ({ ...place, name })) });
 
   return {
-    ...(MEASURING.test(sql) && DEGREE_HABIT.test(sql) && { warning: IN_METRES }),
+    ...(warning && { warning }),
     rowCount,
     ...(rows.length < rowCount && {
       cut: `Only the first ${rows.length} of ${rowCount} rows are here. Aggregate, select fewer columns, or use ORDER BY with LIMIT and OFFSET.`,

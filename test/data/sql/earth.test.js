@@ -91,6 +91,7 @@ test('a ring that crosses itself is mended where JTS would give up', async () =>
   await assertNear(
     half,
     half / 1000,
+    'ST_Area(@tie)',
     'ST_Area(ST_MakeValid(@tie))',
     'ST_Area(ST_Intersection(@tie, ST_Buffer(@tie, 100)))',
   );

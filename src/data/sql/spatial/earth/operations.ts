@@ -1,25 +1,32 @@
 /** Measures and shapes on the earth, in metres. */
-import type { Geometry } from 'geojson';
 import { EQUATORIAL_RADIUS, degrees } from '../../../../ellipsoid.ts';
 import { MAX_BUFFER_METERS } from '../../../../overlay-limits.ts';
+import { geometryOfPieces, piecesOf, type Flaw } from '../../../clipping/pieces.ts';
 import { earthArea, earthLength, earthPerimeter } from '../../../geometry/measures.ts';
 import { buffer } from '../../../jts/buffer.ts';
 import { figureOf, type Figure } from '../../engine/figure.ts';
 import { routine, type Routine } from '../../functions/routine.ts';
 import { lacking } from '../../problems.ts';
 import { checkSegments, ofGroup, OPERATIONS, together, unite } from '../operations.ts';
-import { forgiving, onEarth, repaired } from './placed.ts';
+import { forgiving, onEarth, placed, repaired } from './placed.ts';
 import { inEitherOrder } from './relations.ts';
 
-function measures(name: string, measure: (geometry: Geometry) => number) {
+function measures(name: string, measure: (figure: Figure) => number) {
   return {
-    [name]: routine('geometry boolean? -> number', (figure: Figure) =>
-      measure(onEarth(figure).geometry),
-    ),
+    [name]: routine('geometry boolean? -> number', (figure: Figure) => measure(onEarth(figure))),
     [`${name}_spheroid`]: routine('geometry -> number', (figure: Figure) =>
-      measure(onEarth(inEitherOrder([figure])[0]!).geometry),
+      measure(onEarth(inEitherOrder([figure])[0]!)),
     ),
   };
+}
+
+/** The loops of a ring that crosses itself would cancel out. */
+function area(figure: Figure): number {
+  const [{ arrays }, feature] = placed(figure);
+  const flaws: Flaw[] = [];
+  const pieces = piecesOf(arrays, feature, (flaw) => flaws.push(flaw));
+
+  return earthArea(flaws.length > 0 ? geometryOfPieces(pieces) : figure.geometry);
 }
 
 function mending(meaning: Routine): Routine {
@@ -46,9 +53,9 @@ const CENTROID = mending(OPERATIONS.st_centroid);
 const UNION = ofGroup('union', forgiving(unite));
 
 export const EARTH_OPERATIONS = {
-  ...measures('st_area', earthArea),
-  ...measures('st_length', earthLength),
-  ...measures('st_perimeter', earthPerimeter),
+  ...measures('st_area', area),
+  ...measures('st_length', ({ geometry }) => earthLength(geometry)),
+  ...measures('st_perimeter', ({ geometry }) => earthPerimeter(geometry)),
 
   st_buffer: routine(
     'geometry number integer? -> geometry',
