@@ -22,6 +22,8 @@ const common = {
   sources: EvidenceSchema.entries.sources,
   /** The query that finds a bar's features again. Without one, bars cannot be pressed. */
   sql: v.optional(v.string()),
+  /** The titles of the layers that the query read. `sources` has those behind a computed one. */
+  layers: v.optional(v.array(v.string())),
 };
 
 const BarChartSchema = v.object({

@@ -85,7 +85,7 @@ class PickableChart extends AsyncDirective {
 
   render(chart: Chart, language: Language, onPick: OnPick) {
     if (!this.picking || chart !== this.shown.chart) {
-      const origin = { sql: chart.sql, layers: chart.sources.map(({ layer }) => layer) };
+      const origin = { sql: chart.sql, layers: chart.layers };
 
       this.picking = new Picking(
         (rows) =>

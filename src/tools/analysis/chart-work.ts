@@ -44,7 +44,11 @@ export async function chartQuery(
     sql,
     async ({ engine, id }, query, layers) => {
       const plot = await engine.chart(id, query, request);
-      const origin = layers.length > 0 && { sql, sources: citationsOf(layers, context) };
+      const origin = layers.length > 0 && {
+        sql,
+        layers: layers.map(({ title }) => title),
+        sources: citationsOf(layers, context),
+      };
 
       return { ...plot, chart: { ...plot.chart, ...origin } };
     },

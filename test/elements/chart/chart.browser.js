@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import { render } from 'lit';
 import { chartStyles, renderChart } from '../../../src/elements/chart/chart.ts';
 
-const COMMON = { title: 'AEDs', x: 'area', notes: [], sources: [{ layer: 'AED' }], sql: 'q' };
+const COMMON = { title: 'AEDs', x: 'area', notes: [], sources: [], layers: ['AED'], sql: 'q' };
 const BARS = {
   ...COMMON,
   type: 'bar',

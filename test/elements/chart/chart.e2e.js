@@ -86,18 +86,25 @@ cam: West | 35.005 | 138.005 | h=4000 | p=-90`,
     );
   });
 
-  await t.test('after a reload, a temporary layer is not mistaken for the next one', async () => {
-    const add = (title) => map.call('addDataLayer', { title, geojson: collection(site(138, 5)) });
-    const { layer } = await add('Mine');
-    const sql = `SELECT 'mine', size FROM "${layer.id}"`;
+  await t.test(
+    "a computed layer's bars work until a reload, and never find another's",
+    async () => {
+      const count = (title) =>
+        map.call('aggregateByArea', { name: 'Sites', areas: 'Areas', title });
+      const { layer } = await count('Counts');
+      const sql = `SELECT name, count FROM "${layer.id}"`;
 
-    await map.call('showChart', { sql, type: 'bar', title: 'Temporary' });
-    await page.reload();
-    await bar('mine: size 5').click();
-    await says('no longer on the map');
+      await map.call('showChart', { sql, type: 'bar', title: 'Counts' });
+      await bar('West: count 2').click();
+      await says('Highlighted 1 in Counts');
 
-    assert.equal((await add('Other')).layer.id, layer.id);
-    await bar('mine: size 5').click();
-    await says('no longer on the map');
-  });
+      await page.reload();
+      await bar('West: count 2').click();
+      await says('no longer on the map');
+
+      assert.equal((await count('Other')).layer.id, layer.id);
+      await bar('West: count 2').click();
+      await says('no longer on the map');
+    },
+  );
 });
