@@ -1,10 +1,11 @@
 import simplify from 'simplify-js';
-import { difference, patchOf, union, unite, wrapped, type Patch } from './boolean.ts';
+import { difference, union } from '../../clipper.ts';
 import { closed, onGrid, SEAM, TOP, vertexCount } from './grid.ts';
 import type { Path, Point, Polygon, Ring } from './grid.ts';
 import { bordersOf } from './lines.ts';
 import { METERS_PER_STEP, Offset } from './offset.ts';
 import type { Pieces } from './pieces.ts';
+import { patchOf, unite, wrapped, type Patch } from './unions.ts';
 
 /** The chords of such a circle fall short of it by at most 0.12%. */
 const QUARTER_SEGMENTS = 16;

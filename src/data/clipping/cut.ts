@@ -1,4 +1,4 @@
-import { difference, intersection } from './boolean.ts';
+import { difference, intersection } from '../../clipper.ts';
 import { onGrid, SEAM, type Point, type Polygon, type Ring } from './grid.ts';
 import { cutLine } from './lines.ts';
 import type { Pieces } from './pieces.ts';

@@ -1,16 +1,17 @@
 /** A feature's geometry on the grid: valid, and within -180° to 180°. */
 import type { Geometry, Position } from 'geojson';
+import { painted } from '../../clipper.ts';
 import { ShapesBuilder } from '../geometry/builder.ts';
 import { total } from '../geometry/measures.ts';
 import { collect } from '../geometry/members.ts';
 import { LINE, POINT, type ShapeArrays } from '../geometry/shapes.ts';
-import { painted, patchOf, unite, wrapped } from './boolean.ts';
 import { boxOf, closed, edgeMeets, extentOf, onGrid, positionOf } from './grid.ts';
 import { side, signedArea, TOLERANCE } from './grid.ts';
 import type { Path, Polygon, Ring } from './grid.ts';
 import { wrappedLine } from './lines.ts';
 import { polygonsOf } from './polygons.ts';
 import { indexOf } from './region.ts';
+import { patchOf, unite, wrapped } from './unions.ts';
 
 /** Up to so many vertices, trying each pair of edges is quicker than a sweep. */
 const SMALL_RING = 40;

@@ -1,6 +1,7 @@
 /** Measures along geodesics. The map asks at each click, so this needs no worker. */
-import { area, Clipper64, ClipType, FillRule } from 'clipper2-ts';
+import { area } from 'clipper2-ts';
 import geographiclib from 'geographiclib-geodesic';
+import { painted } from '../../clipper.ts';
 import type { Position } from '../../data/contract.ts';
 import { degrees, radians } from '../../ellipsoid.ts';
 
@@ -54,12 +55,7 @@ function enclosed(points: Position[]) {
   if (points.length <= 3) return plain;
 
   const outline = flattened(points);
-  const lobes: (typeof outline)[] = [];
-  const clipper = new Clipper64();
-
-  clipper.addSubject([outline]);
-  clipper.execute(ClipType.Union, FillRule.EvenOdd, lobes);
-
+  const lobes = painted([outline]);
   const simple = Math.abs(area(outline));
   if (Math.abs(sum(lobes.map(area)) - simple) <= simple * LEAST_LOBE) return plain;
 

@@ -1,5 +1,5 @@
 import { KasugaiError } from '../../../errors.ts';
-import { unite } from '../../clipping/boolean.ts';
+import { unite } from '../../clipping/unions.ts';
 import { bufferBy } from '../../clipping/buffer.ts';
 import type { Ring } from '../../clipping/grid.ts';
 import { noPieces } from '../../clipping/pieces.ts';

@@ -1,7 +1,7 @@
 /** Cuts one layer by the polygons of another. */
 import { KasugaiError } from '../../../errors.ts';
 import type { Phrase } from '../../../language.ts';
-import { unite } from '../../clipping/boolean.ts';
+import { unite } from '../../clipping/unions.ts';
 import { cut } from '../../clipping/cut.ts';
 import { isEmpty } from '../../clipping/pieces.ts';
 import { polygonsOf } from '../../clipping/polygons.ts';

@@ -1,5 +1,5 @@
 import type { Position } from 'geojson';
-import { unite } from '../../clipping/boolean.ts';
+import { unite } from '../../clipping/unions.ts';
 import type { Path } from '../../clipping/grid.ts';
 import { mergedLines } from '../../clipping/lines.ts';
 import type { Pieces } from '../../clipping/pieces.ts';

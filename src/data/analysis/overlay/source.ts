@@ -1,7 +1,7 @@
 import { KasugaiError } from '../../../errors.ts';
 import type { Phrase } from '../../../language.ts';
 import { MAX_INPUT_VERTICES } from '../../../overlay-limits.ts';
-import type { Patch } from '../../clipping/boolean.ts';
+import type { Patch } from '../../clipping/unions.ts';
 import { onGrid, type Ring } from '../../clipping/grid.ts';
 import { piecesOf, type Flaw, type Pieces } from '../../clipping/pieces.ts';
 import type { Progress } from '../../contract.ts';

@@ -1,6 +1,5 @@
-/** Unions, intersections and differences of rings, by Clipper. `polygonsOf` finishes what they give. */
-import { Clipper64, ClipType, FillRule } from 'clipper2-ts';
-import { KasugaiError } from '../../errors.ts';
+/** Unions of many rings, and of rings that cross the antimeridian. `polygonsOf` finishes them. */
+import { intersection, union } from '../../clipper.ts';
 import { around } from '../geometry/box.ts';
 import { boxOf, meet, SEAM, TOLERANCE, TOP, type Point, type Ring } from './grid.ts';
 
@@ -13,37 +12,6 @@ const WORLD: Ring = [
   { x: SEAM, y: TOP },
   { x: -SEAM, y: TOP },
 ];
-
-/** Keeps only the ends of each level run. clipper2-ts 2.0.1 can loop for ever on one that turns back. */
-const levelled = (rings: Ring[]) =>
-  rings
-    .map((ring) =>
-      ring.filter(({ y }, at) => y !== ring.at(at - 1)!.y || y !== ring[(at + 1) % ring.length]!.y),
-    )
-    .filter(({ length }) => length > 2);
-
-function sweep(operation: ClipType, subject: Ring[], clip: Ring[], rule = FillRule.Positive) {
-  const clipper = new Clipper64();
-  const rings: Ring[] = [];
-
-  clipper.addSubject(levelled(subject));
-  clipper.addClip(levelled(clip));
-  if (clipper.execute(operation, rule, rings)) return rings;
-
-  throw new KasugaiError('failed', {
-    en: 'Some polygons could not be combined. Check their shapes in a GIS.',
-    ja: '一部のポリゴンを処理できませんでした。GIS ソフトで図形を確認してください。',
-  });
-}
-
-export const intersection = (a: Ring[], b: Ring[]) => sweep(ClipType.Intersection, a, b);
-export const difference = (a: Ring[], b: Ring[]) => sweep(ClipType.Difference, a, b);
-
-/** The ground that the rings go round anticlockwise more often than clockwise. */
-export const union = (rings: Ring[]) => sweep(ClipType.Union, rings, []);
-
-/** The ground that the map paints for a polygon's rings, however they run: by the even-odd rule. */
-export const painted = (rings: Ring[]) => sweep(ClipType.Union, rings, [], FillRule.EvenOdd);
 
 /** The union of rings that run on past the antimeridian, cut there. Undefined if none does. */
 export function wrapped(rings: Ring[]): Ring[] | undefined {
