@@ -13,6 +13,7 @@ import { MarkerQuery } from './marker-query.ts';
 import { photograph } from './photograph.ts';
 import { RasterTiles } from './raster-tiles.ts';
 import { createScene } from './scene.ts';
+import { SketchOverlay } from './sketch-overlay.ts';
 import { atScale, VectorTiles } from './vector-tiles.ts';
 
 export interface GlobeOptions {
@@ -37,6 +38,7 @@ export class GlobeView implements View {
   private readonly rasters: RasterTiles;
   private readonly vectors: VectorTiles;
   private readonly overlay: MarkerOverlay;
+  private readonly sketch: SketchOverlay;
   private readonly markers: MarkerQuery;
   private picture?: Picture;
   private lastPose: string;
@@ -53,6 +55,7 @@ export class GlobeView implements View {
 
     this.scene = createScene(canvas);
     this.overlay = new MarkerOverlay(this.scene, () => this.drawOverlay());
+    this.sketch = new SketchOverlay(this.scene);
     container.append(canvas, this.overlay.canvas);
 
     this.loop = new FrameLoop(
@@ -93,6 +96,7 @@ export class GlobeView implements View {
       this.vectors.afterFrame(this.isMoving);
       this.markers.refresh();
       this.overlay.draw();
+      this.sketch.draw();
     });
     // Not from inside the frame that failed: the view is destroyed in response.
     this.scene.renderError.addEventListener(() => queueMicrotask(() => signal.aborted || broken()));
@@ -110,13 +114,14 @@ export class GlobeView implements View {
 
   draw(picture: Picture): void {
     const { scene } = this;
-    const { basemap, tiles, vectors, background, flat, spot } = picture;
+    const { basemap, tiles, vectors, background, flat, spot, sketch } = picture;
     const groundOf = (one?: Picture) =>
-      JSON.stringify({ ...one, spot: undefined, vectors: undefined });
+      JSON.stringify([one?.basemap, one?.tiles, one?.background, one?.flat]);
     const isSameGround = groundOf(picture) === groundOf(this.picture);
 
     this.picture = picture;
     this.overlay.setSpot(spot);
+    this.sketch.show(sketch);
     this.drawOverlay();
     // These ask for a frame when they are ready. One drawn now would only compete with the painter.
     this.vectors.draw(vectors);
@@ -143,7 +148,9 @@ export class GlobeView implements View {
   }
 
   async capture(): Promise<Blob | undefined> {
-    return (await this.loop.finish()) ? photograph(this.scene, [this.overlay.canvas]) : undefined;
+    const overlays = [this.overlay.canvas, this.sketch.canvas];
+
+    return (await this.loop.finish()) ? photograph(this.scene, overlays) : undefined;
   }
 
   destroy(): void {
@@ -152,6 +159,7 @@ export class GlobeView implements View {
     this.rasters.stop();
     this.canvas.remove();
     this.overlay.canvas.remove();
+    this.sketch.canvas.remove();
     this.scene.destroy();
   }
 
@@ -196,12 +204,20 @@ export class GlobeView implements View {
       this.camera,
       {
         canTilt: () => !this.picture?.flat,
+        isPicking: () => !!this.picture?.isPicking,
         grabbed: () => this.scene.camera.cancelFlight(),
-        hovered: (x, y) => (this.canvas.style.cursor = this.overlay.pinAt(x, y) ? 'pointer' : ''),
+        isOverPin: (x, y) => !!this.overlay.pinAt(x, y),
         picked: (x, y) => void this.pick(x, y).catch(() => {}),
+        pointed: (x, y) => this.point(x, y),
       },
       this.life.signal,
     );
+  }
+
+  private point(x: number, y: number) {
+    const at = this.camera.groundAt(x, y);
+
+    if (at) this.options.listener.pointed({ ...at, x, y, metersPerPixel: this.metersPerPixel });
   }
 
   private async pick(x: number, y: number) {

@@ -4,7 +4,11 @@ import { centerOf, lookingAt, STRAIGHT_DOWN, zoomedHeight, type Pose } from '../
 import type { GlobeCamera } from './globe-camera.ts';
 
 const CLICK_SLOP = 6;
+const LONG_PRESS_MS = 550;
+const RIGHT_BUTTON = 2;
 const PAN_PIXELS = 80;
+/** The crosshair has to be brought onto a place. */
+const PICKING_PAN_PIXELS = 16;
 const TURN_DEGREES = 15;
 const TILT_DEGREES = 10;
 const SHALLOWEST_PITCH = -10;
@@ -25,13 +29,20 @@ const ZOOMS = new Map([
 
 export interface InputClient {
   canTilt(): boolean;
+  /** A click is to name a place, and not a feature. */
+  isPicking(): boolean;
   /** A hand is on the map. */
   grabbed(): void;
-  hovered(x: number, y: number): void;
+  isOverPin(x: number, y: number): boolean;
   picked(x: number, y: number): void;
+  pointed(x: number, y: number): void;
 }
 
-function poseAfter(event: KeyboardEvent, camera: GlobeCamera, canTilt: boolean): Pose | undefined {
+function poseAfter(
+  event: KeyboardEvent,
+  camera: GlobeCamera,
+  client: InputClient,
+): Pose | undefined {
   const { clientWidth, clientHeight } = event.target as HTMLElement;
   const { pose } = camera;
   const zoom = ZOOMS.get(event.key);
@@ -43,7 +54,7 @@ function poseAfter(event: KeyboardEvent, camera: GlobeCamera, canTilt: boolean):
   const [right, down] = arrow;
   if (event.shiftKey) {
     const tilted = Math.min(SHALLOWEST_PITCH, pose.pitch - down * TILT_DEGREES);
-    const pitch = canTilt ? tilted : STRAIGHT_DOWN;
+    const pitch = client.canTilt() ? tilted : STRAIGHT_DOWN;
 
     return lookingAt(centerOf(pose), {
       ...pose,
@@ -52,10 +63,8 @@ function poseAfter(event: KeyboardEvent, camera: GlobeCamera, canTilt: boolean):
     });
   }
 
-  const target = camera.groundAt(
-    clientWidth / 2 + right * PAN_PIXELS,
-    clientHeight / 2 + down * PAN_PIXELS,
-  );
+  const step = client.isPicking() ? PICKING_PAN_PIXELS : PAN_PIXELS;
+  const target = camera.groundAt(clientWidth / 2 + right * step, clientHeight / 2 + down * step);
 
   return target ? lookingAt(target, pose) : pose;
 }
@@ -77,26 +86,45 @@ export function listen(
     type: Type,
     listener: (event: HTMLElementEventMap[Type]) => void,
   ) => canvas.addEventListener(type, listener, { signal });
+  const click = (x: number, y: number) =>
+    client.isPicking() ? client.pointed(x, y) : client.picked(x, y);
   let press: PointerEvent | undefined;
 
+  // iOS has no event for a long press.
+  const hold = (held: PointerEvent, x: number, y: number) => {
+    if (press !== held || signal.aborted) return;
+
+    press = undefined;
+    client.pointed(x, y);
+  };
+
   on('pointerdown', (event) => {
-    press = event.isPrimary && event.button === 0 ? event : undefined;
+    press = event.isPrimary && [0, RIGHT_BUTTON].includes(event.button) ? event : undefined;
+    if (event.pointerType !== 'mouse')
+      setTimeout(hold, LONG_PRESS_MS, event, event.offsetX, event.offsetY);
     client.grabbed();
     // Cesium cancels the event, and with it the focus that a click would give.
     canvas.focus({ preventScroll: true, focusVisible: false });
   });
   on('pointermove', (event) => {
     if (press && Math.hypot(event.x - press.x, event.y - press.y) > CLICK_SLOP) press = undefined;
-    if (event.buttons === 0) client.hovered(event.offsetX, event.offsetY);
+    if (event.buttons !== 0) return;
+
+    const overPin = client.isOverPin(event.offsetX, event.offsetY) ? 'pointer' : '';
+    canvas.style.cursor = client.isPicking() ? 'crosshair' : overPin;
   });
   on('pointerup', (event) => {
-    if (press?.pointerId === event.pointerId) client.picked(event.offsetX, event.offsetY);
+    if (press?.pointerId === event.pointerId) {
+      if (press.button === RIGHT_BUTTON) client.pointed(event.offsetX, event.offsetY);
+      else click(event.offsetX, event.offsetY);
+    }
     press = undefined;
   });
+  on('pointercancel', () => (press = undefined));
   on('dblclick', (event) => {
     const target = camera.groundAt(event.offsetX, event.offsetY);
 
-    if (target) zoomTo(camera, target, DOUBLE_CLICK_ZOOM);
+    if (target && !client.isPicking()) zoomTo(camera, target, DOUBLE_CLICK_ZOOM);
   });
   on('wheel', () => client.grabbed());
   on('contextmenu', (event) => event.preventDefault());
@@ -104,9 +132,12 @@ export function listen(
   on('keydown', (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
 
-    const pose = poseAfter(event, camera, client.canTilt());
+    const pose = poseAfter(event, camera, client);
+    const center = [canvas.clientWidth / 2, canvas.clientHeight / 2] as const;
+
     if (pose) void camera.flyTo(pose, 0);
-    else if (event.key === 'Enter') client.picked(canvas.clientWidth / 2, canvas.clientHeight / 2);
+    else if (event.key === 'Enter' && event.shiftKey) client.pointed(...center);
+    else if (event.key === 'Enter') click(...center);
     else return;
 
     event.preventDefault();

@@ -7,7 +7,14 @@ import type { Store } from '../project/store.ts';
 import { isInRange } from '../scale.ts';
 import { Highlights, type Highlighted } from './highlights.ts';
 import type { Layers } from './layers.ts';
-import { BlankView, type Picture, type View, type ViewListener } from './view.ts';
+import {
+  BlankView,
+  type Picture,
+  type Pointed,
+  type Sketch,
+  type View,
+  type ViewListener,
+} from './view.ts';
 
 export interface Selection {
   layer: Layer;
@@ -16,14 +23,17 @@ export interface Selection {
 
 /**
  * Keeps a view showing the state, and holds what is seen but not saved: the camera, the selected
- * feature, the ringed spot and the highlight. Fires `select`, `highlight`, `camera` while it moves
- * and `camera-rest` after.
+ * feature, the ringed spot, the highlight and the sketch. Fires `select`, `spot`, `highlight`,
+ * `camera` while it moves and `camera-rest` after.
  */
 export class Display extends EventTarget {
   selection?: Selection;
   /** The dataset that the selection was read from. */
   private selectedIn?: string;
-  private spot?: Position;
+  spot?: Position;
+  /** Hears of each place that the user points at. */
+  onPointed?: (place: Pointed) => void;
+  private drawing: Pick<Picture, 'sketch' | 'isPicking'> = { isPicking: false };
   private current: View;
   private readonly highlights: Highlights;
   private clicks = 0;
@@ -32,6 +42,7 @@ export class Display extends EventTarget {
   readonly listener: ViewListener = {
     tilesSettled: (...outcome) => this.layers.tiles.settled(...outcome),
     clicked: (hit) => void this.selectHit(hit).catch(() => {}),
+    pointed: (place) => this.onPointed?.(place),
     cameraMoved: (atRest) => {
       this.hasFlown = true;
       if (atRest) this.followCamera();
@@ -130,7 +141,15 @@ export class Display extends EventTarget {
     this.selectedIn = selection && this.layers.whole(selection.layer)?.key;
     this.spot = spot && { latitude: spot.latitude, longitude: spot.longitude };
     this.redraw();
-    if (changed) this.dispatchEvent(new Event('select'));
+    this.dispatchEvent(new Event(changed ? 'select' : 'spot'));
+  }
+
+  /** Shows a sketch, or none. While `isPicking`, a click names a place and opens no popup. */
+  setDrawing(sketch: Sketch | undefined, isPicking: boolean): void {
+    if (sketch === this.drawing.sketch && isPicking === this.drawing.isPicking) return;
+
+    this.drawing = { sketch, isPicking };
+    this.redraw();
   }
 
   /**
@@ -210,6 +229,7 @@ export class Display extends EventTarget {
       background: projectOf(state).background,
       flat: state.flat,
       spot: this.spot,
+      ...this.drawing,
     };
     const tileKeys = [picture.basemap, ...picture.tiles].flatMap((tiles) =>
       typeof tiles === 'string' ? [] : tiles.key,

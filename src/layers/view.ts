@@ -11,6 +11,22 @@ export interface TileLayer extends Omit<TileSource, 'kind'>, Address {
   edition: number;
 }
 
+/** A line or a shape that the user is drawing. The last point is ringed. */
+export interface Sketch {
+  points: readonly Position[];
+  /** The line through them, in steps short enough to be drawn straight. */
+  path: readonly Position[];
+  /** The path ends where it began, and is filled. */
+  isClosed: boolean;
+}
+
+/** A place that the user pointed at, with where that is on the map, in CSS pixels. */
+export interface Pointed extends Position {
+  x: number;
+  y: number;
+  metersPerPixel: number;
+}
+
 /** All that a view has to draw. */
 export interface Picture {
   basemap: TileLayer | 'none' | 'transparent';
@@ -21,6 +37,9 @@ export interface Picture {
   flat: boolean;
   /** The place to ring. */
   spot?: Position;
+  sketch?: Sketch;
+  /** A click is to name a place, and not a feature. */
+  isPicking: boolean;
 }
 
 /** What a view tells the map. */
@@ -28,6 +47,8 @@ export interface ViewListener {
   /** The tiles in view have been tried. `isStale`: despite the problem, older ones are on screen. */
   tilesSettled(key: string, problem?: Problem, isStale?: boolean): void;
   clicked(hit: (FeatureRef & { at: Position }) | undefined): void;
+  /** By a click while picking, and at any time by a right click or a long press. */
+  pointed(place: Pointed): void;
   cameraMoved(atRest: boolean): void;
 }
 

@@ -17,6 +17,7 @@ import { LayerPanel } from './layer-panel.ts';
 import { renderLegend } from './legend.ts';
 import { Messages } from './messages.ts';
 import { renderPopup } from './popup.ts';
+import { Probe } from './probe.ts';
 import { SearchBox } from './search-box.ts';
 import { renderSheet } from './sheet.ts';
 import { STRINGS } from './strings.ts';
@@ -31,13 +32,14 @@ export interface ScreenHost {
 
 /** The controls that float over the map. They change it only by calling tools. */
 export class Screen {
-  /** One sheet is open at a time: a panel, or else the selected feature's popup. */
+  /** One sheet is open at a time: a panel, or else the selected feature's popup, or else the probe. */
   private panel?: PanelName;
   private card?: { request: PermissionRequest; answer: (answer: PermissionAnswer) => void };
   private readonly focus: FocusKeeper;
   private readonly dock = new Dock(() => this.closeDock());
   private readonly drop = new FileDrop(() => this.ui);
   private readonly layerPanel = new LayerPanel();
+  private readonly probe = new Probe(() => this.hasSheet);
   private readonly search = new SearchBox(() => this.ui);
   private readonly messages = new Messages(() => this.host.reload().catch(() => {}));
 
@@ -53,7 +55,8 @@ export class Screen {
       part.addEventListener('change', refresh);
     }
     for (const type of ['legend', 'progress']) layers.addEventListener(type, refresh);
-    display.addEventListener('highlight', refresh);
+    for (const type of ['highlight', 'spot']) display.addEventListener(type, refresh);
+    display.onPointed = (place) => this.probe.pointed(this.ui, place);
     display.addEventListener('camera', () =>
       turnCompass(host.renderRoot, display.view.pose.heading),
     );
@@ -101,16 +104,20 @@ export class Screen {
       renderRoot.querySelector('.globe canvas')?.setAttribute(name, value);
     }
     turnCompass(renderRoot, this.session.display.view.pose.heading);
+    this.probe.updated(this.ui);
     this.focus.afterRender();
   }
 
   onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Backspace' && event.target instanceof HTMLCanvasElement)
+      this.probe.takeBack(this.ui);
     if (event.key !== 'Escape' || this.card || isComposing(event)) return;
 
     const { display } = this.session;
     const isInDock = (event.target as Element).closest('.dock');
 
-    if ((this.panel ?? display.selection) && !isInDock) this.closeSheet();
+    if (this.hasSheet && !isInDock) this.closeSheet();
+    else if (this.probe.isOpen && !isInDock) this.closeProbe();
     else if (display.hasHighlight && !isInDock) void display.highlight();
     else if (this.dock.content) this.closeDock();
   }
@@ -121,6 +128,7 @@ export class Screen {
 
     this.focus.beforeRender();
     this.dock.check(ui);
+    this.probe.check(ui);
 
     return keyed(
       this,
@@ -128,8 +136,12 @@ export class Screen {
           <div class="over">
             <div class="column">
               ${title ? html`<p class="title floating" part="title">${title}</p>` : nothing}
-              <div class="top">${this.search.render()} ${this.dock.renderInspectorButton(ui)}</div>
+              <div class="top">
+                ${this.search.render()} ${this.probe.renderButton(ui)}
+                ${this.dock.renderInspectorButton(ui)}
+              </div>
               ${renderToolbar(ui, this.panel, (panel) => this.open(panel))}
+              ${this.hasSheet || this.probe.isOpen ? nothing : this.probe.renderOffer(ui, 'floating')}
               ${this.messages.render(ui)} ${this.renderSheet(ui)}
             </div>
             ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
@@ -182,6 +194,15 @@ export class Screen {
     };
   }
 
+  private get hasSheet(): boolean {
+    return !!(this.panel ?? this.session.display.selection);
+  }
+
+  private closeProbe() {
+    this.probe.close();
+    this.ui.focus(this.session.engine.status === 'unavailable' ? 'search-input' : 'open-probe');
+  }
+
   private closeDock() {
     const isTable = this.dock.content?.part === 'table';
 
@@ -218,10 +239,11 @@ export class Screen {
 
       return renderSheet(ui, { part: 'panel', heading, body: panels[panel](), isText, close });
     }
-    if (!selection) return nothing;
+    if (!selection)
+      return this.probe.isOpen ? this.probe.render(ui, () => this.closeProbe()) : nothing;
 
     const heading = selection.feature.title || selection.layer.title;
-    const body = renderPopup(ui, selection);
+    const body = [renderPopup(ui, selection), this.probe.renderOffer(ui, 'link')];
 
     return renderSheet(ui, { part: 'popup', heading, body, isText: true, close });
   }

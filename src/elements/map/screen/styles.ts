@@ -103,6 +103,23 @@ const layout = css`
     color: var(--on-accent);
   }
 
+  .offer {
+    flex: none;
+    align-self: start;
+    color: var(--accent);
+    font-size: 14px;
+    font-weight: 600;
+  }
+
+  .offer.floating {
+    padding: 0 14px 0 12px;
+  }
+
+  .offer.link {
+    margin-bottom: -8px;
+    padding-left: 0;
+  }
+
   .controls {
     position: absolute;
     right: var(--space);

@@ -2,6 +2,7 @@ import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { Funnel, Palette, Table2, type IconNode } from 'lucide';
 import type { Layer } from '../../../../project/model.ts';
+import { evidenceStyles } from '../../../evidence.ts';
 import { icon } from '../../../icon.ts';
 import type { Unfolded } from '../layer-panel.ts';
 import { MIN_OPACITY, opacityOf } from '../narrowings.ts';
@@ -9,6 +10,7 @@ import type { Ui } from '../ui.ts';
 import { valueOf } from './fields.ts';
 import { FilterForm } from './filter-form.ts';
 import { Outline } from './outline.ts';
+import { renderProvenance } from './provenance.ts';
 import { renderExport, renderOrder, renderUnplaced } from './settings.ts';
 import { TOOL_STRINGS } from './strings.ts';
 import { StyleForm } from './style-form.ts';
@@ -26,7 +28,7 @@ function reveal({ root }: Ui) {
 
 /** What unfolds under a layer's row. One layer has it at a time. */
 export class LayerTools {
-  readonly styles = [toolStyles];
+  readonly styles = [evidenceStyles, toolStyles];
   private request?: Unfolded;
   private form?: FilterForm | StyleForm;
   private outline = new Outline();
@@ -45,7 +47,7 @@ export class LayerTools {
     const { form } = this;
     const settings = () =>
       html`${renderUnplaced(ui, layer)} ${this.renderOpacity(ui, layer)} ${renderOrder(ui, layer)}
-      ${renderExport(ui, layer)}`;
+      ${renderExport(ui, layer)} ${renderProvenance(ui, layer)}`;
 
     return html`<div class="tools" role="group" aria-label=${ui.text.layerTools(layer.title)}>
       ${layer.source.kind === 'vector' ? this.renderOpeners(ui, layer) : nothing}

@@ -2,6 +2,8 @@ import type { METHODS, PALETTES } from '../../../../palettes.ts';
 import type { Test } from '../filter/conditions.ts';
 
 const en = {
+  madeBy: 'Computed',
+  madeAt: (time: string) => `Made ${time}. It does not follow later changes of its sources.`,
   table: 'Table',
   style: 'Style',
   opacity: 'Opacity',
@@ -84,6 +86,8 @@ const en = {
 };
 
 const ja: typeof en = {
+  madeBy: '作成方法',
+  madeAt: (time) => `${time} に作成。元のデータが変わっても更新されません。`,
   table: '一覧表',
   style: 'スタイル',
   opacity: '不透明度',

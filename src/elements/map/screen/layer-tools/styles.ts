@@ -18,6 +18,22 @@ export const toolStyles = css`
     font-size: 14px;
   }
 
+  .provenance {
+    display: grid;
+    gap: 4px;
+    color: var(--muted);
+    font-size: 13px;
+  }
+
+  p.provenance {
+    display: block;
+  }
+
+  .provenance b {
+    margin-right: 4px;
+    font-weight: 600;
+  }
+
   .group .tools {
     margin-left: -22px;
   }

@@ -1,0 +1,144 @@
+import { html, nothing } from 'lit';
+import type { Position } from '../../../../data/contract.ts';
+import type { Sketch } from '../../../../layers/view.ts';
+import { centerOf, lookingAt } from '../../../../project/camera.ts';
+import { layersOf } from '../../../../project/state.ts';
+import { evidenceStyles, renderFindings, renderSources } from '../../../evidence.ts';
+import { linkButton } from '../buttons.ts';
+import type { PickedPoints } from '../picked-points.ts';
+import { tabsOf, type Probe, type Tab } from '../probe.ts';
+import type { Ui } from '../ui.ts';
+import { editionOf } from './edition.ts';
+import { Measuring } from './measuring.ts';
+import { Nearest } from './nearest.ts';
+import { Question } from './question.ts';
+import { sketchOf } from './sketch.ts';
+import { PROBE_STRINGS } from './strings.ts';
+import { probeStyles } from './styles.ts';
+
+/** About a metre. */
+const DECIMALS = 5;
+/** Of the ring, in pixels. */
+const CLEARANCE = 20;
+
+/** What the probe's sheet holds, and what it draws on the map. */
+export class ProbePanel {
+  readonly styles = [evidenceStyles, probeStyles];
+  private readonly here = new Question('featuresAt');
+  private readonly nearest = new Nearest();
+  private readonly measuring: Measuring;
+  private drawn?: { of?: PickedPoints | Position; sketch?: Sketch };
+  private sighted?: Position;
+
+  constructor(private readonly probe: Probe) {
+    this.measuring = new Measuring(probe);
+  }
+
+  sketch(): Sketch | undefined {
+    const { tab, line, place } = this.probe;
+    const of = tab === 'measure' ? line : place;
+
+    if (of !== this.drawn?.of) {
+      const points = tab === 'measure' ? line.points : place ? [place] : [];
+      const isClosed = tab === 'measure' && line.isClosed;
+
+      this.drawn = { of, sketch: points.length > 0 ? sketchOf(points, isClosed) : undefined };
+    }
+
+    return this.drawn?.sketch;
+  }
+
+  /** A new place that the sheet may grow over is brought to the centre, which it never covers. */
+  keepInSight({ root, session }: Ui): void {
+    const { place } = this.probe;
+    if (place === this.sighted) return;
+
+    this.sighted = place;
+    if (place?.x === undefined || place.y === undefined) return;
+
+    const map = root.querySelector('.globe')!.getBoundingClientRect();
+    const sheet = root.querySelector('.sheet')!.getBoundingClientRect();
+    const isAlongFoot = sheet.width > map.width / 2;
+    const isCovered = isAlongFoot
+      ? place.y > map.height / 2
+      : place.x < sheet.right - map.left + CLEARANCE && place.y > sheet.top - map.top - CLEARANCE;
+    const { display } = session;
+
+    if (isCovered) void display.fly(lookingAt(place, display.view.pose));
+  }
+
+  release(): void {
+    for (const part of [this.here, this.nearest, this.measuring]) part.release();
+  }
+
+  renderTabs(ui: Ui) {
+    const { probe } = this;
+    const choose = (tab: Tab) => {
+      probe.tab = tab;
+      ui.refresh();
+    };
+
+    return html`<div class="tabs">
+      ${tabsOf(ui).map(
+        (tab) =>
+          html`<button
+            data-ui-bridge="probe-${tab}"
+            aria-pressed=${tab === probe.tab}
+            @click=${() => choose(tab)}
+          >
+            ${PROBE_STRINGS[ui.language].tabs[tab]}
+          </button>`,
+      )}
+    </div>`;
+  }
+
+  render(ui: Ui) {
+    const { tab, place } = this.probe;
+    if (tab === 'measure') return this.measuring.render(ui);
+
+    const at = place && { latitude: place.latitude, longitude: place.longitude };
+    const answer = !at
+      ? this.renderPrompt(ui)
+      : tab === 'here'
+        ? this.renderHere(ui, at)
+        : this.nearest.renderAnswer(ui, at);
+
+    return html`${tab === 'nearest' ? this.nearest.renderChoices(ui) : nothing}
+      <div class="answer" aria-live="polite">${answer} ${this.renderPlace(ui)}</div>`;
+  }
+
+  private renderPrompt(ui: Ui) {
+    const text = PROBE_STRINGS[ui.language];
+    const useCenter = () => {
+      this.probe.place = centerOf(ui.session.display.view.pose);
+      ui.refresh();
+    };
+
+    return html`<p>${text.choosePlace}</p>
+      <p class="keys">${text.keys}</p>
+      ${linkButton('probe-center', text.useCenter, useCenter)}`;
+  }
+
+  private renderPlace({ language }: Ui) {
+    const { place } = this.probe;
+    if (!place) return nothing;
+
+    const degrees = [place.latitude, place.longitude].map((value) => value.toFixed(DECIMALS));
+
+    return html`<p class="note">
+      ${PROBE_STRINGS[language].place(degrees.join(', '), place.title)}
+    </p>`;
+  }
+
+  private renderHere(ui: Ui, at: Position) {
+    const { language } = ui;
+    const outcome = this.here.follow(ui, at, editionOf(ui, layersOf(ui.session.store.state)));
+    if (!outcome?.result.ok) return this.here.renderWait(ui);
+
+    const { findings = [], sources = [] } = outcome.evidence ?? {};
+    const text = PROBE_STRINGS[language];
+
+    return html`${findings.length === 0 ? html`<p class="empty">${text.nothingHere}</p>` : nothing}
+    ${renderFindings(findings, language)} ${renderSources(sources, language)}`;
+  }
+}

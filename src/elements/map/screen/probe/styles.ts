@@ -1,0 +1,138 @@
+import { css } from 'lit';
+
+export const probeStyles = css`
+  .heading:has(.tabs) {
+    flex: none;
+    padding-left: 4px;
+    border-bottom: 1px solid var(--line);
+  }
+
+  .tabs {
+    display: flex;
+    flex: 1;
+    min-width: 0;
+  }
+
+  .tabs button {
+    flex: auto;
+    padding: 0 4px;
+    border-radius: 0;
+    color: var(--muted);
+    font-size: 14px;
+    font-weight: 600;
+    line-height: 1.2;
+  }
+
+  .tabs button[aria-pressed='true'] {
+    margin-bottom: -1px;
+    padding-top: 2px;
+    border-bottom: 3px solid var(--accent);
+    color: var(--accent);
+  }
+
+  [data-name='probe'] .body {
+    padding-top: 10px;
+  }
+
+  .answer {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+  }
+
+  .answer > .link {
+    justify-self: start;
+    margin: -8px -4px;
+    font-size: 14px;
+  }
+
+  .answer :is(.note, .keys) {
+    color: var(--muted);
+    font-size: 13px;
+  }
+
+  /* Only for someone who is using the keys. */
+  .stage:not(:has(.globe :focus-visible)) .keys {
+    display: none;
+  }
+
+  .stage:has([data-name='probe']) .globe:has(:focus-visible)::after {
+    background:
+      linear-gradient(#0b5cad 0 0) center / 2px 36px no-repeat,
+      linear-gradient(#0b5cad 0 0) center / 36px 2px no-repeat,
+      linear-gradient(#fff 0 0) center / 6px 40px no-repeat,
+      linear-gradient(#fff 0 0) center / 40px 6px no-repeat;
+  }
+
+  .choices {
+    display: flex;
+    gap: 8px;
+    margin-bottom: 4px;
+    font-size: var(--field-size);
+  }
+
+  .choices select {
+    flex: 1;
+    width: 0;
+  }
+
+  .nearest {
+    margin: 0 -8px;
+  }
+
+  .nearest button {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-items: baseline;
+    gap: 0 8px;
+    width: 100%;
+    padding: 8px;
+    line-height: 1.4;
+    text-align: start;
+  }
+
+  .nearest button:disabled {
+    opacity: 1;
+  }
+
+  .nearest b {
+    font-weight: 600;
+  }
+
+  .nearest small {
+    grid-column: 1 / -1;
+    color: var(--muted);
+    font-size: 13px;
+  }
+
+  .figures {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 24px;
+    margin: 0 0 -8px;
+  }
+
+  .figures div {
+    display: block;
+    padding: 0;
+    border: 0;
+  }
+
+  .figures dd {
+    font-size: 20px;
+    font-weight: 700;
+    font-variant-numeric: tabular-nums;
+  }
+
+  .edits {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 8px;
+    margin: 0 0 -8px -4px;
+    font-size: 14px;
+  }
+
+  .edits .check {
+    margin-left: auto;
+  }
+`;
