@@ -55,7 +55,7 @@ test('figures change their unit where rounding would give four digits of metres'
   ]);
   assert.deepEqual(worded(areaText, [9_999, 25_000, 999_999.6]), [
     '9,999 m²',
-    '25,000 m² (2.5 ha)',
+    '25,000 m²',
     '1 km²',
   ]);
 });

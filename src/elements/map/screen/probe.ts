@@ -58,9 +58,12 @@ export class Probe {
 
   /** Call after each render. */
   updated(ui: Ui): void {
-    const sketch = this.isOpen ? this.panel.part?.sketch() : undefined;
+    const { display } = ui.session;
 
-    ui.session.display.setDrawing(sketch, this.isInFront);
+    // A search has gone to another place, which must not stand beside the last one's answer.
+    if (this.isInFront && this.tab !== 'measure' && display.spot) this.ask(ui, display.spot);
+
+    display.setDrawing(this.isOpen ? this.panel.part?.sketch() : undefined, this.isInFront);
     if (this.isInFront) this.panel.part?.keepInSight(ui);
   }
 

@@ -215,6 +215,7 @@ export class Screen {
 
     this.host.renderRoot.querySelector<HTMLElement>(controlNamed(opener))?.focus();
     if (!this.panel && this.focus.isDockCovered) this.ui.focus('table-grid');
+    else if (!this.panel && this.probe.isOpen) this.ui.focus(`probe-${this.probe.tab}`);
     this.open(undefined);
   }
 

@@ -3,7 +3,7 @@ import type { Test } from './filter/conditions.ts';
 type Conditions = Record<Test, (field: string, value: string) => string>;
 
 const en = {
-  map: 'Map. Arrow keys pan, Shift with arrows turns and tilts, plus and minus zoom, Enter opens what is at the centre.',
+  map: 'Map. Arrow keys pan, Shift with arrows turns and tilts, plus and minus zoom, Enter opens what is at the centre, Shift with Enter looks up that place.',
   probe: 'Look up a place, or measure',
   probeSpot: 'Look up this place',
   search: 'Search places and data',
@@ -89,7 +89,7 @@ const en = {
 };
 
 const ja: typeof en = {
-  map: '地図。矢印キーで移動、Shift と矢印キーで回転と傾き、プラスとマイナスで拡大縮小、Enter で中心の情報を開きます。',
+  map: '地図。矢印キーで移動、Shift と矢印キーで回転と傾き、プラスとマイナスで拡大縮小、Enter で中心の情報を開き、Shift と Enter でその地点を調べます。',
   probe: '地点を調べる・距離を測る',
   probeSpot: 'この地点を調べる',
   search: '施設名・住所で検索',

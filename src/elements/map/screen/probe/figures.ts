@@ -2,7 +2,6 @@
 import type { Language } from '../../../../language.ts';
 
 const KILOMETER = 1_000;
-const HECTARE = 10_000;
 const SQUARE_KILOMETER = 1_000_000;
 
 function figure(value: number, unit: string, decimals: number, language: Language) {
@@ -16,15 +15,9 @@ export function lengthText(meters: number, language: Language): string {
 }
 
 export function areaText(squareMeters: number, language: Language): string {
-  if (Math.round(squareMeters) >= SQUARE_KILOMETER) {
-    const value = squareMeters / SQUARE_KILOMETER;
+  const large = squareMeters / SQUARE_KILOMETER;
 
-    return figure(value, 'km²', value < 100 ? 2 : 0, language);
-  }
-
-  const plain = figure(squareMeters, 'm²', squareMeters < 100 ? 1 : 0, language);
-
-  return squareMeters < HECTARE
-    ? plain
-    : `${plain} (${figure(squareMeters / HECTARE, 'ha', 1, language)})`;
+  return Math.round(squareMeters) < SQUARE_KILOMETER
+    ? figure(squareMeters, 'm²', squareMeters < 100 ? 1 : 0, language)
+    : figure(large, 'km²', large < 100 ? 2 : 0, language);
 }

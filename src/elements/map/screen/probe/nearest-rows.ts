@@ -1,11 +1,37 @@
-import { html } from 'lit';
+import { html, nothing } from 'lit';
 import type { NearestRow } from '../../../../data/contract.ts';
+import type { Finding } from '../../../../evidence.ts';
 import type { Layer } from '../../../../project/model.ts';
+import { designationsOf, doubtOf } from '../../../../shelter-text.ts';
+import { isTaking, STATUS_NAMES, type Shelter } from '../../../../shelter.ts';
+import { findingsOn } from '../../../../tools/shelter-answer.ts';
 import type { Ui } from '../ui.ts';
 import { lengthText } from './figures.ts';
 import { PROBE_STRINGS } from './strings.ts';
 
-export type Row = Pick<NearestRow, 'index' | 'title' | 'distanceMeters' | 'bearingDegrees'>;
+export type Row = Pick<NearestRow, 'index' | 'title' | 'distanceMeters' | 'bearingDegrees'> &
+  (Shelter | { status?: undefined });
+
+/** Whether one of the rows already says what the finding does. */
+export function isToldBy(rows: Row[], { subject, text }: Finding): boolean {
+  return rows
+    .flatMap((row) => (row.status ? findingsOn({ ...row, shelter: row }) : []))
+    .some((own) => own.subject === subject && own.text.en === text.en);
+}
+
+function renderShelter(shelter: Shelter, { language }: Ui) {
+  const { status } = shelter;
+  const colon = language === 'ja' ? '：' : ': ';
+  const designations = designationsOf(shelter, []).map(
+    ({ heading, text }) => html`<small>${heading[language]}${colon}${text[language]}</small>`,
+  );
+
+  return html`<small>
+      <b class=${isTaking(status) ? nothing : 'shut'}>${STATUS_NAMES[status][language]}</b>
+      ${(shelter.lastStatus ?? shelter.statusText) ? doubtOf(shelter)?.[language] : nothing}
+    </small>
+    ${designations}`;
+}
 
 function wayTo({ distanceMeters, bearingDegrees }: Row, { language }: Ui): string {
   const { directions, inside } = PROBE_STRINGS[language];
@@ -26,6 +52,7 @@ export function renderRows(ui: Ui, layer: Layer, rows: Row[]) {
       >
         <b>${row.title || `${layer.title} ${row.index + 1}`}</b>
         <span class="count">${wayTo(row, ui)}</span>
+        ${row.status ? renderShelter(row, ui) : nothing}
       </button>
     </li>`;
 

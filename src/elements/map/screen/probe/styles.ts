@@ -77,7 +77,7 @@ export const probeStyles = css`
   }
 
   .nearest {
-    margin: 0 -8px;
+    margin: -8px -8px 0;
   }
 
   .nearest button {
@@ -103,6 +103,14 @@ export const probeStyles = css`
     grid-column: 1 / -1;
     color: var(--muted);
     font-size: 13px;
+  }
+
+  .nearest small b {
+    color: var(--text);
+  }
+
+  .nearest small .shut {
+    color: var(--danger);
   }
 
   .figures {
