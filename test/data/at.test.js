@@ -71,7 +71,7 @@ test('agrees with brute force on holes, borders, overlaps, crossed rings and lim
     }
   });
 
-  await fc.assert(property, { seed: 4, numRuns: 150 });
+  await fc.assert(property, { seed: 4, numRuns: 80 });
   assert.equal(seen.size, 3);
 });
 

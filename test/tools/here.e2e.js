@@ -172,16 +172,21 @@ test('featuresAt', async (t) => {
     const wide = Object.fromEntries(
       Array.from({ length: 200 }, (_, at) => [`f${at}`, 'x'.repeat(99)]),
     );
-    const geojson = collection(area([138, 34, 139, 35], { ...wide, depth: '9 m' }));
+    map.site.routes['/wide.geojson'] = collection(
+      area([138, 34, 139, 35], { ...wide, depth: '9 m' }),
+    );
 
-    await map.call('addGeoJsonLayer', { title: 'Wide', geojson });
+    await map.call('addGeoJsonLayer', { title: 'Wide', url: '/wide.geojson' });
     const { forModel, layers } = await ask(map);
 
     assert.deepEqual(
       forModel.layers.map(({ layer }) => layer),
       Object.keys(layers),
     );
-    assert.equal(forModel.layers[0].meaning, 'Inside: depth 9 m.');
+    assert.equal(
+      forModel.layers.find(({ layer }) => layer === 'Wide').meaning,
+      'Inside: depth 9 m.',
+    );
   });
 
   await t.test('goes on without a layer that stalls', async () => {

@@ -2,6 +2,7 @@
 import type { Position, Properties } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 import { boxOf } from '../geometry/antimeridian.ts';
+import type { Box } from '../geometry/box.ts';
 import {
   boxWithin,
   closestOnPart,
@@ -50,7 +51,7 @@ export interface AtAnswer {
   /** Points and lines, nearest first. */
   nearby: FeatureNear[];
   nearbyTotal: number;
-  /** How far the position is from the bounds of the layer. */
+  /** How far the position is from the bounds of the layer, strays left out. */
   metersBeyond: number;
   /** It is within the bounds of one polygon, as in a hole or a bay. */
   isEnclosed: boolean;
@@ -64,6 +65,9 @@ const cornersOf = ({ arrays: { partBoxes: boxes } }: Shapes, part: number): Edge
   boxes[part * 4 + 2]!,
   boxes[part * 4 + 3]!,
 ];
+
+const metersTo = ({ minX, minY, maxX, maxY }: Box, at: Position) =>
+  minX <= maxX ? leastMeters(at, minX, minY, maxX, maxY) : Infinity;
 
 /** The polygons, or else the points and lines, whose bounds may come that near. */
 function partsNear(shapes: Shapes, at: Position, meters: number, areAreas: boolean): number[] {
@@ -99,8 +103,10 @@ function pointsAndLinesWithin(shapes: Shapes, at: Position, limit: number): Hit[
 }
 
 function nearestArea(shapes: Shapes, at: Position, limit: number): Hit | undefined {
-  for (let wanted = FIRST_RADIUS_METERS; ; wanted *= RADIUS_GROWTH) {
-    const radius = Math.min(wanted, limit);
+  const start = metersTo(shapes.extent, at);
+
+  for (let step = FIRST_RADIUS_METERS; ; step *= RADIUS_GROWTH) {
+    const radius = Math.min(start + step, limit);
     const parts = partsNear(shapes, at, radius, true);
     const least = parts.map((part) => leastMeters(at, ...cornersOf(shapes, part)));
     const likeliest = least.reduce(
@@ -122,16 +128,8 @@ function nearestArea(shapes: Shapes, at: Position, limit: number): Hit | undefin
   }
 }
 
-/** From the bounds of its features, strays left out. */
-function metersBeyond({ shapes, focus }: Dataset, at: Position): number {
-  const boxes = focus ? [shapes.extent, boxOf(focus)] : [shapes.extent];
-  if (shapes.extent.minX > shapes.extent.maxX) return Infinity;
-
-  return Math.max(...boxes.map((box) => leastMeters(at, box.minX, box.minY, box.maxX, box.maxY)));
-}
-
 export function featuresAt(dataset: Dataset, query: AtQuery): AtAnswer {
-  const { shapes, attributes } = dataset;
+  const { shapes, attributes, focus } = dataset;
   const { limit, label, nearbyMeters, searchMeters, ...at } = query;
   const titleOf = titlesOf(dataset, label);
   const featureAt = (index: number): FeatureAt => ({
@@ -159,7 +157,7 @@ export function featuresAt(dataset: Dataset, query: AtQuery): AtAnswer {
     ...(nearest && { nearest: near(nearest) }),
     nearby: nearby.slice(0, limit).map(near),
     nearbyTotal: nearby.length,
-    metersBeyond: metersBeyond(dataset, at),
+    metersBeyond: Math.max(metersTo(shapes.extent, at), focus ? metersTo(boxOf(focus), at) : 0),
     isEnclosed: partsNear(shapes, at, 0, true).length > 0,
   };
 }
