@@ -18,11 +18,12 @@ const WORDS: Record<Hazard, string> = {
 /** The source of a pattern for any of them. */
 export const HAZARD_WORD = `(?<![a-z](?=[a-z]))(?:${Object.values(WORDS).join('|')})(?!(?<=[a-z])[a-z])`;
 
+const ANY = new RegExp(HAZARD_WORD, 'gi');
+const EACH = HAZARDS.map((hazard) => new RegExp(`^(?:${WORDS[hazard]})$`, 'i'));
+
 /** The hazards that a text names, in its order. */
 export function hazardsIn(text: string): Hazard[] {
-  const words = text.normalize('NFKC').match(new RegExp(HAZARD_WORD, 'gi')) ?? [];
-  const named = (word: string) =>
-    HAZARDS.filter((hazard) => new RegExp(`^(?:${WORDS[hazard]})$`, 'i').test(word));
+  const words = text.normalize('NFKC').match(ANY) ?? [];
 
-  return [...new Set(words.flatMap(named))];
+  return [...new Set(words.flatMap((word) => HAZARDS.filter((_, at) => EACH[at]!.test(word))))];
 }

@@ -27,9 +27,9 @@ const STATUS_WORDS: [ShelterStatus, RegExp][] = [
   ],
 ];
 
-const BRACKETED = /\([^)]*\)/g;
+const BRACKETED = /\([^()]*\)/g;
 /** Runs up to a separator that is not in brackets. */
-const LIST_ITEM = /(?:\([^)]*\)|[^,、;/|・\n])+/g;
+const LIST_ITEM = /(?:\([^()]*\)|[^,、;/|・\n])+/g;
 const HAZARD_OR_FILLER = new RegExp(`${HAZARD_WORD}|及び|および|災害|\\band\\b|[:&と時等]`, 'gi');
 const EXCEPTION = /除|以外|except|\bnot\b|\bbut\b/i;
 const EVERY_HAZARD = /^((すべて|全て?)(の?災害)?|all(hazards)?)$/;

@@ -1,6 +1,7 @@
 import type { Language } from '../../../language.ts';
 import type { Recorder } from '../recorder.ts';
 import { runCommand } from './commands.ts';
+import { answerHere } from './here.ts';
 import { isCommand } from './is-command.ts';
 import { answerNearest } from './nearest.ts';
 import { readQuestion } from './question.ts';
@@ -14,6 +15,8 @@ export function answerPlainly(message: string, recorder: Recorder, language: Lan
   if (isCommand(message)) return runCommand(message, recorder);
 
   const question = readQuestion(message.slice(0, MAX_QUESTION_LENGTH));
+
+  if (question.type === 'here') return answerHere(question, recorder);
 
   return question.type === 'nearest'
     ? answerNearest(question, recorder, language)

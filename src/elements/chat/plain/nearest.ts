@@ -1,50 +1,53 @@
+import { KasugaiError } from '../../../errors.ts';
 import type { Language } from '../../../language.ts';
-import { findFeatures, findLayers, findPlaces, isNamed, merge, type Found } from '../../find.ts';
+import { STATUS_NAMES, type Hazard, type Shelter } from '../../../shelter.ts';
+import { findLayers, type Found } from '../../find.ts';
 import type { Choice } from '../exchange.ts';
 import type { Recorder } from '../recorder.ts';
+import { nearestLayers } from './layer-choice.ts';
 import { distanceText, PHRASES } from './phrases.ts';
-import { foundIn, MAX_CHOICES } from './search.ts';
+import { locate, MAX_CHOICES } from './search.ts';
 
 const RESULT_COUNT = 3;
 const MAX_LAYER_CHOICES = 12;
 
+interface Row extends Partial<Shelter> {
+  index: number;
+  title: string;
+  distanceMeters: number;
+  bearingDegrees: number;
+}
+
 interface NearestResult {
   layer: string;
   layerId: string;
-  source?: string;
-  results: { index: number; title: string; distanceMeters: number; bearingDegrees: number }[];
-}
-
-/** A place outranks a feature that merely mentions it, such as a police box named for a station. */
-async function locate(words: string, { lookUp }: Recorder): Promise<Found | undefined> {
-  const features = await findFeatures(words, lookUp);
-
-  return (
-    features.found.find(isNamed(words)) ??
-    foundIn(words, merge(words, [await findPlaces(words, lookUp), features]))[0]
-  );
+  hazard?: Hazard;
+  cannotTell?: true;
+  noneOpen?: true;
+  results: Row[];
 }
 
 /** Answers "nearest X to Y" from the layer named X. */
 export async function answerNearest(
-  { what, from }: { what: string; from?: string },
+  { what, from, hazard: asked }: { what: string; from?: string; hazard?: Hazard },
   recorder: Recorder,
   language: Language,
 ): Promise<void> {
-  const askAbout = ({ title, detail }: Found): Choice => ({
+  const { layers, hazard } = await nearestLayers(what, asked, recorder);
+  const [layer, ...otherLayers] = layers;
+  const askAbout = ({ title, detail }: Found, about?: Hazard): Choice => ({
     title,
     detail,
-    go: PHRASES.nearestQuestion(title, from)[language],
+    go: PHRASES.nearestQuestion(title, from, about)[language],
   });
 
-  const [layer, ...otherLayers] = (await findLayers(what, recorder.lookUp)).found;
   if (!layer) {
     const { found } = await findLayers('', recorder.lookUp);
     if (found.length === 0) return recorder.say(PHRASES.noLayers);
 
     return recorder.offer(
       PHRASES.whichLayer(what),
-      found.slice(0, MAX_LAYER_CHOICES).map(askAbout),
+      found.slice(0, MAX_LAYER_CHOICES).map((one) => askAbout(one, hazard)),
     );
   }
 
@@ -52,27 +55,62 @@ export async function answerNearest(
   if (from && !origin) return recorder.say(PHRASES.nothingFound(from));
 
   try {
-    const args = { ...layer.go.args, ...origin?.position, limit: RESULT_COUNT };
-    await report(await recorder.read<NearestResult>('findNearest', args), origin, recorder);
+    const wanted = { limit: RESULT_COUNT, ...(hazard && { hazard }) };
+    const answer = await ask({ ...layer.go.args, ...origin?.position, ...wanted }, recorder);
+
+    await report(answer, origin, recorder, language);
+    if (answer.cannotTell) recorder.offer(PHRASES.whateverHazard, [askAbout(layer)]);
   } finally {
     // Also when the first layer could not answer: it may be a picture of the same subject.
-    recorder.offer(PHRASES.otherLayers, otherLayers.slice(0, MAX_CHOICES).map(askAbout));
+    recorder.offer(
+      PHRASES.otherLayers,
+      otherLayers.slice(0, MAX_CHOICES).map((one) => askAbout(one, hazard)),
+    );
   }
 }
 
-async function report(answer: NearestResult, origin: Found | undefined, recorder: Recorder) {
-  const { layer, layerId, source } = answer;
+async function ask(args: object, recorder: Recorder): Promise<NearestResult> {
+  const { result, caption, evidence } = await recorder.lookUp('findNearest', args);
+  if (!result.ok) throw new KasugaiError(result.error.code, caption);
+
+  recorder.show(evidence, args);
+
+  return result as unknown as NearestResult;
+}
+
+function detailOf(
+  { distanceMeters, status, conditional }: Row,
+  language: Language,
+  hazard?: Hazard,
+) {
+  return [
+    distanceText(distanceMeters),
+    status && status !== 'unknown' && STATUS_NAMES[status][language],
+    hazard && conditional?.[hazard],
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+async function report(
+  answer: NearestResult,
+  origin: Found | undefined,
+  recorder: Recorder,
+  language: Language,
+) {
+  const { layer, layerId, hazard } = answer;
   const [nearest, ...next] = answer.results.map((row) => ({
     ...row,
     title: row.title || `#${row.index + 1}`,
-    detail: distanceText(row.distanceMeters),
+    detail: detailOf(row, language, hazard),
     go: { name: 'showFeature', args: { name: layerId, index: row.index } },
   }));
-  if (!nearest) return recorder.say(PHRASES.noFeatures(layer));
+  if (!nearest)
+    return recorder.say(hazard ? PHRASES.noneFor(layer, hazard) : PHRASES.noFeatures(layer));
 
   // The answer stands even where the map cannot fly.
   await recorder.call(nearest.go.name, nearest.go.args);
-  recorder.say(PHRASES.nearest({ ...nearest, layer, from: origin?.title }));
-  recorder.mention(PHRASES.source(source || layer));
+  if (answer.noneOpen) recorder.say(PHRASES.noneOpen);
+  recorder.say(PHRASES.nearest({ ...nearest, layer, hazard, from: origin?.title }));
   recorder.offer(PHRASES.nextNearest, next);
 }

@@ -1,5 +1,7 @@
 /** What the chat says when no model is involved. */
 import type { Phrase } from '../../../language.ts';
+import { hazardName } from '../../../shelter-text.ts';
+import type { Hazard } from '../../../shelter.ts';
 
 const METERS_PER_KILOMETER = 1000;
 const FULL_CIRCLE = 360;
@@ -21,9 +23,15 @@ interface Nearest {
   layer: string;
   /** Absent for the centre of the view. */
   from?: string;
+  hazard?: Hazard;
   distanceMeters: number;
   bearingDegrees: number;
 }
+
+const originOf = (name?: string) => ({
+  en: name ?? 'the centre of the map',
+  ja: name ? `「${name}」` : '地図の中心',
+});
 
 export const PHRASES = {
   nothingFound: (words: string) => ({
@@ -49,29 +57,54 @@ export const PHRASES = {
     en: `${layer} has nothing to measure to.`,
     ja: `「${layer}」には対象のデータがありません。`,
   }),
-  nearest({ title, layer, from, distanceMeters, bearingDegrees }: Nearest): Phrase {
+  noneFor: (layer: string, hazard: Hazard) => ({
+    en: `The data in ${layer} shows no place for ${hazardName(hazard).en}.`,
+    ja: `「${layer}」のデータでは、${hazardName(hazard).ja}のときに使える場所を確認できません。`,
+  }),
+  noneOpen: {
+    en: 'The data shows none that takes people now. For reference:',
+    ja: 'データ上、いま受け入れている場所はありません。以下は参考情報です。',
+  },
+  whateverHazard: { en: 'Look without regard to the hazard:', ja: '災害の種類を問わずに探す：' },
+  noHazardMap: (hazard: Hazard) => ({
+    en: `No layer of this map is named for ${hazardName(hazard).en}, so it cannot tell.`,
+    ja: `この地図には${hazardName(hazard).ja}の区域を示すレイヤーが見当たらないため、判断できません。`,
+  }),
+  whatIsAt: (place?: string) => ({
+    en: `This is what the data says at ${originOf(place).en}.`,
+    ja: `${originOf(place).ja}の地点について、データの内容は次のとおりです。`,
+  }),
+  nothingAt: (place?: string) => ({
+    en: `No layer has anything to say at ${originOf(place).en}.`,
+    ja: `${originOf(place).ja}の地点に該当するデータはありません。`,
+  }),
+  nearest({ title, layer, hazard, from, distanceMeters, bearingDegrees }: Nearest): Phrase {
     const distance = distanceText(distanceMeters);
     const count = COMPASS.en.length;
     const point = Math.round(((bearingDegrees + FULL_CIRCLE) / FULL_CIRCLE) * count) % count;
-    const origin = { en: from ?? 'the centre of the map', ja: from ? `「${from}」` : '地図の中心' };
+    const origin = originOf(from);
+    const name = hazard && hazardName(hazard);
+    const among = {
+      en: name ? `${layer} for ${name.en}` : layer,
+      ja: name ? `${name.ja}に対応する「${layer}」` : `「${layer}」`,
+    };
 
     if (Math.round(distanceMeters) === 0) {
       return {
-        en: `In ${layer}, ${title} is right at ${origin.en}.`,
-        ja: `${origin.ja}の位置に、「${layer}」の「${title}」があります。`,
+        en: `In ${among.en}, ${title} is right at ${origin.en}.`,
+        ja: `${origin.ja}の位置に、${among.ja}の「${title}」があります。`,
       };
     }
 
     return {
-      en: `In ${layer}, the nearest to ${origin.en} is ${title}: ${distance} to the ${COMPASS.en[point]}, in a straight line.`,
-      ja: `${origin.ja}から最も近い「${layer}」は「${title}」です。${COMPASS.ja[point]}へ直線距離で ${distance} です。`,
+      en: `In ${among.en}, the nearest to ${origin.en} is ${title}: ${distance} to the ${COMPASS.en[point]}, in a straight line.`,
+      ja: `${origin.ja}から最も近い${name ? '、' : ''}${among.ja}は「${title}」です。${COMPASS.ja[point]}へ直線距離で ${distance} です。`,
     };
   },
-  source: (source: string) => ({ en: `Source: ${source}`, ja: `出典：${source}` }),
   /** Words that `readQuestion` reads back as this very question. */
-  nearestQuestion: (layer: string, from?: string) => ({
-    en: from ? `nearest ${layer} to ${from}` : `nearest ${layer}`,
-    ja: from ? `${from}から一番近い${layer}` : `最寄りの${layer}`,
+  nearestQuestion: (layer: string, from?: string, hazard?: Hazard) => ({
+    en: `nearest ${layer}${from ? ` to ${from}` : ''}${hazard ? ` for ${hazardName(hazard).en}` : ''}`,
+    ja: `${hazard ? `${hazardName(hazard).ja}のとき、` : ''}${from ? `${from}から一番近い` : '最寄りの'}${layer}`,
   }),
   noLayers: { en: 'This map has no layers.', ja: 'この地図にはレイヤーがありません。' },
   noBasemaps: { en: 'This map has no basemaps.', ja: 'この地図には背景地図がありません。' },

@@ -1,9 +1,13 @@
 /** Reads the few shapes of question that can be answered without a model. */
+import { HAZARD_WORD, hazardsIn } from '../../../hazard-words.ts';
+import type { Hazard } from '../../../shelter.ts';
 
 export type Question =
   | { type: 'find'; words: string }
   /** Without `from`, the centre of the view. */
-  | { type: 'nearest'; what: string; from?: string };
+  | { type: 'nearest'; what: string; from?: string; hazard?: Hazard }
+  /** Without `at`, the centre of the view. */
+  | { type: 'here'; at?: string; hazard?: Hazard };
 
 const CLOSING_MARKS = /[\s?!.。、]+$/;
 const QUOTES = /^["'“「『]|["'”」』]$/g;
@@ -47,8 +51,31 @@ const NEAREST = [
   ),
 ];
 
+const HAZARDS = `${HAZARD_WORD}(?:(?:[・やとで、]|\\s+(?:and|or)\\s+)${HAZARD_WORD})*`;
+/** "in a flood", "洪水のとき": the circumstances of a question, wherever in it they stand. */
+const OCCASION = new RegExp(
+  [
+    `(?:^|,?\\s+)(?:in case of|in the event of|in|for|during)\\s+(?:an?\\s+)?${HAZARDS}(?:,|$|(?=\\s+(?:to|from|near|is|where|which|what)\\b))`,
+    `${HAZARDS}(?:(?:の|発生|が(?:起きた|来た|きた|発生した))?(?:とき|時|際|場合)(?:には|[にはの])?|が(?:起きた|来た|きた)ら|[のでに](?=${NEAREST_JA}))、?\\s*(?:使える|開く|開設される)?`,
+  ].join('|'),
+  'i',
+);
+
+const ZONE_JA = '(?:の?(?:浸水|想定|特別|警戒|危険|ハザード))*';
+const IS_IT_JA = '(?:です|でしょう)?(?:か|の)?';
+const AT = [
+  `^(?:is|am)\\s+(?<at>.+?)\\s+(?:in|inside|within)\\s+(?:the |an? )?(?<hazard>${HAZARD_WORD})[ -]?(?:\\w+ )?(?:area|zone|plain)s?(?:,? and how deep)?$`,
+  `^(?:does|will|could|can|would)\\s+(?<at>.+?)\\s+(?:be |get )?(?<hazard>flood)(?:ed)?$`,
+  `^how deep (?:is|would|will|does) (?:the |a )?(?<hazard>${HAZARD_WORD})(?: be| get)? at (?<at>.+)$`,
+  `^what(?: is|'s)\\s+(?:at\\s+(?<at>.+)|here)$`,
+  `^(?<at>.+?)(?:は|って)、?(?<hazard>${HAZARD_WORD})(?:(?:で浸水)?(?:する|します|しない|しません)|${ZONE_JA}(?:区域|エリア|地域|範囲)(?:内|の中|に(?:入って(?:いる|る|います)|入る|入ります|ある|あります))?|の?(?:危険|おそれ|恐れ|リスク)[はが]?(?:ある|あります))${IS_IT_JA}(?:[?、。]\\s*深さは)?$`,
+  `^(?<at>.+?)の(?<hazard>浸水)(?:深|の深さ)は?$`,
+  `^(?<at>.+?)には?(?:何|なに)が(?:ある|あります)${IS_IT_JA}$`,
+].map((shape) => new RegExp(shape, 'i'));
+
 /** The chat is not told where the user is, so these all mean the centre of the view. */
-const HERE = /^(me|us|here|my location|ここ|この|この辺|このあたり|現在地)$/i;
+const HERE =
+  /^(i|me|us|here|my location|this (place|spot|point)|この(場所|地点)|ここ|この|この辺|このあたり|現在地)$/i;
 
 function withoutFiller(text: string): string {
   const shorter = text
@@ -63,12 +90,29 @@ function withoutFiller(text: string): string {
 
 const nameIn = (text: string) => withoutFiller(text).replace(QUOTES, '');
 
+const matchOf = (shapes: RegExp[], text: string) =>
+  shapes.map((shape) => shape.exec(text)).find(Boolean)?.groups;
+
+const placeIn = (words?: string) => (words && !HERE.test(words) ? nameIn(words) : undefined);
+
 export function readQuestion(message: string): Question {
-  const text = withoutFiller(message.normalize('NFKC').replaceAll('’', "'").trim());
-  const { what, from } = NEAREST.map((shape) => shape.exec(text)).find(Boolean)?.groups ?? {};
-  if (!what) return { type: 'find', words: nameIn(text) || text };
+  const whole = message.normalize('NFKC').replaceAll('’', "'").trim();
+  const sentence = whole.replace(CLOSING_MARKS, '');
+  const occasion = OCCASION.exec(sentence)?.[0] ?? '';
+  const nearest = matchOf(NEAREST, withoutFiller(sentence.replace(occasion, '').trim()));
+  const here = matchOf(AT, sentence);
+  // In "地震で津波が来たら", the last is the one to flee from.
+  const hazard = hazardsIn(here?.hazard ?? occasion).at(-1);
+  const [at, from] = [placeIn(here?.at), placeIn(nearest?.from)];
 
-  const isHere = !from || HERE.test(from);
+  if (here) return { type: 'here', ...(at && { at }), ...(hazard && { hazard }) };
+  if (nearest) {
+    const what = nameIn(nearest.what!);
 
-  return { type: 'nearest', what: nameIn(what), ...(!isHere && { from: nameIn(from) }) };
+    return { type: 'nearest', what, ...(from && { from }), ...(hazard && { hazard }) };
+  }
+
+  const text = withoutFiller(whole);
+
+  return { type: 'find', words: nameIn(text) || text };
 }

@@ -1,7 +1,13 @@
 import { html, nothing } from 'lit';
+import { updatedText } from '../../../citation.ts';
 import type { Selection } from '../../../layers/display.ts';
+import { layersOf } from '../../../project/state.ts';
+import { outdated, shelterColumnsOf } from '../../../shelter.ts';
+import { fold } from '../../../text.ts';
+import { updatedOf } from '../../../tools/layer-summary.ts';
 import { isEmpty, piecesOf } from './attribute-value.ts';
 import { renderAttribution } from './credits.ts';
+import { renderShelter } from './shelter.ts';
 import type { Ui } from './ui.ts';
 
 const SIMPLESTYLE = /^(marker-(color|size|symbol)|stroke(-width|-opacity)?|fill(-opacity)?)$/;
@@ -33,15 +39,24 @@ function renderValue(field: string, value: unknown) {
 }
 
 /** The attributes of the selected feature. */
-export function renderPopup({ text }: Ui, selection: Selection) {
-  const { layer, feature } = selection;
-  const fields = rowsOf(selection);
+export function renderPopup(ui: Ui, selection: Selection) {
+  const { text, language, session } = ui;
+  // The line may have been edited since the feature was chosen.
+  const layer =
+    layersOf(session.store.state).find(({ id }) => id === selection.layer.id) ?? selection.layer;
+  const isStale = !!session.layers.problem(layer);
+  const feature = isStale ? outdated(selection.feature) : selection.feature;
+  // A stale status is told above, as what the data last said.
+  const withheld = isStale ? fold(shelterColumnsOf(layer)?.status ?? '') : undefined;
+  const fields = rowsOf(selection).filter((field) => fold(field) !== withheld);
+  const date = updatedText(updatedOf(layer, session.workspace), language);
 
   return html`
     <p class="origin">
       ${feature.title ? layer.title : nothing}
       ${layer.aiGenerated ? html`<span class="badge">${text.aiGenerated}</span>` : nothing}
     </p>
+    ${feature.shelter ? renderShelter(ui, layer, feature.shelter, date) : nothing}
     ${fields.length === 0 && !feature.title ? html`<p class="empty">${text.noAttributes}</p>` : nothing}
     <dl>
       ${fields.map(
@@ -53,5 +68,6 @@ export function renderPopup({ text }: Ui, selection: Selection) {
       )}
     </dl>
     ${layer.attribution ? html`<p class="origin">${renderAttribution(layer.attribution)}</p>` : nothing}
+    ${feature.shelter ? nothing : html`<p class="origin">${date}</p>`}
   `;
 }

@@ -65,7 +65,7 @@ export function renderShelter(
     <p class="key" role="status">
       ${sign(shelter.status)}<b>${STATUS_NAMES[shelter.status][language]}</b>
     </p>
-    <p class="origin">${doubt?.[language]}${language === 'ja' ? `（${date}）` : ` (${date})`}</p>
+    <p class="origin">${doubt ? html`${doubt[language]}<br />` : nothing}${date}</p>
     <dl>
       ${designations.map(
         ({ heading, text }) =>
