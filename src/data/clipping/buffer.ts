@@ -8,7 +8,7 @@ import type { Pieces } from './pieces.ts';
 import { patchOf, unite, wrapped, type Patch } from './unions.ts';
 
 /** The chords of such a circle fall short of it by at most 0.12%. */
-const QUARTER_SEGMENTS = 16;
+export const QUARTER_SEGMENTS = 16;
 /** One curve follows at most so many edges, since its inner corners can all cross each other. */
 const EDGES_PER_CURVE = 24;
 /** Bounds the depth and the worst time of simplifying. */

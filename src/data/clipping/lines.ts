@@ -67,26 +67,34 @@ export function cutLine(line: Path, region: Region, keepsInside: boolean): Path[
   return runs.lines.filter((piece) => extentOf(piece) >= least);
 }
 
-/** The same lines, with each stretch that they share kept once. */
-export function mergedLines(lines: Path[]): Path[] {
-  const network = noded(lines, false);
-  if (!network) return lines;
-
-  const { vertices, routes } = network;
-  const neighbours = vertices.map((): number[] => []);
+/** Leaves out each edge that an earlier one repeats, in either direction. */
+function distinct(lines: Path[]): Path[] {
+  const seen = new Set<string>();
   const runs = new Runs();
 
-  for (const route of routes) {
-    for (let at = 1; at < route.length; at++) {
-      const [from, to] = [route[at - 1]!, route[at]!];
-      if (neighbours[from]!.includes(to) || neighbours[to]!.includes(from)) continue;
+  for (const line of lines) {
+    line.slice(1).forEach((to, at) => {
+      const from = line[at]!;
+      const [a, b] = (from.x - to.x || from.y - to.y) < 0 ? [from, to] : [to, from];
+      const key = `${a.x} ${a.y} ${b.x - a.x} ${b.y - a.y}`;
 
-      neighbours[from]!.push(to);
-      runs.add(vertices[from]!, vertices[to]!);
-    }
+      if (!seen.has(key)) runs.add(from, to);
+      seen.add(key);
+    });
   }
 
   return runs.lines;
+}
+
+/** The same lines, with each stretch that they share kept once. */
+export function mergedLines(lines: Path[]): Path[] {
+  // Noding takes the square of the number of routes along a road, so exact repeats go first.
+  const fewer = distinct(lines);
+  const network = noded(fewer, false);
+
+  return network
+    ? distinct(network.routes.map((route) => route.map((at) => network.vertices[at]!)))
+    : fewer;
 }
 
 /** A line that runs on past the antimeridian, cut there. */

@@ -1,19 +1,14 @@
-import type { Position } from '../../data/contract.ts';
 import { findLayer } from '../../project/lookup.ts';
 import { invalidArguments } from '../define-tool.ts';
 import type { ToolContext } from '../tool.ts';
 import { analyze } from './analyze.ts';
+import { narrowed, noneMatches } from './location-shared.ts';
 import { measurePath } from './measure-path.ts';
+import type { MeasureArgs } from './overlay.ts';
 
-interface Args {
-  points?: Position[];
-  closed?: boolean;
-  name?: string;
-  index?: number;
-}
-
-export async function measure({ points, closed, name, index }: Args, context: ToolContext) {
-  if (points && name === undefined && index === undefined) return measurePath(points, !!closed);
+export async function measure(args: MeasureArgs, context: ToolContext) {
+  const { points, closed, name, index, where } = args;
+  if (points && (name ?? index ?? where?.[0]) === undefined) return measurePath(points, !!closed);
   if (points || name === undefined) {
     throw invalidArguments('measure', ['give either "points", or "name" and perhaps "index"']);
   }
@@ -21,16 +16,17 @@ export async function measure({ points, closed, name, index }: Args, context: To
   const layer = findLayer(context.store.state, name);
   const task = { en: `Measuring ${layer.title}`, ja: `「${layer.title}」を計測中` };
   const { facts, warnings } = await analyze(
-    { kernel: 'measure', task, inputs: [{ layer }], options: { index } },
+    { kernel: 'measure', task, inputs: [{ layer, where }], options: { index } },
     context,
   );
+  if (where?.length && facts.count === 0) throw noneMatches(layer, where);
 
   return {
-    layer: layer.title,
+    layer: narrowed(layer, where),
     ...facts,
     ...(facts.summedAreaSquareMeters !== undefined && {
       note: 'Features overlap. areaSquareMeters is the ground covered, each place once.',
     }),
-    warnings: warnings.map(({ en }) => en),
+    ...(warnings.length > 0 && { warnings: warnings.map(({ en }) => en) }),
   };
 }

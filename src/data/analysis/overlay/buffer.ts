@@ -1,11 +1,11 @@
 import { KasugaiError } from '../../../errors.ts';
 import { unite } from '../../clipping/unions.ts';
-import { bufferBy } from '../../clipping/buffer.ts';
+import { bufferBy, QUARTER_SEGMENTS } from '../../clipping/buffer.ts';
 import type { Ring } from '../../clipping/grid.ts';
 import { noPieces } from '../../clipping/pieces.ts';
 import { polygonsOf } from '../../clipping/polygons.ts';
 import type { Kernel } from '../kernel.ts';
-import { Rows, type Totals } from './rows.ts';
+import { checkResultSize, Rows, type Totals } from './rows.ts';
 import { counted, Source, ticker } from './source.ts';
 
 interface Options {
@@ -22,7 +22,11 @@ function checkShrinkable({ features, shapes, title }: Source) {
   });
 }
 
-export const run: Kernel<Options, Totals> = ([input], { meters, dissolve }, report) => {
+export const run: Kernel<Options, Totals & { inputCount: number }> = (
+  [input],
+  { meters, dissolve },
+  report,
+) => {
   const source = new Source(input!);
   const tick = ticker(report, source.features.length);
   const buffer = bufferBy(meters);
@@ -47,6 +51,8 @@ export const run: Kernel<Options, Totals> = ([input], { meters, dissolve }, repo
   }
 
   if (meters < 0) checkShrinkable(source);
+  // Each buffer has about a circle's vertices, or more.
+  else if (!dissolve) checkResultSize(0, source.features.length * 4 * QUARTER_SEGMENTS);
 
   const patches = source.features.map((one) => source.patchAt(one, () => bufferOf(one)));
   const kept = dissolve
@@ -64,7 +70,7 @@ export const run: Kernel<Options, Totals> = ([input], { meters, dissolve }, repo
 
   return {
     features,
-    facts: totals,
+    facts: { ...totals, inputCount: source.features.length },
     warnings: [...source.warnings, ...(lost > 0 ? [vanished] : [])],
   };
 };

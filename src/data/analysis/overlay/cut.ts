@@ -20,6 +20,7 @@ interface Facts extends Totals {
   /** The features that went in, and those of them that have a row. */
   inputCount: number;
   inputsWithResult: number;
+  otherCount: number;
 }
 
 /** Says what of the overlay cannot cut, and refuses one of which nothing can. */
@@ -28,7 +29,7 @@ function checkOverlay({ features, shapes, title }: Source): Phrase[] {
   if (others === 0) return [];
   if (others === features.length) {
     throw new KasugaiError('invalidArguments', {
-      en: `The overlay must have polygons, and "${title}" has none. Swap the layers, or make polygons with bufferLayer.`,
+      en: `The layer that cuts must have polygons, and "${title}" has none. Swap the layers, or make polygons with bufferLayer.`,
       ja: `重ねるレイヤーにはポリゴンが必要ですが、「${title}」にはありません。レイヤーを入れ替えるか、先にバッファーを作成してください。`,
     });
   }
@@ -123,6 +124,7 @@ export const run: Kernel<Options, Facts> = (inputs, { operation }, report) => {
       ...totals,
       inputCount: subject.features.length,
       inputsWithResult: new Set(subjects).size,
+      otherCount: overlay.features.length,
     },
     warnings: [...subject.warnings, ...overlay.warnings, ...unused],
   };

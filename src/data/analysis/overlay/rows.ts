@@ -35,6 +35,15 @@ export const areasOf = (sum: number, covered: number | undefined): Areas => ({
   ...((covered === undefined || exceeds(sum, covered)) && { summedAreaSquareMeters: rounded(sum) }),
 });
 
+export function checkResultSize(rows: number, vertices: number) {
+  if (vertices > MAX_RESULT_VERTICES || rows > MAX_RESULT_ROWS) {
+    throw new KasugaiError('tooLarge', {
+      en: `The result would have over ${counted(MAX_RESULT_ROWS)} features or ${counted(MAX_RESULT_VERTICES)} vertices. Filter or dissolve first.`,
+      ja: `結果が上限（地物 ${counted(MAX_RESULT_ROWS)} 件、頂点 ${counted(MAX_RESULT_VERTICES)} 個）を超えます。レイヤーを絞り込むか、融合してください。`,
+    });
+  }
+}
+
 /** The features of a new layer, each with its area or length. */
 export class Rows {
   private readonly builder = new ShapesBuilder();
@@ -48,12 +57,7 @@ export class Rows {
     const sizes = sizesOf(pieces);
 
     this.vertices += points.length + vertexCount(lines) + vertexCount(polygons.flat());
-    if (this.vertices > MAX_RESULT_VERTICES || this.areas.length === MAX_RESULT_ROWS) {
-      throw new KasugaiError('tooLarge', {
-        en: `The result would have over ${counted(MAX_RESULT_ROWS)} features or ${counted(MAX_RESULT_VERTICES)} vertices. Filter or dissolve first.`,
-        ja: `結果が上限（地物 ${counted(MAX_RESULT_ROWS)} 件、頂点 ${counted(MAX_RESULT_VERTICES)} 個）を超えます。レイヤーを絞り込むか、融合してください。`,
-      });
-    }
+    checkResultSize(this.areas.length + 1, this.vertices);
 
     this.builder.add(geometryOfPieces(pieces));
     this.areas.push(polygons.length > 0 ? sizes.area : NaN);
@@ -64,6 +68,7 @@ export class Rows {
     return sizes;
   }
 
+  /** No rows make no layer. */
   finish(origins: (number[] | undefined)[], own: MadeFeatures['columns'] = []) {
     const [areas, lengths] = [this.areas, this.lengths].map((sizes) =>
       sizes.filter((size) => !Number.isNaN(size)),
@@ -89,6 +94,6 @@ export class Rows {
       columns,
     };
 
-    return { features, totals };
+    return { features: totals.count > 0 ? features : undefined, totals };
   }
 }
