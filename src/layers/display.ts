@@ -1,6 +1,7 @@
 import type { Bbox, FeatureRef, FeatureRow, Position } from '../data/contract.ts';
 import { enclosing, fitting, JAPAN, type Pose, type Viewport } from '../project/camera.ts';
 import { footprintOf, scaleOf } from '../project/footprint.ts';
+import { vectorSourceOf } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
 import { basemapOf, isVisible, layersOf, projectOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
@@ -169,7 +170,7 @@ export class Display extends EventTarget {
     if (!hit) void this.highlight();
     if (!hit || !layer) return this.select();
 
-    const { label } = (subset ?? this.layers.styled(layer)!).style;
+    const { label } = vectorSourceOf(layer).style;
     const whole = this.layers.whole(layer)?.key;
     const feature = await this.layers.call((engine) =>
       engine.feature(subset?.wholeKey ?? hit.key, hit.index, label, whole),
@@ -223,7 +224,7 @@ export class Display extends EventTarget {
           : [],
       ),
       vectors: [
-        ...this.highlights.subsets.map(({ key, style }) => ({ key, style })),
+        ...this.highlights.styled,
         ...visible.flatMap((layer) => this.layers.styled(layer) ?? []),
       ],
       background: projectOf(state).background,

@@ -14,7 +14,8 @@ export interface Highlighted {
   indexes: Uint32Array;
 }
 
-interface Subset extends StyledDataset {
+interface Subset {
+  key: string;
   layerId: string;
   /** The dataset that it is a part of. */
   wholeKey: string;
@@ -47,6 +48,16 @@ export class Highlights {
     private readonly changed: () => void,
   ) {}
 
+  /** In the style that each layer has now, which knows whether a shelter's status is current. */
+  get styled(): StyledDataset[] {
+    return this.subsets.flatMap(({ key, layerId }) => {
+      const layer = this.layerOf(layerId);
+      const own = layer && (this.layers.styled(layer) ?? this.layers.whole(layer));
+
+      return own ? { key, style: emphasised(own.style) } : [];
+    });
+  }
+
   /** The old ones stay until the new ones are ready. Resolves with the box around them. */
   async replace(wanted: readonly Highlighted[]): Promise<Bbox | null> {
     const parts = wanted.flatMap(({ layer, indexes }) => {
@@ -55,7 +66,6 @@ export class Highlights {
 
       const subset: Subset = {
         key: `highlight-${this.made++}`,
-        style: emphasised(whole.style),
         layerId: layer.id,
         wholeKey: whole.key,
         wasVisible: isVisible(this.store.state, layer),
@@ -77,7 +87,7 @@ export class Highlights {
     }
 
     return this.subsets.length > 0 && this.subsets === subsets
-      ? this.layers.call((engine) => engine.bounds(subsets))
+      ? this.layers.call((engine) => engine.bounds(this.styled))
       : null;
   }
 
@@ -85,7 +95,7 @@ export class Highlights {
   check(): void {
     const { state } = this.store;
     const isCurrent = ({ layerId, wholeKey, wasVisible }: Subset) => {
-      const layer = layersOf(state).find(({ id }) => id === layerId);
+      const layer = this.layerOf(layerId);
 
       return (
         layer &&
@@ -95,6 +105,10 @@ export class Highlights {
     };
 
     if (!this.subsets.every(isCurrent)) this.show([]);
+  }
+
+  private layerOf(id: string): Layer | undefined {
+    return layersOf(this.store.state).find((layer) => layer.id === id);
   }
 
   private show(subsets: readonly Subset[]) {

@@ -90,9 +90,9 @@ test('on a phone, without a model or WebGL', async (t) => {
   });
 
   await t.test('the answer follows a search to another place', async () => {
-    await map.call('flyToFeature', { latitude: 35.01, longitude: 138 });
+    await map.call('flyToFeature', { latitude: 35.009, longitude: 138 });
     await control(page, 'nearest-0')
-      .getByText(/S 998\sm/)
+      .getByText(/S 888\sm/)
       .waitFor();
     await control(page, 'close-probe').click();
   });
@@ -136,7 +136,7 @@ test('on a phone, without a model or WebGL', async (t) => {
     );
 
     map.site.routes['/many.csv'] = ['lat,lon', ...rows].join('\n');
-    await map.call('addLayer', { title: 'Many', url: '/many.csv' });
+    await map.call('addLayer', { title: 'Many', target: '/many.csv' });
     const outcome = map.call('bufferLayer', {
       name: 'Many',
       distanceMeters: 80,

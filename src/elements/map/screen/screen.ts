@@ -183,6 +183,7 @@ export class Screen {
         this.dock.content = content;
         if (content.part === 'table') messages.reports = [];
         this.panel = undefined;
+        this.probe.close();
         focus('.dock');
       },
       closeSheet: () => this.open(undefined),

@@ -39,7 +39,7 @@ function wayTo({ distanceMeters, bearingDegrees }: Row, { language }: Ui): strin
 
   return distanceMeters === 0
     ? inside
-    : `${directions[direction]} ${lengthText(Math.ceil(distanceMeters), language)}`;
+    : `${directions[direction]} ${lengthText(Math.max(1, Math.round(distanceMeters)), language)}`;
 }
 
 export function renderRows(ui: Ui, layer: Layer, rows: Row[]) {
