@@ -74,7 +74,7 @@ test('a join by place gives what testing every pair gives', async () => {
         assert.deepEqual(sorted(await run(condition)), sorted(await run(`NOT NOT ${condition}`)));
       },
     ),
-    Number(process.env.RUNS ?? 400),
+    400,
   );
 });
 
@@ -150,6 +150,9 @@ test('no form of join tests every pair', async () => {
     'b WHERE EXISTS (FROM a WHERE ST_Covers(a.geometry, b.geometry))',
     'b WHERE (SELECT count(*) FROM (FROM a WHERE id >= 0) a WHERE ST_Covers(a.geometry, b.geometry)) = 1',
     '(FROM a) a JOIN (FROM b) b ON ST_Within(b.geometry, a.geometry) = true JOIN b c ON c.id = a.id',
+    '(SELECT b.id FROM a, b WHERE ST_Covers(a.geometry, b.geometry)) x JOIN (SELECT a.id FROM b, a WHERE ST_Within(b.geometry, a.geometry)) y USING (id)',
+    '(WITH near AS (FROM b WHERE ST_DWithin(geometry, ST_Point(138, 35), 1e5)) FROM near x JOIN near y USING (id))',
+    '(WITH near AS (FROM b WHERE ST_DWithin(geometry, ST_Point(138, 35), 1e5)) FROM a WHERE EXISTS (FROM near WHERE near.id = a.id))',
     'a JOIN b ON a.id = b.id AND ST_Distance(a.geometry, b.geometry) < 100000',
     'a JOIN b ON a.id = b.id WHERE ST_DWithin(b.geometry, ST_Point(138, 35), 100000)',
   ]) {

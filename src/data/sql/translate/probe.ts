@@ -38,6 +38,8 @@ export function probed(around: Scope, link: Link, sources: From[]): () => string
   const read = own.scan === rows ? own.read : undefined;
   let built: { edition: unknown; index: PlaceIndex } | undefined;
 
+  program.probeCount++;
+
   const figureAt = (row: number) => {
     const handle = read!(row);
 

@@ -49,6 +49,8 @@ export class Program {
   /** The tables that the statement defines first, known once all of it is translated. */
   readonly preamble: (() => string)[] = [];
   mostRows = 0;
+  /** The tables so far that are looked up by place. */
+  probeCount = 0;
   private readonly places = new Map<string, number>();
   private names = 0;
   private terms = 0;

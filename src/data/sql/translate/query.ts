@@ -122,6 +122,7 @@ export function translateQuery(
 ): Relation {
   const { body, orderBy, limit, offset } = query;
   const { scope, clause } = define(around, query);
+  const { probeCount } = scope.program;
   let relation: Relation;
 
   if (body.kind === 'select') {
@@ -141,8 +142,10 @@ export function translateQuery(
     }
   }
 
+  // An OFFSET keeps SQLite from merging it into the query around it, which could index none of its columns.
+  const isProbing = scope.program.probeCount > probeCount;
   const range =
-    (limit ?? offset)
+    limit || offset || isProbing
       ? `LIMIT coalesce(${limit ? countOf(scope, limit) : 'NULL'}, -1) OFFSET ${offset ? countOf(scope, offset) : 0}`
       : '';
 
