@@ -162,7 +162,7 @@ test('signs are drawn on pins, areas and crowds, and go when the data is stale',
   await map.page.evaluate(() => dispatchEvent(new Event('online')));
   assert.equal(await count(OPEN), 0);
 
-  await control(map.page, 'legend').click();
+  await control(map.page, 'open-legend').click();
   assert.match(
     await map.page.locator('.legend').innerText(),
     /^Shelters\s+Status unknown\s+The data could not/,
