@@ -89,7 +89,7 @@ const bars = css`
   }
 
   /* Many bars would push the answer out of sight. Under a finger, a second scroller is worse. */
-  @media (pointer: fine) {
+  @media screen and (pointer: fine) {
     .chart-of-bar[role='toolbar'] {
       max-height: 370px;
       margin-inline: -6px;
