@@ -1,6 +1,7 @@
 /** Where a position lies against a polygon: exactly, and in a time that hardly grows with its size. */
 import { orient2d } from 'robust-predicates';
 import { TURN } from './antimeridian.ts';
+import { accumulate } from './point-grid.ts';
 import type { ShapeArrays } from './shapes.ts';
 
 export const OUTSIDE = 0;
@@ -11,8 +12,20 @@ const EDGES_PER_BAND = 2;
 /** Bands are made wider where tall edges would be listed in more than this many, on average. */
 const BANDS_PER_EDGE = 3;
 
+/** `INSIDE` if a ray to the east of the position crosses the edge, so that a second undoes it. */
+export function crossing(x0: number, y0: number, x1: number, y1: number, x: number, y: number) {
+  if ((+(x0 < x) & +(x1 < x)) | (+(y0 < y) & +(y1 < y)) | (+(y0 > y) & +(y1 > y))) return OUTSIDE;
+
+  const spans = +(y0 > y) ^ +(y1 > y);
+  if (x0 > x && x1 > x) return spans;
+
+  const side = orient2d(x0, y0, x1, y1, x, y);
+
+  return side === 0 ? ON_BORDER : spans & +(side < 0 === y0 < y1);
+}
+
 /** A polygon's edges, listed by the bands of latitude that they reach. */
-export class Bands {
+class Bands {
   private readonly xs: Float64Array;
   private readonly ys: Float64Array;
   private readonly south: number;
@@ -40,8 +53,7 @@ export class Bands {
     this.bandsPerDegree = Number.isFinite(density) ? density : 0;
     this.starts = new Uint32Array(this.bandAt(this.north) + 2);
     this.list(rings);
-    for (let band = 1; band < this.starts.length; band++)
-      this.starts[band]! += this.starts[band - 1]!;
+    accumulate(this.starts, this.starts.length);
     this.edges = new Uint32Array(this.starts.at(-1)!);
     this.list(rings, this.edges);
   }
@@ -54,18 +66,10 @@ export class Bands {
 
     for (let at = starts[band]!, end = starts[band + 1]!; at < end; at++) {
       const to = edges[at]!;
-      const y0 = ys[to - 1]!;
-      const y1 = ys[to]!;
-      if ((y0 < y && y1 < y) || (y0 > y && y1 > y)) continue;
+      const found = crossing(xs[to - 1]!, ys[to - 1]!, xs[to]!, ys[to]!, x, y);
+      if (found === ON_BORDER) return found;
 
-      const x0 = xs[to - 1]!;
-      const x1 = xs[to]!;
-      if (x0 < x && x1 < x) continue;
-
-      const side = x0 > x && x1 > x ? y0 - y1 : orient2d(x0, y0, x1, y1, x, y);
-
-      if (side === 0 && (x0 <= x || x1 <= x)) return ON_BORDER;
-      if (y0 > y !== y1 > y && side < 0 === y0 < y1) place ^= INSIDE;
+      place ^= found;
     }
 
     return place;
@@ -95,7 +99,7 @@ export class Bands {
 
 const known = new WeakMap<ShapeArrays, Map<number, Bands>>();
 
-export function bandsOf(arrays: ShapeArrays, part: number): Bands {
+function bandsOf(arrays: ShapeArrays, part: number): Bands {
   const byPart = known.get(arrays) ?? known.set(arrays, new Map()).get(arrays)!;
 
   return byPart.get(part) ?? byPart.set(part, new Bands(arrays, part)).get(part)!;

@@ -1,16 +1,18 @@
 /** Counts, sums and averages the features of a layer by the polygons of another, or by a grid. */
 import { KasugaiError } from '../../../errors.ts';
 import type { Phrase } from '../../../language.ts';
-import { anchorOf } from '../../geometry/anchor.ts';
-import { AreaIndex } from '../../geometry/area-index.ts';
+import type { Progress } from '../../contract.ts';
 import { areWithin } from '../../geometry/between.ts';
+import { pointsInAreas } from '../../geometry/points-in-areas.ts';
 import { Shapes } from '../../geometry/shapes.ts';
 import { take } from '../../geometry/take.ts';
 import { excerpt, textOf } from '../../values.ts';
 import type { Input, Kernel, MadeFeatures } from '../kernel.ts';
 import { gridOver } from './grid.ts';
-import { featuresAround, isReportDue, placedOf, pointOf } from './placed.ts';
+import { centersOf, featuresAround, placedOf, splitPoints } from './placed.ts';
 import { Tally } from './tally.ts';
+
+type Rule = 'point' | 'center' | 'intersects';
 
 export interface AggregateOptions {
   /** With it there is no second input. */
@@ -32,7 +34,7 @@ export interface AggregateFacts {
   /** Of the features that are in an area. */
   values?: { numbers: number; blank: number; notNumbers: number };
   /** The rules that features were counted by. */
-  rules: ('point' | 'center' | 'intersects')[];
+  rules: Rule[];
 }
 
 function polygonsOf({ shapes, title }: Input, warnings: Phrase[]): Int32Array {
@@ -73,53 +75,47 @@ function valueWarnings({ numbers, blank, notNumbers, example }: Tally, field: st
   return blank + notNumbers > 0 ? [warning] : [];
 }
 
+/** Tells the tally of each feature's areas. Gives the rules that it went by. */
+function assign(
+  shapes: Shapes,
+  areas: Shapes,
+  tally: Tally,
+  { countBy }: AggregateOptions,
+  report: (progress: Progress) => void,
+) {
+  const { points, others } = splitPoints(shapes);
+  const rules = new Set<Rule>(points.features.length > 0 ? ['point'] : []);
+  const centered = others.filter((feature, done) => {
+    const rule = countBy ?? (shapes.kindOf(feature) === 'polygon' ? 'center' : 'intersects');
+
+    rules.add(rule);
+    report({ done, total: others.length });
+    for (const area of rule === 'center' ? [] : featuresAround(shapes, feature, areas)) {
+      if (areWithin(shapes, feature, areas, area, 0)) tally.add(feature, area);
+    }
+
+    return rule === 'center';
+  });
+
+  for (const { features, xs, ys } of [points, centersOf(shapes, centered)]) {
+    if (features.length === 0) continue;
+
+    pointsInAreas(xs, ys, areas, (point, area) => tally.add(features[point]!, area), report);
+  }
+
+  return { total: points.features.length + others.length, rules: [...rules] };
+}
+
 export const run: Kernel<AggregateOptions, AggregateFacts> = ([input, by], options, report) => {
-  const {
-    shapes,
-    columns: [column],
-  } = input!;
-  const { longitudes, latitudes } = shapes.arrays;
+  const { shapes } = input!;
+  const [column] = input!.columns;
   const warnings: Phrase[] = [];
   const origins = by && polygonsOf(by, warnings);
   const areas = by
     ? new Shapes(take(by.shapes.arrays, origins!))
     : gridOver(shapes, options.cellMeters!);
-  const index = new AreaIndex(areas);
-  const tally = new Tally(areas.featureTotal);
-  const features = placedOf(shapes);
-  const rules = new Set<AggregateFacts['rules'][number]>();
-
-  function areasOf(feature: number): number[] {
-    const rule =
-      options.countBy ?? (shapes.kindOf(feature) === 'polygon' ? 'center' : 'intersects');
-
-    rules.add(rule);
-    if (rule === 'intersects') {
-      return featuresAround(shapes, feature, areas).filter((area) =>
-        areWithin(shapes, feature, areas, area, 0),
-      );
-    }
-
-    const { longitude, latitude } = anchorOf(shapes, feature);
-    const count = index.find(longitude, latitude);
-
-    return index.found.slice(0, count);
-  }
-
-  let hasPoints = false;
-
-  for (let done = 0; done < features.length; done++) {
-    const feature = features[done]!;
-    const vertex = pointOf(shapes, feature);
-    const found = vertex < 0 ? areasOf(feature) : index.found;
-    const count = vertex < 0 ? found.length : index.find(longitudes[vertex]!, latitudes[vertex]!);
-
-    tally.count(found, count);
-    if (column && count > 0) tally.add(found, count, column(feature));
-    if (isReportDue(done, vertex)) report({ done, total: features.length });
-    hasPoints ||= vertex >= 0;
-  }
-
+  const tally = new Tally(shapes.featureTotal, areas.featureTotal, column);
+  const { total, rules } = assign(shapes, areas, tally, options, report);
   const { counts, numbers, blank, notNumbers } = tally;
   const columns: MadeFeatures['columns'] = [['count', counts]];
 
@@ -131,19 +127,18 @@ export const run: Kernel<AggregateOptions, AggregateFacts> = ([input, by], optio
     );
   }
 
+  const features = { shapes: areas.arrays, origins: by ? [undefined, origins] : [], columns };
+
   return {
-    features:
-      counts.length > 0
-        ? { shapes: areas.arrays, origins: by ? [undefined, origins] : [], columns }
-        : undefined,
+    features: counts.length > 0 ? features : undefined,
     facts: {
-      total: features.length,
-      inNoArea: tally.outside,
+      total,
+      inNoArea: total - tally.inAreas,
       inSeveralAreas: tally.inSeveral,
       areaCount: counts.length,
       emptyAreaCount: counts.filter((count) => count === 0).length,
       ...(column && { values: { numbers, blank, notNumbers } }),
-      rules: [...(hasPoints ? (['point'] as const) : []), ...rules],
+      rules,
     },
     warnings,
   };

@@ -1,3 +1,4 @@
+import { anchorOf } from '../../geometry/anchor.ts';
 import type { Shapes } from '../../geometry/shapes.ts';
 
 /** Progress is reported after so many points. A larger feature is reported by itself. */
@@ -37,4 +38,58 @@ export function featuresAround(shapes: Shapes, feature: number, others: Shapes):
   }
 
   return [...found];
+}
+
+/** Features that each stand at one position. */
+export interface Points {
+  features: Int32Array;
+  xs: Float64Array;
+  ys: Float64Array;
+}
+
+/** The placed features that are single points, and the rest. */
+export function splitPoints(shapes: Shapes): { points: Points; others: number[] } {
+  const { longitudes, latitudes } = shapes.arrays;
+  const features = placedOf(shapes);
+  const others: number[] = [];
+
+  // As many vertices as features: they are all points, and need no copying.
+  if (features.length === longitudes.length && features.length === shapes.featureTotal) {
+    return { points: { features, xs: longitudes, ys: latitudes }, others };
+  }
+
+  const [xs, ys] = [new Float64Array(features.length), new Float64Array(features.length)];
+  let count = 0;
+
+  for (const feature of features) {
+    const vertex = pointOf(shapes, feature);
+
+    if (vertex < 0) {
+      others.push(feature);
+      continue;
+    }
+    xs[count] = longitudes[vertex]!;
+    ys[count] = latitudes[vertex]!;
+    features[count++] = feature;
+  }
+
+  return {
+    points: {
+      features: features.subarray(0, count),
+      xs: xs.subarray(0, count),
+      ys: ys.subarray(0, count),
+    },
+    others,
+  };
+}
+
+/** A position on each feature: where its label goes. */
+export function centersOf(shapes: Shapes, features: number[]): Points {
+  const centers = features.map((feature) => anchorOf(shapes, feature));
+
+  return {
+    features: Int32Array.from(features),
+    xs: Float64Array.from(centers, ({ longitude }) => longitude),
+    ys: Float64Array.from(centers, ({ latitude }) => latitude),
+  };
 }

@@ -1,3 +1,4 @@
+import type { Column } from '../../attributes.ts';
 import { isEmpty, numberOf } from '../../values.ts';
 
 /** Hides the error of floating point, so that 0.1 and 0.2 make 0.3. */
@@ -8,49 +9,41 @@ const tidy = (value: number) => Number(value.toPrecision(DIGITS));
 /** Counts and sums by area. Only features that are in an area add to the counts of values. */
 export class Tally {
   readonly counts: Uint32Array;
-  /** Features that are in no area, and in more than one. */
-  outside = 0;
+  /** Features that are in an area, and in more than one. */
+  inAreas = 0;
   inSeveral = 0;
   blank = 0;
   notNumbers = 0;
   numbers = 0;
   /** The first of the values that are not numbers. */
   example: unknown;
+  /** Of each feature: in no area, in one, or in more. */
+  private readonly homes: Uint8Array;
   private readonly valued: Uint32Array;
   private readonly sums: Float64Array;
   /** What rounding has taken from each sum, after Kahan. */
   private readonly losses: Float64Array;
 
-  constructor(areaTotal: number) {
+  constructor(
+    featureTotal: number,
+    areaTotal: number,
+    private readonly column?: Column,
+  ) {
+    this.homes = new Uint8Array(featureTotal);
     this.counts = new Uint32Array(areaTotal);
     this.valued = new Uint32Array(areaTotal);
     this.sums = new Float64Array(areaTotal);
     this.losses = new Float64Array(areaTotal);
   }
 
-  /** Counts a feature in the first `count` of `areas`. */
-  count(areas: number[], count: number): void {
-    if (count === 0) this.outside++;
-    if (count > 1) this.inSeveral++;
-    for (let at = 0; at < count; at++) this.counts[areas[at]!]!++;
-  }
+  add(feature: number, area: number): void {
+    const before = this.homes[feature]!;
 
-  add(areas: number[], count: number, value: unknown): void {
-    const { sums, losses } = this;
-    const number = numberOf(value);
-
-    if (Number.isFinite(number)) this.numbers++;
-    else return this.skip(value);
-
-    for (let at = 0; at < count; at++) {
-      const area = areas[at]!;
-      const addend = number + losses[area]!;
-      const sum = sums[area]! + addend;
-
-      losses[area] = addend - (sum - sums[area]!);
-      sums[area] = sum;
-      this.valued[area]!++;
-    }
+    this.counts[area]!++;
+    this.homes[feature] = Math.min(before + 1, 2);
+    if (before === 0) this.inAreas++;
+    if (before === 1) this.inSeveral++;
+    if (this.column) this.addValue(this.column(feature), area, before === 0);
   }
 
   /** NaN, not 0, where there are features and none of them has a number. */
@@ -62,8 +55,24 @@ export class Tally {
     return tidy(this.sums[area]! / this.valued[area]!);
   }
 
-  private skip(value: unknown): void {
-    if (isEmpty(value)) this.blank++;
+  private addValue(value: unknown, area: number, isNew: boolean): void {
+    const { sums, losses } = this;
+    const number = numberOf(value);
+
+    if (isNew) this.classify(value, number);
+    if (!Number.isFinite(number)) return;
+
+    const addend = number + losses[area]!;
+    const sum = sums[area]! + addend;
+
+    losses[area] = addend - (sum - sums[area]!);
+    sums[area] = sum;
+    this.valued[area]!++;
+  }
+
+  private classify(value: unknown, number: number): void {
+    if (Number.isFinite(number)) this.numbers++;
+    else if (isEmpty(value)) this.blank++;
     else if (this.notNumbers++ === 0) this.example = value;
   }
 }
