@@ -29,12 +29,13 @@ function insidePolygon(shapes: Shapes, part: number, view: Box): Position | null
   const box = shapes.partBox(part);
   const top = mercatorY(Math.min(box.maxY, view.maxY));
   const bottom = mercatorY(Math.max(box.minY, view.minY));
+  const ys = shapes.mercatorYsOf(part);
   let best: Position | null = null;
   let bestRoom = 0;
 
   for (const share of CUTS) {
     const y = top + share * (bottom - top);
-    const xs = crossings(shapes, part, shapes.mercatorYs, y);
+    const xs = crossings(shapes, part, ys, y);
 
     for (let at = 0; at < xs.length; at += 2) {
       const west = Math.max(xs[at]!, view.minX);

@@ -99,7 +99,7 @@ class Bands {
 
 const known = new WeakMap<ShapeArrays, Map<number, Bands>>();
 
-function bandsOf(arrays: ShapeArrays, part: number): Bands {
+export function bandsOf(arrays: ShapeArrays, part: number): Bands {
   const byPart = known.get(arrays) ?? known.set(arrays, new Map()).get(arrays)!;
 
   return byPart.get(part) ?? byPart.set(part, new Bands(arrays, part)).get(part)!;

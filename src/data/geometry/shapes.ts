@@ -53,6 +53,7 @@ export class Shapes {
   private index?: Flatbush;
   private everyPart?: Uint32Array;
   private projected?: Float64Array;
+  private allProjected?: Float64Array;
 
   constructor(
     readonly arrays: ShapeArrays,
@@ -83,15 +84,20 @@ export class Shapes {
   /** The Web Mercator y of each vertex. */
   get mercatorYs(): Float64Array {
     if (this.filter) return this.filter.whole.mercatorYs;
-    if (!this.projected) {
-      const { latitudes } = this.arrays;
-      const ys = new Float64Array(latitudes.length);
 
-      for (let vertex = 0; vertex < ys.length; vertex++) ys[vertex] = mercatorY(latitudes[vertex]!);
-      this.projected = ys;
-    }
+    return (this.allProjected ??= this.project(0, this.arrays.latitudes.length));
+  }
 
-    return this.projected;
+  /** The same array, in which only this part's vertices may be filled in yet. */
+  mercatorYsOf(part: number): Float64Array {
+    if (this.filter) return this.filter.whole.mercatorYsOf(part);
+
+    const { vertexStart, ringStart } = this.arrays;
+
+    return (
+      this.allProjected ??
+      this.project(vertexStart[ringStart[part]!]!, vertexStart[ringStart[part + 1]!]!)
+    );
   }
 
   isPlaced(feature: number): boolean {
@@ -150,6 +156,15 @@ export class Shapes {
     }
 
     return found;
+  }
+
+  private project(first: number, end: number): Float64Array {
+    const { latitudes } = this.arrays;
+    const ys = (this.projected ??= new Float64Array(latitudes.length));
+
+    for (let vertex = first; vertex < end; vertex++) ys[vertex] = mercatorY(latitudes[vertex]!);
+
+    return ys;
   }
 
   private search(box: Box): Uint32Array {
