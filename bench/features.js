@@ -7,7 +7,7 @@ const METERS_PER_DEGREE = 111_000;
 const USES = ['住宅', '店舗', '工場', '学校', '倉庫', '事務所'];
 
 /** Park and Miller's generator. */
-function seeded() {
+export function seeded() {
   let state = 20_240_401;
 
   return () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;

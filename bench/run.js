@@ -6,6 +6,7 @@ import { rangeRoute } from '../test/support/range-route.js';
 import { startSite } from '../test/support/site.js';
 import { weighScripts } from './bytes.js';
 import { checksOf } from './checks.js';
+import { COUNTS, countChecks, countTable, countTrials } from './counting.js';
 import { megabytes, MISSED } from './figures.js';
 import { formatTable, millionTable } from './format-report.js';
 import { INPUTS, TABLES } from './inputs.js';
@@ -13,9 +14,10 @@ import { CLOSE_HEIGHT } from './page/view.js';
 import { CONTENDERS, peerTable } from './report.js';
 import { runTrial } from './trial.js';
 
-const ROWS = [...Object.keys(INPUTS), 'bytes'];
+const ROWS = [...Object.keys(INPUTS), ...Object.keys(COUNTS), 'bytes'];
+const GROUPS = { ...TABLES, counting: COUNTS };
 const USAGE = `npm run bench -- [options]
-  --rows LIST        of the tables ${Object.keys(TABLES).join(', ')}, or of their rows (default: all):
+  --rows LIST        of the tables ${Object.keys(GROUPS).join(', ')}, or of their rows (default: all):
                      ${ROWS.join(', ')}
   --contenders LIST  of ${Object.keys(CONTENDERS).join(', ')}
   --runs N           trials behind each median (default 3; the kinds have one)
@@ -34,7 +36,7 @@ const { values: options } = parseArgs({
 });
 const rows = options.rows
   .split(',')
-  .flatMap((name) => (TABLES[name] ? Object.keys(TABLES[name]) : name))
+  .flatMap((name) => (GROUPS[name] ? Object.keys(GROUPS[name]) : name))
   .flatMap((name) => [INPUTS[name]?.base ?? name, name]);
 const contenders = options.contenders.split(',');
 const isValid =
@@ -106,6 +108,11 @@ for (const name of Object.keys(INPUTS).filter((one) => rows.includes(one))) {
   results[name] = await trialsOf({ name, ...INPUTS[name] });
 }
 
+const counted = {};
+for (const name of Object.keys(COUNTS).filter((one) => rows.includes(one))) {
+  counted[name] = await countTrials(name, options.runs);
+}
+
 const within = (table) =>
   Object.fromEntries(Object.entries(results).filter(([name]) => name in table));
 const tables = Object.entries({
@@ -113,8 +120,9 @@ const tables = Object.entries({
   Formats: formatTable(results),
   'A million features': millionTable(results),
   'Other kinds of GeoJSON': peerTable(within(TABLES.kinds)),
+  'Points counted per polygon': countTable(counted),
 }).filter(([, table]) => table);
-const checks = checksOf(results);
+const checks = [...checksOf(results), ...countChecks(counted)];
 const failed = checks.filter(({ holds }) => !holds);
 const memory = `${Math.round(totalmem() / 2 ** 30)} GB`;
 

@@ -1,29 +1,43 @@
-import type { Box } from './box.ts';
+import { clamp, type Box } from './box.ts';
 
 const POINTS_PER_CELL = 12;
 const SAMPLES_PER_STEP = 8;
+const SLOTS_PER_STEP = 128;
 
-/** Values that part the others into about equal steps. Their number is one less than a power of two. */
-function quantiles(values: Float64Array, steps: number): Float64Array {
-  const size = steps * SAMPLES_PER_STEP;
-  const sample = new Float64Array(size).map(
-    (_, at) => values[Math.floor((at * values.length) / size)] ?? 0,
-  );
+/** Parts a range into steps that each hold about as many of the values. */
+class Steps {
+  private readonly least: number;
+  private readonly slotsPerUnit: number;
+  /** The step of each of many equal slots, which spares a search. */
+  private readonly slots: Uint16Array;
 
-  sample.sort();
+  constructor(values: Float64Array, count: number) {
+    const size = count * SAMPLES_PER_STEP;
+    const sample = new Float64Array(size)
+      .map((_, at) => values[Math.floor((at * values.length) / size)] ?? 0)
+      .sort();
+    const span = sample[size - SAMPLES_PER_STEP]! - sample[SAMPLES_PER_STEP - 1]!;
 
-  return new Float64Array(steps - 1).map((_, at) => sample[(at + 1) * SAMPLES_PER_STEP]!);
-}
+    this.least = sample[SAMPLES_PER_STEP - 1]!;
+    this.slots = new Uint16Array(count * SLOTS_PER_STEP);
+    this.slotsPerUnit = span > 0 ? this.slots.length / span : 0;
+    for (let step = 1; step < count; step++) {
+      const [from, to] = [step, step + 1].map(
+        (at) => sample[at * SAMPLES_PER_STEP] ?? Number.MAX_VALUE,
+      );
 
-/** How many of the bounds are not above the value. It has no branch for a processor to guess wrong. */
-function stepOf(bounds: Float64Array, value: number): number {
-  let step = 0;
-
-  for (let half = (bounds.length + 1) >> 1; half > 0; half >>= 1) {
-    step += half & -+(bounds[step + half - 1]! <= value);
+      this.slots.fill(step, this.slotOf(from!), this.slotOf(to!) + 1);
+    }
   }
 
-  return step;
+  /** It never falls as the value rises. */
+  of(value: number): number {
+    return this.slots[this.slotOf(value)]!;
+  }
+
+  private slotOf(value: number): number {
+    return clamp((value - this.least) * this.slotsPerUnit, 0, this.slots.length - 1) | 0;
+  }
 }
 
 /** Turns the size of each bucket into where it ends. Filling each from its end then leaves its start. */
@@ -33,7 +47,7 @@ export function accumulate(sizes: Uint32Array, length: number): void {
 
 /**
  * Points sorted into cells, whose rows and columns are narrow where the points are dense. It is built
- * in a fifth of the time of a k-d tree, which matters since it is asked only once for each polygon.
+ * in two passes and with no comparisons, which matters since it is asked only once for each polygon.
  */
 export class PointGrid {
   /** By cell. `ids` are the places that the points were given in. */
@@ -43,17 +57,17 @@ export class PointGrid {
   /** What `search` has found, as places in the arrays above. */
   readonly found: Uint32Array;
   private readonly side: number;
-  private readonly columns: Float64Array;
-  private readonly rows: Float64Array;
+  private readonly columns: Steps;
+  private readonly rows: Steps;
   private readonly starts: Uint32Array;
 
   constructor(xs: Float64Array, ys: Float64Array) {
     const { length } = xs;
-    const side = 2 ** Math.round(Math.log2(length / POINTS_PER_CELL + 1) / 2);
+    const side = Math.ceil(Math.sqrt(length / POINTS_PER_CELL + 1));
 
     this.side = side;
-    this.columns = quantiles(xs, side);
-    this.rows = quantiles(ys, side);
+    this.columns = new Steps(xs, side);
+    this.rows = new Steps(ys, side);
     this.starts = new Uint32Array(side * side + 1);
     this.xs = new Float64Array(length);
     this.ys = new Float64Array(length);
@@ -70,10 +84,10 @@ export class PointGrid {
   /** Puts in `found` the points that a box holds, and tells how many they are. */
   search({ minX, minY, maxX, maxY }: Box): number {
     const { xs, ys, found, starts, side, columns, rows } = this;
-    const [west, east, north] = [stepOf(columns, minX), stepOf(columns, maxX), stepOf(rows, maxY)];
+    const [west, east, north] = [columns.of(minX), columns.of(maxX), rows.of(maxY)];
     let count = 0;
 
-    for (let row = stepOf(rows, minY); row <= north; row++) {
+    for (let row = rows.of(minY); row <= north; row++) {
       const end = starts[row * side + east + 1]!;
 
       for (let at = starts[row * side + west]!; at < end; at++) {
@@ -89,7 +103,7 @@ export class PointGrid {
     const { starts, side, columns, rows } = this;
 
     for (let id = 0; id < xs.length; id++) {
-      starts[(cells[id] = stepOf(rows, ys[id]!) * side + stepOf(columns, xs[id]!))]!++;
+      starts[(cells[id] = rows.of(ys[id]!) * side + columns.of(xs[id]!))]!++;
     }
   }
 

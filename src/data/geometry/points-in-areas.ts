@@ -8,6 +8,7 @@ import { crossing, INSIDE, ON_BORDER } from './point-in-polygon.ts';
 import { POLYGON, type ShapeArrays, type Shapes } from './shapes.ts';
 
 const BANDS_PER_POINT = 2;
+const EDGES_PER_REPORT = 256;
 
 /** The points within one polygon's bounds, by band of latitude, and where each lies against it. */
 class Candidates {
@@ -20,7 +21,10 @@ class Candidates {
   private south = 0;
   private bandsPerDegree = 0;
 
-  constructor(private readonly grid: PointGrid) {
+  constructor(
+    private readonly grid: PointGrid,
+    private readonly report: () => void,
+  ) {
     const { length } = grid.ids;
 
     this.ids = new Uint32Array(length);
@@ -76,21 +80,33 @@ class Candidates {
 
   private cross({ longitudes, latitudes }: ShapeArrays, first: number, end: number): void {
     const { xs, ys, starts, places } = this;
+    let x0 = longitudes[first]!;
     let y0 = latitudes[first]!;
     let band0 = this.bandAt(y0);
 
     for (let to = first + 1; to < end; to++) {
+      const x1 = longitudes[to]!;
       const y1 = latitudes[to]!;
       const band1 = this.bandAt(y1);
       const last = starts[Math.max(band0, band1) + 1]!;
 
       for (let at = starts[Math.min(band0, band1)]!; at < last; at++) {
-        const found = crossing(longitudes[to - 1]!, y0, longitudes[to]!, y1, xs[at]!, ys[at]!);
+        const x = xs[at]!;
+        const y = ys[at]!;
 
-        places[at] = (places[at]! ^ (found & INSIDE)) | (found & ON_BORDER);
+        // Nearly every point is to one side of the edge, and takes no branch that is hard to guess.
+        if ((x0 - x) * (x1 - x) > 0) {
+          places[at]! ^= +(x0 > x) & (+(y0 > y) ^ +(y1 > y));
+        } else {
+          const found = crossing(x0, y0, x1, y1, x, y);
+
+          places[at] = (places[at]! ^ (found & INSIDE)) | (found & ON_BORDER);
+        }
       }
+      x0 = x1;
       y0 = y1;
       band0 = band1;
+      if (to % EDGES_PER_REPORT === 0) this.report();
     }
   }
 }
@@ -107,7 +123,9 @@ export function pointsInAreas(
   report: (progress: { done: number; total: number }) => void,
 ): void {
   const { partStart, partKinds, partBoxes } = areas.arrays;
-  const candidates = new Candidates(new PointGrid(xs, ys));
+  let done = 0;
+  const tell = () => report({ done, total: areas.featureTotal });
+  const candidates = new Candidates(new PointGrid(xs, ys), tell);
   const { ids, places } = candidates;
   const lastArea = new Int32Array(xs.length).fill(-1);
   const hasBorder = new Uint8Array(xs.length);
@@ -143,6 +161,7 @@ export function pointsInAreas(
       visit(point, area);
     }
     bordering = [];
-    report({ done: area, total: areas.featureTotal });
+    done++;
+    tell();
   }
 }

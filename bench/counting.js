@@ -1,0 +1,116 @@
+/** Points counted per polygon: `aggregateByArea` beside Turf. */
+import { isDeepStrictEqual } from 'node:util';
+import { build } from 'esbuild';
+import { launch } from '../test/support/browser.js';
+import { startSite } from '../test/support/site.js';
+import { districts, pointsAmong, rectangles } from './areas.js';
+import { markdown, median, ms, times, verdictOf } from './figures.js';
+import { VIEWPORT } from './page/view.js';
+
+/** The first call of a trial, and those that follow it. */
+const CALLS = 6;
+const TURF = `export { bbox } from '@turf/bbox';
+  export { collect } from '@turf/collect';
+  export { pointsWithinPolygon } from '@turf/points-within-polygon';`;
+
+export const COUNTS = {
+  count: { title: '100,000 × 1,000 districts', areas: districts, points: 100_000, target: 10 },
+  'count-mesh': { title: '100,000 × 1,000 rectangles', areas: rectangles, points: 100_000 },
+  'count-million': { title: '1,000,000 × 1,000 districts', areas: districts, points: 1_000_000 },
+};
+
+async function trial(origin, contender, calls) {
+  const browser = await launch();
+
+  try {
+    const page = await browser.newPage({ viewport: VIEWPORT });
+
+    await page.goto(`${origin}/bench/page/index.html`);
+
+    return await page.evaluate(
+      async ([name, calls]) => (await import('/bench/page/counting.js'))[name](calls),
+      [contender, calls],
+    );
+  } finally {
+    await browser.close();
+  }
+}
+
+export async function countTrials(name, runs) {
+  const { target, points } = COUNTS[name];
+  const areas = COUNTS[name].areas();
+  const geojson = (features) => JSON.stringify({ type: 'FeatureCollection', features });
+  const turf = await build({
+    stdin: { contents: TURF, resolveDir: import.meta.dirname },
+    bundle: true,
+    format: 'esm',
+    write: false,
+  });
+  const site = await startSite({
+    '/turf.js': turf.outputFiles[0].text,
+    '/areas.geojson': geojson(areas),
+    '/points.geojson': geojson(pointsAmong(areas, points)),
+  });
+  const trials = {};
+
+  async function add(contender, calls) {
+    const result = await trial(site.origin, contender, calls);
+
+    (trials[contender] ??= []).push(result);
+    console.error(`  ${contender}: ${result.taken.map(Math.round).join(', ')} ms`);
+  }
+
+  console.error(`${name}:`);
+  for (let run = 0; run < (target ? runs : 1); run++) {
+    await add('kasugai', CALLS);
+    await add('collect', CALLS);
+    // It has no index, and takes seconds.
+    if (target && run === 0) await add('pointsWithinPolygon', 2);
+  }
+  site.close();
+
+  return trials;
+}
+
+export function countTable(results) {
+  const lines = Object.entries(results).flatMap(([name, trials]) => {
+    const { title, target } = COUNTS[name];
+
+    function line(work, pick, goal) {
+      const figures = ['kasugai', 'collect', 'pointsWithinPolygon'].map((contender) =>
+        median((trials[contender] ?? []).flatMap(({ taken }) => pick(taken))),
+      );
+      const ratio = Math.min(...figures.slice(1).filter(Number.isFinite)) / figures[0];
+
+      return [
+        work,
+        ...figures.map((figure) => (Number.isFinite(figure) ? ms(figure) : '')),
+        `${times(ratio)} as fast`,
+        ...(goal ? [`≥ ${goal}×`, verdictOf(ratio >= goal)] : ['', '']),
+      ];
+    }
+
+    return [
+      line(title, (taken) => taken.slice(1), target),
+      line(`${title}, first call`, (taken) => taken[0]),
+    ];
+  });
+
+  return markdown([
+    ['Work', 'Kasugai', 'Turf collect', 'Turf pointsWithinPolygon', 'Ratio', 'Target', ''],
+    ...lines,
+  ]);
+}
+
+/** Every polygon must have the same count in every trial of every contender. */
+export function countChecks(results) {
+  return Object.entries(results).map(([name, trials]) => {
+    const [first, ...others] = Object.values(trials).flat();
+    const total = Object.values(first.counts).reduce((sum, count) => sum + count);
+
+    return {
+      holds: others.every(({ counts }) => isDeepStrictEqual(counts, first.counts)),
+      text: `${name}: ${total} points in ${Object.keys(first.counts).length} polygons, against Turf`,
+    };
+  });
+}

@@ -1,0 +1,90 @@
+/** Counts `/points.geojson` by `/areas.geojson`. Gives the time of each call, and the counts by id. */
+import { finishDrawing, pause } from './probes.js';
+
+const REST_MS = 500;
+
+async function repeat(times, work, tidy) {
+  const taken = [];
+
+  for (let call = 0; call < times; call++) {
+    if (call > 0) await tidy?.();
+    await pause(REST_MS);
+
+    const start = performance.now();
+
+    await work();
+    taken.push(performance.now() - start);
+  }
+
+  return taken;
+}
+
+const byId = ({ features }, countOf) =>
+  Object.fromEntries(features.map((area) => [area.properties.id, countOf(area)]));
+
+export async function kasugai(times) {
+  await import('/dist/kasugai.js');
+  document.querySelector('#map').innerHTML = `<kasugai-map loading="eager" style="height: 100%">
+    <script type="text/kasc">
+      base: none
+      geojson: Points | /points.geojson
+      geojson: Areas | /areas.geojson
+      cam: Start | 35.1 | 138.5 | h=150000 | p=-90 | d=0
+    </script>
+  </kasugai-map>`;
+
+  const map = document.querySelector('kasugai-map');
+  async function call(name, args) {
+    const result = await map.callTool(name, args);
+    if (!result.ok) throw new Error(`${name}: ${result.error.message}`);
+
+    return result;
+  }
+  async function settle() {
+    await map.idle();
+    await finishDrawing();
+  }
+
+  await map.ready;
+  await settle();
+
+  const taken = await repeat(
+    times,
+    () => call('aggregateByArea', { name: 'Points', areas: 'Areas', title: 'Counts' }),
+    async () => {
+      await settle();
+      await call('undo', {});
+      await settle();
+    },
+  );
+  const { geojson } = await call('getLayerGeoJson', { name: 'Counts' });
+
+  return { taken, counts: byId(geojson, ({ properties }) => properties.count) };
+}
+
+const parsed = () =>
+  Promise.all([
+    import('/turf.js'),
+    ...['points', 'areas'].map(async (name) => (await fetch(`/${name}.geojson`)).json()),
+  ]);
+
+export async function collect(times) {
+  const [turf, points, areas] = await parsed();
+  const taken = await repeat(times, () => turf.collect(areas, points, 'id', 'ids'));
+
+  return { taken, counts: byId(areas, ({ properties }) => properties.ids.length) };
+}
+
+export async function pointsWithinPolygon(times) {
+  const [turf, points, areas] = await parsed();
+  let counts;
+
+  // With it, Turf passes over a far point at once.
+  for (const area of areas.features) area.bbox = turf.bbox(area);
+
+  const taken = await repeat(times, () => {
+    counts = byId(areas, (area) => turf.pointsWithinPolygon(points, area).features.length);
+  });
+
+  return { taken, counts };
+}
