@@ -149,7 +149,7 @@ test('what shrinks to nothing is reported', async () => {
 });
 
 test('too many buffers are refused before any is made', async () => {
-  const points = Array(160_000).fill(point(138, 35));
+  const points = Array(240_000).fill(point(138, 35));
 
   await assert.rejects(buffer(points, 10), problem('tooLarge', /Filter or dissolve/));
 });
