@@ -95,7 +95,7 @@ test('answers, the popup and the legend honour hazards and status', async (t) =>
     await map.call('showFeature', { name: 'Shelters', index: 4 });
     assert.match(
       await popup.innerText(),
-      /Open\s+updated September 1, 2026[^]*Designated for\s+Flood\s+Not for\s+Earthquake, Tsunami/,
+      /Open\s+Updated September 1, 2026[^]*Designated for\s+Flood\s+Not for\s+Earthquake, Tsunami/,
     );
     await assertAccessible(page);
 

@@ -49,7 +49,8 @@ export function renderPopup(ui: Ui, selection: Selection) {
   // A stale status is told above, as what the data last said.
   const withheld = isStale ? fold(shelterColumnsOf(layer)?.status ?? '') : undefined;
   const fields = rowsOf(selection).filter((field) => fold(field) !== withheld);
-  const date = updatedText(updatedOf(layer, session.workspace), language);
+  const updated = updatedText(updatedOf(layer, session.workspace), language);
+  const date = updated.charAt(0).toUpperCase() + updated.slice(1);
 
   return html`
     <p class="origin">
