@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { Cartographic, EllipsoidGeodesic } from 'cesium';
-import { assertAccessible, control, DESKTOP } from './support/browser.js';
-import { pixelsOf, tilesOf, useMaps } from './support/map-page.js';
+import { assertAccessible, control } from './support/browser.js';
+import { openDemo } from './support/demo-page.js';
+import { pixelsOf, useMaps } from './support/map-page.js';
 import { startModel } from './support/models/index.js';
 
 const openMap = useMaps();
@@ -72,31 +73,8 @@ for (const provider of ['gemini', 'openai', 'openai-compatible']) {
     const model = await startModel(provider, script);
     t.after(() => model.close());
 
-    const read = (path) => readFileSync(`demo/${path}`, 'utf8');
-    const map = await openMap(t, {
-      body: ' ',
-      device: DESKTOP,
-      routes: {
-        '/demo/': (_, response) => {
-          const attributes = `provider="${provider}" endpoint="${model.endpoint}" model="test-model"`;
-
-          response.setHeader('content-type', 'text/html');
-          response.end(read('index.html').replace('<kasugai-chat', `$& ${attributes}`));
-        },
-        '/demo/yaizu/city.kasc': read('yaizu/city.kasc').replaceAll(
-          'https://cyberjapandata.gsi.go.jp',
-          '',
-        ),
-        '/demo/yaizu/kasugai.json': {
-          ...JSON.parse(read('yaizu/kasugai.json')),
-          services: { geocoder: '/geo' },
-        },
-        '/xyz/*': tilesOf([245, 245, 240]),
-        '/geo': GEOCODER_REPLY,
-      },
-    });
+    const map = await openDemo(openMap, t, { provider, model, geocoder: GEOCODER_REPLY });
     const { page, site } = map;
-    await page.goto(`${site.origin}/demo/`);
     const { camera: opening } = await map.call('getCamera');
 
     await control(page, 'chat-input').fill(QUESTION);

@@ -19,7 +19,7 @@ const modifiedOn = (date, body) => (_, response) =>
   response.setHeader('last-modified', date).end(body);
 
 const CALLS = [
-  { name: 'searchLocation', args: { query: 'home' } },
+  { name: 'searchLocation', args: { query: '1-2 Main Street' } },
   { name: 'featuresAt', args: { ...HOME, layers: ['Flood', 'Slides', 'Tsunami'] } },
   { name: 'findNearest', args: { ...HOME, name: 'Shelters' } },
 ];
@@ -83,26 +83,38 @@ test('under an answer', async (t) => {
     const findings = await lines('findings');
 
     assert.match(await last.locator('[part=findings]').innerText(), /for 1-2 Main Street/);
-    assert.match(findings.find((line) => line.startsWith('Flood')), /Inside.*3 m/);
-    assert.match(findings.find((line) => line.startsWith('Tsunami')), /Could not be read/);
+    assert.match(
+      findings.find((line) => line.startsWith('Flood')),
+      /Inside.*3 m/,
+    );
+    assert.match(
+      findings.find((line) => line.startsWith('Tsunami')),
+      /Could not be read/,
+    );
     await assertAccessible(page);
   });
 
   await t.test('a place in the answer is a chip that flies to it and opens it', async () => {
     assert.deepEqual(await control(last, 'chat-place').allInnerTexts(), ['Gym (East)', 'Hall']);
     assert.equal((await press('Gym')).longitude.toFixed(5), '138.01000');
-    assert.equal(await page.locator('kasugai-map').getByText('Gym (East)').first().isVisible(), true);
+    assert.equal(
+      await page.locator('kasugai-map').getByText('Gym (East)').first().isVisible(),
+      true,
+    );
   });
 
-  await t.test('after a reload it is all there, and a chip never opens another feature', async () => {
-    site.routes['/city/shelters.csv'] = 'name,lat,lon\nA,36,139\nB,36,139\nOther,36,139\n';
-    await page.reload();
-    await last.locator('[part=sources]').waitFor();
+  await t.test(
+    'after a reload it is all there, and a chip never opens another feature',
+    async () => {
+      site.routes['/city/shelters.csv'] = 'name,lat,lon\nA,36,139\nB,36,139\nOther,36,139\n';
+      await page.reload();
+      await last.locator('[part=sources]').waitFor();
 
-    assert.deepEqual((await lines('sources')).sort(), SOURCES.toSorted());
-    assert.equal((await press('Gym')).longitude.toFixed(5), '138.01000');
-    assert.equal(await page.locator('kasugai-map').getByText('Other').count(), 0);
-  });
+      assert.deepEqual((await lines('sources')).sort(), SOURCES.toSorted());
+      assert.equal((await press('Gym')).longitude.toFixed(5), '138.01000');
+      assert.equal(await page.locator('kasugai-map').getByText('Other').count(), 0);
+    },
+  );
 
   await t.test('an answer that names no place has the first ones under it, as text', async () => {
     site.routes['/city/shelters.csv'] = SHELTERS;
