@@ -35,31 +35,52 @@ interface Header {
   sizes: number[];
 }
 
+/** Results that have the same shapes, such as the areas that were counted by, share their bytes. */
+const written = new WeakMap<ShapeArrays, Blob>();
+/** The latest snapshot, known by its type. A layer is about to read it, and need not unpack it. */
+let latest: { type: string; dataset: Dataset } | undefined;
+
+function datasetOf(arrays: ShapeArrays, fields: readonly string[], columns: Uint8Array[]): Dataset {
+  return {
+    shapes: new Shapes({ ...arrays, wasProjected: false }),
+    attributes: ofColumns(new Map(fields.map((field, at) => [field, columnIn(columns[at]!)]))),
+    ids: [],
+    warnings: [],
+  };
+}
+
 async function snapshotOf(arrays: ShapeArrays, attributes: Attributes, signal: AbortSignal) {
   const { length } = arrays.isMulti;
-  const pieces = ARRAY_NAMES.map((name) => new Blob([arrays[name] as Uint8Array<ArrayBuffer>]));
-  let written = 0;
+  const pieces = ARRAY_NAMES.map((name) => arrays[name] as Uint8Array<ArrayBuffer>);
+  const sizes = pieces.map(({ byteLength }) => byteLength);
+  const columns: Uint8Array<ArrayBuffer>[] = [];
+  let values = 0;
 
   for (const field of attributes.fields) {
     const column = attributes.column(field);
+    const json = JSON.stringify(Array.from({ length }, (_, row) => column(row)));
 
-    pieces.push(new Blob([JSON.stringify(Array.from({ length }, (_, row) => column(row)))]));
-    checkSize(new Blob(pieces).size, MAX_SNAPSHOT_BYTES);
-    if ((written += length) < VALUES_PER_TURN) continue;
+    columns.push(new TextEncoder().encode(json));
+    sizes.push(columns.at(-1)!.length);
+    checkSize(
+      sizes.reduce((sum, size) => sum + size),
+      MAX_SNAPSHOT_BYTES,
+    );
+    if ((values += length) < VALUES_PER_TURN) continue;
 
-    written = 0;
+    values = 0;
     await new Promise((resolve) => setTimeout(resolve));
     signal.throwIfAborted();
   }
 
-  const header: Header = {
-    fields: attributes.fields,
-    verbatim: [...arrays.verbatim],
-    sizes: pieces.map(({ size }) => size),
-  };
-  const head = new Blob([JSON.stringify(header)]);
+  const header: Header = { fields: attributes.fields, verbatim: [...arrays.verbatim], sizes };
+  const head = new TextEncoder().encode(JSON.stringify(header));
+  const type = `application/x-snapshot-${Math.random()}`;
 
-  return new Blob([Uint32Array.of(head.size), head, ...pieces]);
+  if (!written.has(arrays)) written.set(arrays, new Blob(pieces));
+  latest = { type, dataset: datasetOf(arrays, header.fields, columns) };
+
+  return new Blob([Uint32Array.of(head.length), head, written.get(arrays)!, ...columns], { type });
 }
 
 /** The rows that come first. Those without a number in the field come last. */
@@ -103,13 +124,21 @@ export async function computedOf(
 }
 
 /** A field's values are parsed when they are first read. */
-function columnIn(json: ArrayBuffer): Column {
+function columnIn(json: Uint8Array): Column {
   let values: unknown[] | undefined;
 
   return (row) => (values ??= JSON.parse(new TextDecoder().decode(json)) as unknown[])[row];
 }
 
 export async function read({ from }: DataFile): Promise<Dataset> {
+  if (latest?.type === (from as Blob).type) {
+    const { dataset } = latest;
+
+    latest = undefined;
+
+    return dataset;
+  }
+
   const bytes = await (from as Blob).arrayBuffer();
   let at = 0;
   const next = (size: number) => bytes.slice(at, (at += size));
@@ -121,12 +150,7 @@ export async function read({ from }: DataFile): Promise<Dataset> {
     ARRAY_NAMES.map((name) => [name, new ARRAY_TYPES[name](pieces.shift()!)]),
   ) as unknown as Omit<ShapeArrays, 'verbatim'>;
 
-  return {
-    shapes: new Shapes({ ...arrays, verbatim: new Map(header.verbatim) }),
-    attributes: ofColumns(
-      new Map(header.fields.map((field) => [field, columnIn(pieces.shift()!)])),
-    ),
-    ids: [],
-    warnings: [],
-  };
+  const columns = pieces.map((piece) => new Uint8Array(piece));
+
+  return datasetOf({ ...arrays, verbatim: new Map(header.verbatim) }, header.fields, columns);
 }

@@ -11,8 +11,9 @@ import { computedOf } from '../snapshot.ts';
 import type { AnalysisApi, SentInput } from './api.ts';
 import type { Analysis, AnalysisRequest } from './contract.ts';
 import type { MadeFeatures } from './kernel.ts';
+import { atOnce } from './location/at-once.ts';
 
-function sent(dataset: Dataset, input: AnalysisRequest['inputs'][number]): SentInput {
+function extract(dataset: Dataset, input: AnalysisRequest['inputs'][number]) {
   const { title, fields = [], where = [], titles } = input;
   const { shapes, attributes } = dataset;
   const columns = fields.map((name) => {
@@ -22,18 +23,28 @@ function sent(dataset: Dataset, input: AnalysisRequest['inputs'][number]): SentI
     return attributes.column(field);
   });
 
+  const kept = where.length > 0 ? passing(dataset, where) : undefined;
+
   return {
     title,
-    arrays: shapes.arrays,
-    kept: where.length > 0 ? passing(dataset, where) : dataset.kept,
-    columns: [...columns, ...(titles ? [titlesOf(dataset, titles.label)] : [])].map((column) =>
-      Array.from({ length: shapes.featureTotal }, (_, feature) => column(feature)),
-    ),
+    shapes: kept ? shapes.only(kept) : shapes,
+    kept: kept ?? dataset.kept,
+    columns: [...columns, ...(titles ? [titlesOf(dataset, titles.label)] : [])],
   };
 }
 
+function sent({ title, shapes, kept, columns }: ReturnType<typeof extract>): SentInput {
+  const valuesOf = (column: Column) =>
+    Array.from({ length: shapes.featureTotal }, (_, feature) => column(feature));
+
+  return { title, arrays: shapes.arrays, kept, columns: columns.map(valuesOf) };
+}
+
 /** A field whose name is taken gets a number. The analysis's own keep theirs, so callers know them. */
-function attributesOf({ origins, columns: own }: MadeFeatures, datasets: Dataset[]): Attributes {
+function attributesOf(
+  { origins, columns: own }: Omit<MadeFeatures, 'shapes'>,
+  datasets: Dataset[],
+): Attributes {
   const taken = new Set(own.map(([name]) => name.toLowerCase()));
   const columns = new Map<string, Column>();
 
@@ -68,14 +79,20 @@ export class Analyst {
     signal: AbortSignal,
     report: (progress: Progress) => void,
   ): Promise<Analysis> {
-    const inputs = datasets.map((dataset, place) => sent(dataset, request.inputs[place]!));
-    const { features, facts, warnings } = await this.withWorker(signal, (worker) =>
-      worker.call((api) => api.run(request.kernel, inputs, request.options, proxy(report))),
-    );
+    const inputs = datasets.map((dataset, place) => extract(dataset, request.inputs[place]!));
+    const { features, facts, warnings } =
+      (await atOnce(request.kernel, inputs, request.options)) ??
+      (await this.withWorker(signal, (worker) =>
+        worker.call((api) =>
+          api.run(request.kernel, inputs.map(sent), request.options, proxy(report)),
+        ),
+      ));
     const computed =
       features &&
       (await computedOf(
-        features.shapes,
+        typeof features.shapes === 'number'
+          ? inputs[features.shapes]!.shapes.arrays
+          : features.shapes,
         attributesOf(features, datasets),
         request.preview,
         signal,

@@ -1,6 +1,7 @@
 /** Puts computed features on the map, as a temporary layer that remembers how it was made. */
 import * as v from 'valibot';
 import type { Computed } from '../../data/analysis/contract.ts';
+import type { FeatureRow } from '../../data/contract.ts';
 import type { Place } from '../../evidence.ts';
 import type { Phrase } from '../../language.ts';
 import type { OptionEdits } from '../../project/line-edits.ts';
@@ -67,16 +68,21 @@ export async function addResultLayer(result: Result, context: ToolContext) {
   const add = (state: ProjectState) =>
     withHeld([{ ...line, held: { ...line.held!, title: unused(title, state) } }], 'top')(state);
   const loading = layerOf(add(store.state), line);
+  const indexes = computed.preview.slice(0, MAX_PLACES).map(({ index }) => index);
+  let features: PromiseSettledResult<FeatureRow>[] = [];
 
-  await preload([loading], context, () =>
-    context.update((state) => withVisibility(loading, true)(add(state))),
-  );
+  // Asked before the layer is shown, or the answers would wait behind the painting of its tiles.
+  await preload([loading], context, async () => {
+    [features] = await Promise.all([
+      layers.read(loading, signal, ({ engine, key, style }) =>
+        Promise.allSettled(indexes.map((index) => engine.feature(key, index, style.label))),
+      ),
+      layers.currentLegend(loading),
+    ]);
+    context.update((state) => withVisibility(loading, true)(add(state)));
+  });
 
   const layer = layerOf(store.state, line);
-  const indexes = computed.preview.slice(0, MAX_PLACES).map(({ index }) => index);
-  const features = await layers.read(layer, signal, ({ engine, key, style }) =>
-    Promise.allSettled(indexes.map((index) => engine.feature(key, index, style.label))),
-  );
   const places = features.flatMap((feature): Place[] => {
     if (feature.status === 'rejected') return [];
 
