@@ -101,7 +101,7 @@ function nested(rings: Ring[]): Polygon[] {
 }
 
 const isConvex = (ring: Ring) =>
-  ring.every((point, at) => side(ring.at(at - 2)!, ring.at(at - 1)!, point) > 0);
+  ring.length > 2 && ring.every((point, at) => side(ring.at(at - 2)!, ring.at(at - 1)!, point) > 0);
 
 export function polygonsOf(rings: Ring[]): Polygon[] {
   const network = rings.length === 1 && isConvex(rings[0]!) ? undefined : noded(rings, true);
