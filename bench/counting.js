@@ -65,7 +65,7 @@ export async function countTrials(name, runs) {
     await add('kasugai', CALLS);
     await add('collect', CALLS);
     // It has no index, and takes seconds.
-    if (target && run === 0) await add('pointsWithinPolygon', 2);
+    if (target && run === 0) await add('pointsWithinPolygon', 1);
   }
   site.close();
 

@@ -1,7 +1,8 @@
 /** Counts `/points.geojson` by `/areas.geojson`. Gives the time of each call, and the counts by id. */
 import { finishDrawing, pause } from './probes.js';
 
-const REST_MS = 500;
+/** Lets the map's idle painting, and the collection of garbage, come to an end. */
+const REST_MS = 2000;
 
 async function repeat(times, work, tidy) {
   const taken = [];

@@ -2,166 +2,95 @@
  * Finds the areas of many points at once. It is the points that are indexed: each polygon's edges are
  * read once, in order, and set against only those of its points that lie level with them.
  */
+import type { Progress } from '../contract.ts';
 import { HALF_TURN, TURN } from './antimeridian.ts';
-import { accumulate, PointGrid } from './point-grid.ts';
-import { crossing, INSIDE, ON_BORDER } from './point-in-polygon.ts';
-import { POLYGON, type ShapeArrays, type Shapes } from './shapes.ts';
+import { Candidates } from './candidates.ts';
+import { PointGrid } from './point-grid.ts';
+import { INSIDE, ON_BORDER } from './point-in-polygon.ts';
+import { POLYGON, type Shapes } from './shapes.ts';
 
-const BANDS_PER_POINT = 2;
-const EDGES_PER_REPORT = 256;
+/** Gathers the points of one feature after another. */
+class Members {
+  private readonly points: Uint32Array;
+  private count = 0;
+  private readonly bordering: number[] = [];
+  /** For each point, 1 more than the last feature that it was settled for. */
+  private readonly stamps: Uint32Array;
+  private readonly hasBorder: Uint8Array;
 
-/** The points within one polygon's bounds, by band of latitude, and where each lies against it. */
-class Candidates {
-  count = 0;
-  readonly ids: Uint32Array;
-  readonly places: Uint8Array;
-  private readonly xs: Float64Array;
-  private readonly ys: Float64Array;
-  private readonly starts: Uint32Array;
-  private south = 0;
-  private bandsPerDegree = 0;
-
-  constructor(
-    private readonly grid: PointGrid,
-    private readonly report: () => void,
-  ) {
-    const { length } = grid.ids;
-
-    this.ids = new Uint32Array(length);
-    this.places = new Uint8Array(length);
-    this.xs = new Float64Array(length);
-    this.ys = new Float64Array(length);
-    this.starts = new Uint32Array(length * BANDS_PER_POINT + 2);
+  constructor(length: number) {
+    this.points = new Uint32Array(length + 1);
+    this.stamps = new Uint32Array(length);
+    this.hasBorder = new Uint8Array(length);
   }
 
-  /** `shift` is added to the polygon's longitudes. */
-  locate(shapes: Shapes, part: number, shift: number): void {
-    const { minX, minY, maxX, maxY } = shapes.partBox(part);
-
-    this.count = this.grid.search({ minX: minX + shift, minY, maxX: maxX + shift, maxY });
-    if (this.count === 0) return;
-
-    this.south = minY;
-    this.bandsPerDegree = maxY > minY ? (this.count * BANDS_PER_POINT) / (maxY - minY) : 0;
-    this.sort(shift);
-
-    const { ringStart, vertexStart } = shapes.arrays;
-    for (let ring = ringStart[part]!; ring < ringStart[part + 1]!; ring++) {
-      this.cross(shapes.arrays, vertexStart[ring]!, vertexStart[ring + 1]!);
-    }
-  }
-
-  /** A hole may stray from the bounds of its outline. */
-  private bandAt(y: number): number {
-    const band = ((y - this.south) * this.bandsPerDegree) | 0;
-
-    return Math.max(0, Math.min(band, this.count * BANDS_PER_POINT));
-  }
-
-  private sort(shift: number): void {
-    const { starts, count } = this;
-    const { xs, ys, ids, found } = this.grid;
-    const length = count * BANDS_PER_POINT + 2;
-
-    starts.fill(0, 0, length);
-    this.places.fill(0, 0, count);
-    for (let at = 0; at < count; at++) starts[this.bandAt(ys[found[at]!]!)]!++;
-    accumulate(starts, length);
+  /** `isOnly`: the feature has no other polygon, so no point can come twice. */
+  add({ ids, places, count }: Candidates, area: number, isOnly: boolean): void {
+    const { points, stamps } = this;
+    let total = this.count;
 
     for (let at = 0; at < count; at++) {
-      const point = found[at]!;
-      const to = --starts[this.bandAt(ys[point]!)]!;
+      const point = ids[at]!;
+      const place = places[at]!;
 
-      this.xs[to] = xs[point]! - shift;
-      this.ys[to] = ys[point]!;
-      this.ids[to] = ids[point]!;
+      if (place >= ON_BORDER) this.bordering.push(point);
+      else if (isOnly || stamps[point] !== area + 1) {
+        points[total] = point;
+        total += place;
+        if (!isOnly && place === INSIDE) stamps[point] = area + 1;
+      }
     }
+    this.count = total;
   }
 
-  private cross({ longitudes, latitudes }: ShapeArrays, first: number, end: number): void {
-    const { xs, ys, starts, places } = this;
-    let x0 = longitudes[first]!;
-    let y0 = latitudes[first]!;
-    let band0 = this.bandAt(y0);
+  finish(area: number): Uint32Array {
+    for (const point of this.bordering.splice(0)) {
+      if (this.stamps[point] === area + 1 || this.hasBorder[point]) continue;
 
-    for (let to = first + 1; to < end; to++) {
-      const x1 = longitudes[to]!;
-      const y1 = latitudes[to]!;
-      const band1 = this.bandAt(y1);
-      const last = starts[Math.max(band0, band1) + 1]!;
-
-      for (let at = starts[Math.min(band0, band1)]!; at < last; at++) {
-        const x = xs[at]!;
-        const y = ys[at]!;
-
-        // Nearly every point is to one side of the edge, and takes no branch that is hard to guess.
-        if ((x0 - x) * (x1 - x) > 0) {
-          places[at]! ^= +(x0 > x) & (+(y0 > y) ^ +(y1 > y));
-        } else {
-          const found = crossing(x0, y0, x1, y1, x, y);
-
-          places[at] = (places[at]! ^ (found & INSIDE)) | (found & ON_BORDER);
-        }
-      }
-      x0 = x1;
-      y0 = y1;
-      band0 = band1;
-      if (to % EDGES_PER_REPORT === 0) this.report();
+      this.hasBorder[point] = 1;
+      this.points[this.count++] = point;
     }
+
+    const all = this.points.subarray(0, this.count);
+
+    this.count = 0;
+
+    return all;
   }
 }
 
 /**
- * Visits each point with every feature that has it inside a polygon, and with the first of those that
- * have it on their border. Longitudes are from -180 to 180. Features come in the order of the file.
+ * Visits each feature with the points that are inside its polygons, and those on its border that are
+ * on no earlier one's. Longitudes are from -180 to 180. The list is valid only during the visit.
  */
 export function pointsInAreas(
   xs: Float64Array,
   ys: Float64Array,
   areas: Shapes,
-  visit: (point: number, area: number) => void,
-  report: (progress: { done: number; total: number }) => void,
+  visit: (area: number, points: Uint32Array) => void,
+  report: (progress: Progress) => void,
 ): void {
   const { partStart, partKinds, partBoxes } = areas.arrays;
-  let done = 0;
-  const tell = () => report({ done, total: areas.featureTotal });
+  let area = 0;
+  const tell = () => report({ done: area, total: areas.featureTotal });
   const candidates = new Candidates(new PointGrid(xs, ys), tell);
-  const { ids, places } = candidates;
-  const lastArea = new Int32Array(xs.length).fill(-1);
-  const hasBorder = new Uint8Array(xs.length);
-  let bordering: number[] = [];
+  const members = new Members(xs.length);
 
-  function visitInside(area: number) {
-    for (let at = 0; at < candidates.count; at++) {
-      const point = ids[at]!;
+  for (; area < areas.featureTotal; area++) {
+    const [first, end] = [partStart[area]!, partStart[area + 1]!];
 
-      if (places[at]! >= ON_BORDER) bordering.push(point);
-      else if (places[at] === INSIDE && lastArea[point] !== area) {
-        lastArea[point] = area;
-        visit(point, area);
-      }
-    }
-  }
-
-  for (let area = 0; area < areas.featureTotal; area++) {
-    for (let part = partStart[area]!; part < partStart[area + 1]!; part++) {
+    for (let part = first; part < end; part++) {
       if (partKinds[part] !== POLYGON || !areas.isPlaced(area)) continue;
 
-      const first = TURN * Math.ceil((-HALF_TURN - partBoxes[part * 4 + 2]!) / TURN);
-      for (let shift = first; partBoxes[part * 4]! + shift <= HALF_TURN; shift += TURN) {
+      const [west, east] = [partBoxes[part * 4]!, partBoxes[part * 4 + 2]!];
+      const least = TURN * Math.ceil((-HALF_TURN - east) / TURN);
+
+      for (let shift = least; west + shift <= HALF_TURN; shift += TURN) {
         candidates.locate(areas, part, shift);
-        visitInside(area);
+        members.add(candidates, area, end - first === 1 && east - west < TURN);
       }
     }
-
-    for (const point of bordering) {
-      if (lastArea[point] === area || hasBorder[point]) continue;
-
-      hasBorder[point] = 1;
-      visit(point, area);
-    }
-    bordering = [];
-    done++;
+    visit(area, members.finish(area));
     tell();
   }
 }

@@ -90,6 +90,7 @@ export async function aggregate(args: AggregateArgs, context: ToolContext) {
         color_by: statistic,
         // Quantiles leave too few classes where most areas have the same small count.
         method: 'natural',
+        palette: 'purples',
         own_style: 'off',
       },
     },

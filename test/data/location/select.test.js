@@ -20,8 +20,8 @@ test('what intersects, is disjoint, is near or is far is what brute force finds'
 
   await check(
     fc.asyncProperty(
-      layersOf(shapes),
-      layersOf(shapes),
+      fc.oneof(layersOf(shapes), layersOf(lattice.singlePoints)),
+      fc.oneof(layersOf(shapes), layersOf(lattice.polygons)),
       origins,
       options,
       async (a, b, origin, options) => {

@@ -100,7 +100,7 @@ function assign(
   for (const { features, xs, ys } of [points, centersOf(shapes, centered)]) {
     if (features.length === 0) continue;
 
-    pointsInAreas(xs, ys, areas, (point, area) => tally.add(features[point]!, area), report);
+    pointsInAreas(xs, ys, areas, (area, found) => tally.addAll(features, found, area), report);
   }
 
   return { total: points.features.length + others.length, rules: [...rules] };

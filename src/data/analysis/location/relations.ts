@@ -1,7 +1,9 @@
 /** Tests of one layer's features against the whole of another. */
+import type { Progress } from '../../contract.ts';
 import { areWithin, Figure } from '../../geometry/between.ts';
-import type { Shapes } from '../../geometry/shapes.ts';
-import { featuresAround, placedOf, pointOf } from './placed.ts';
+import { pointsInAreas } from '../../geometry/points-in-areas.ts';
+import { POLYGON, type Shapes } from '../../geometry/shapes.ts';
+import { featuresAround, placedOf, pointOf, splitPoints } from './placed.ts';
 
 /** The feature of the other layer that one is picked for, and how far away that is. */
 export interface Match {
@@ -28,6 +30,26 @@ export function nearestIn({ shapes, others, isSameLayer }: Pair) {
 
     return found && { other: others.arrays.partFeatures[found.part]!, meters: found.meters };
   };
+}
+
+/** Points against polygons are all located at once. Undefined for other layers. */
+export function pointsAgainstAreas(
+  { shapes, others }: Pair,
+  isDisjoint: boolean,
+  report: (progress: Progress) => void,
+): Matcher | undefined {
+  const { points, others: rest } = splitPoints(shapes);
+  const isAllAreas = others.parts.every((part) => others.arrays.partKinds[part] === POLYGON);
+  if (rest.length > 0 || !isAllAreas) return undefined;
+
+  const homes = new Int32Array(shapes.featureTotal).fill(-1);
+  const visit = (area: number, found: Uint32Array) =>
+    found.forEach((point) => (homes[points.features[point]!] = area));
+
+  pointsInAreas(points.xs, points.ys, others, visit, report);
+
+  return (feature) =>
+    homes[feature]! < 0 === isDisjoint ? { other: homes[feature]!, meters: 0 } : undefined;
 }
 
 export function apartFrom(pair: Pair, meters: number): Matcher {

@@ -4,7 +4,14 @@ import { ShapesBuilder } from '../../geometry/builder.ts';
 import { take } from '../../geometry/take.ts';
 import type { Input, Kernel, MadeFeatures } from '../kernel.ts';
 import { isReportDue, placedOf, pointOf } from './placed.ts';
-import { apartFrom, enclosing, nearestIn, type Matcher, type Pair } from './relations.ts';
+import {
+  apartFrom,
+  enclosing,
+  nearestIn,
+  pointsAgainstAreas,
+  type Matcher,
+  type Pair,
+} from './relations.ts';
 
 export interface SelectOptions {
   relation: 'intersects' | 'disjoint' | 'within' | 'contains';
@@ -64,7 +71,10 @@ export const run: Kernel<SelectOptions, SelectFacts> = async ([input, second], o
   const { shapes } = input!;
   const other = second ?? inputAt(position!);
   const pair = { shapes, others: other.shapes, isSameLayer };
-  const matchOf = await matcherOf(pair, options);
+  const isPlain = !meters && relation !== 'contains';
+  const matchOf =
+    (isPlain && pointsAgainstAreas(pair, relation === 'disjoint', report)) ||
+    (await matcherOf(pair, options));
   const features = placedOf(shapes);
   const picked: number[] = [];
   const distances: number[] = [];

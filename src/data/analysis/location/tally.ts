@@ -46,6 +46,11 @@ export class Tally {
     if (this.column) this.addValue(this.column(feature), area, before === 0);
   }
 
+  /** `places` are in `features`. */
+  addAll(features: Int32Array, places: Uint32Array, area: number): void {
+    for (let at = 0; at < places.length; at++) this.add(features[places[at]!]!, area);
+  }
+
   /** NaN, not 0, where there are features and none of them has a number. */
   sumOf(area: number): number {
     return this.valued[area] === 0 && this.counts[area]! > 0 ? NaN : tidy(this.sums[area]!);
