@@ -14,6 +14,8 @@ import { renderTable, tableOf } from './table.ts';
 export { chartStyles } from './styles.ts';
 export type { OnPick };
 
+const MAX_UNSCROLLED_BARS = 16;
+
 /** The key of one series only names what is measured. */
 function renderKey({ type }: Chart, series: string[]) {
   const sample =
@@ -35,6 +37,7 @@ function renderKey({ type }: Chart, series: string[]) {
 function renderDrawing(chart: Chart, language: Language, picking?: Picking) {
   const text = STRINGS[language];
   const name = text.named(text[chart.type], chart.title);
+  const scrolls = picking && chart.type === 'bar' && chart.rows.length > MAX_UNSCROLLED_BARS;
   const marks =
     chart.type === 'bar'
       ? renderBars(chart, language, picking)
@@ -43,13 +46,14 @@ function renderDrawing(chart: Chart, language: Language, picking?: Picking) {
         : renderHistogram(chart, language, picking);
 
   return html`<div
-    class="chart-drawing chart-of-${chart.type} ${picking?.pressed === undefined ? '' : 'chart-picked'}"
-    role=${picking ? 'toolbar' : 'img'}
-    aria-label=${picking ? name : `${name}${text.separator}${text.seeTable}`}
-    aria-orientation=${picking && chart.type === 'bar' ? 'vertical' : nothing}
-  >
-    ${marks}
-  </div>`;
+      class="chart-drawing chart-of-${chart.type} ${picking?.pressed === undefined ? '' : 'chart-picked'}"
+      role=${picking ? 'toolbar' : 'img'}
+      aria-label=${picking ? name : `${name}${text.separator}${text.seeTable}`}
+      aria-orientation=${picking && chart.type === 'bar' ? 'vertical' : nothing}
+    >
+      ${marks}
+    </div>
+    ${scrolls ? html`<div class="chart-note chart-scrolls">${text.scrolls(chart.rows.length)}</div>` : nothing}`;
 }
 
 function renderOutcome({ outcome }: Picking, language: Language) {

@@ -88,9 +88,17 @@ const bars = css`
     scroll-margin-bottom: 48px;
   }
 
+  .chart-scrolls {
+    display: none;
+  }
+
   /* Many bars would push the answer out of sight. Under a finger, a second scroller is worse. */
   @media screen and (pointer: fine) {
-    .chart-of-bar[role='toolbar'] {
+    .chart-scrolls {
+      display: block;
+    }
+
+    .chart-of-bar:has(+ .chart-scrolls) {
       max-height: 370px;
       margin-inline: -6px;
       padding-inline: 6px;
