@@ -3,7 +3,7 @@ import { KasugaiError } from '../errors.ts';
 import { MAX_RESULT_CHARACTERS, MAX_STEPS, MIN_STEPS } from '../limits.ts';
 import { centerOf, lookingAt, STRAIGHT_DOWN } from '../project/camera.ts';
 import { described, text, wholeNumber } from './arguments.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool, invalidArguments } from './define-tool.ts';
 import { GROUPS, type Group } from './tool.ts';
 
 /** Leaves room for JSON's escapes, which can double a text. */
@@ -56,7 +56,11 @@ export const readResult = defineTool({
   description: 'Read a result that was cut, a page at a time.',
   input: { handle: text, offset: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)), 0) },
   async run({ handle, offset }, { handles }) {
-    const whole = await handles.get(handle).content.text();
+    const { content, format } = handles.get(handle);
+    if (format === 'picture')
+      throw invalidArguments('readResult', [`${handle} is a picture, which only showReport takes`]);
+
+    const whole = await content.text();
     const end = offset + PAGE_CHARACTERS;
 
     return {
