@@ -74,7 +74,9 @@ export function readLayer(line: Declaration, defaults: DefaultStyles, context: L
   const warn = (message: Phrase) => warnings.set(message.en, message);
   const source = layerSource(line, defaults, { ...context, warn });
   const read = new OptionReader(line.options, warn);
-  const updated = read.read(['updated'], A_DATE, toIsoDate);
+  const updated = read.read(['updated'], A_DATE, (text) =>
+    /^(unknown|不明)$/i.test(text) ? null : toIsoDate(text),
+  );
   const coverage = coverageOf(read);
 
   const unapplied = [...line.options.keys()].filter((key) => UNAPPLIED_OPTIONS.has(key));
@@ -98,7 +100,7 @@ export function readLayer(line: Declaration, defaults: DefaultStyles, context: L
     on: line.on,
     filter: line.type === 'sql' ? targetOf(line) : (line.options.get('where') ?? ''),
     warnings: [...warnings.values(), ...(held?.made?.warnings ?? [])],
-    ...(updated && { updated }),
+    ...(updated !== undefined && { updated }),
     ...(coverage && { coverage }),
     ...(held?.made && { made: held.made }),
     ...(held?.aiGenerated && { aiGenerated: true }),

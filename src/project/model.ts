@@ -137,8 +137,8 @@ export interface Layer extends Titled {
   /** Its `where`, or the whole query of an `sql` line. Empty if it has none. */
   filter: string;
   warnings: Phrase[];
-  /** Its `updated=`, in ISO 8601. */
-  updated?: string;
+  /** Its `updated=`, in ISO 8601. Null for `unknown`: its file's date is only that of a copy. */
+  updated?: string | null;
   coverage?: Coverage;
   aiGenerated?: boolean;
   made?: Making;

@@ -9,7 +9,7 @@ export class Citing {
   private readonly noted: Omit<Evidence, 'sources'> = { places: [], findings: [] };
 
   readonly cite = (layer: Layer, modified?: string): void => {
-    this.cited.set(layer.id, { ...layer, updated: layer.updated ?? modified });
+    this.cited.set(layer.id, { updated: modified, ...layer });
   };
 
   readonly note = ({ places = [], findings = [] }: Partial<Omit<Evidence, 'sources'>>): void => {

@@ -48,6 +48,7 @@ export function caveatsOf(layer: Layer, workspace: Workspace) {
 /** The date of the data, never of its download. That of a computed layer is its oldest source's. */
 export function updatedOf(layer: Layer, { layers }: Workspace): string | null {
   const dates = layer.made?.sources.map(({ updated }) => updated);
+  if (layer.updated === null) return null;
   if (!dates) return layer.updated ?? layers.info(layer)?.modified ?? null;
 
   return dates.includes(null) ? null : (dates.sort()[0] ?? null);

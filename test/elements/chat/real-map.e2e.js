@@ -30,6 +30,6 @@ test('with no model and no WebGL, commands and "nearest" answer from the Yaizu d
   assert.match(await say('焼津東小学校はどこ？'), /「焼津東小学校」（避難所）が見つかりました/);
   assert.match(
     await say('市役所本館から一番近い避難所は？'),
-    /「三区コミュニティ防災センター」です。南へ直線距離で 109 m です。\n出典：焼津市オープンデータ/,
+    /「三区コミュニティ防災センター」です。南へ直線距離で 109 m です。\n[^]*対象外：土砂災害。開設状況不明。.*\n出典：焼津市オープンデータ.*更新日不明/,
   );
 });
