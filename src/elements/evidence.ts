@@ -1,6 +1,6 @@
 /** Findings and sources, as the chat and the map both show them. */
 import { css, html, nothing } from 'lit';
-import { CircleHelp, CircleMinus, TriangleAlert } from 'lucide';
+import { CircleHelp, Info, TriangleAlert } from 'lucide';
 import { citationText } from '../citation.ts';
 import type { Citation, Finding } from '../evidence.ts';
 import type { Language } from '../language.ts';
@@ -8,7 +8,7 @@ import { icon } from './icon.ts';
 
 const SOURCES = { en: 'Sources', ja: '出典' };
 /** No tick and no green: being outside an area on a map is not being safe. */
-const TONE_ICONS = { alert: TriangleAlert, plain: CircleMinus, unknown: CircleHelp };
+const TONE_ICONS = { alert: TriangleAlert, plain: Info, unknown: CircleHelp };
 
 export const evidenceStyles = css`
   .findings,

@@ -23,11 +23,12 @@ interface Subset {
 }
 
 function emphasised({ point, line, ...rest }: Symbology): Symbology {
+  // More fill would make an area look like another class of its layer.
   return {
     ...rest,
     point: { ...point, color: COLOR, size: point.size * GROWTH.point, opacity: 1 },
     line: { color: COLOR, width: line.width + GROWTH.line, opacity: 1 },
-    polygon: { fill: COLOR, fillOpacity: 0.3, stroke: COLOR, strokeWidth: 4, strokeOpacity: 1 },
+    polygon: { fill: COLOR, fillOpacity: 0.08, stroke: COLOR, strokeWidth: 4, strokeOpacity: 1 },
     opacity: 1,
     cluster: false,
     hidden: undefined,

@@ -26,7 +26,8 @@ const NEAR_VIEWPORT = '300px';
  * @csspart search - The search box.
  * @csspart toolbar - The buttons that open the panels.
  * @csspart panel - The open panel: layers, legend or basemaps.
- * @csspart popup - The details of the selected feature.
+ * @csspart popup - The details of the selected feature, and the sheet that looks up places and measures.
+ * @csspart report - The dialog of a report.
  * @csspart table - The attribute table.
  * @csspart inspector - The editor of the project's text.
  * @csspart drop - What covers the map while a file is dragged over it.

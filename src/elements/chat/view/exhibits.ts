@@ -3,6 +3,7 @@ import { html } from 'lit';
 import { FileText } from 'lucide';
 import type { Chart } from '../../../chart.ts';
 import type { OnPick } from '../../chart/chart.ts';
+import { pickOutcome } from '../../chart/pick-outcome.ts';
 import { icon } from '../../icon.ts';
 import type { Block, Exchange } from '../exchange.ts';
 import type { Session } from '../session.ts';
@@ -12,14 +13,8 @@ export const loadChart = () => import('./chat-chart.ts');
 
 /** Until its element is defined, or if that fails, the title stands for it. */
 export function renderChatChart(chart: Chart, session: Session) {
-  const onPick: OnPick = async ({ name, args }) => {
-    const { result, caption } = await session.press(name, args);
-    const ended = new Promise((resolve) =>
-      session.link.map?.addEventListener('kasugai-highlight', resolve, { once: true }),
-    );
-
-    return { ...caption, ok: result.ok, ended };
-  };
+  const onPick: OnPick = async ({ name, args }) =>
+    pickOutcome(await session.press(name, args), session.link.map);
 
   loadChart().catch(() => {});
 

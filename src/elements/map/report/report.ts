@@ -4,6 +4,7 @@ import { centerOf, STRAIGHT_DOWN } from '../../../project/camera.ts';
 import { readShareLink, shareBaseOf } from '../../../project/share-link.ts';
 import type { Report } from '../../../tools/analysis/report.ts';
 import { chartStyles, type OnPick } from '../../chart/chart.ts';
+import { pickOutcome } from '../../chart/pick-outcome.ts';
 import type { KasugaiMap } from '../map.ts';
 import { adopt } from '../screen/adopt.ts';
 import type { Session } from '../session.ts';
@@ -49,11 +50,12 @@ export async function openReport(
   };
 
   const showOnMap: OnPick = async (call) => {
-    const { result, caption } = await session.call(call, 'user');
+    const outcome = await session.call(call, 'user');
+    const { result, caption } = outcome;
 
     if (!result.ok && result.error.code !== 'aborted') dialog.fail(caption);
 
-    return { ...caption, ok: result.ok };
+    return pickOutcome(outcome, map);
   };
   const onPick: OnPick = (call) => {
     // Releasing a bar puts nothing on the map.
