@@ -1,5 +1,4 @@
 /** Points counted per polygon: `aggregateByArea` beside Turf. */
-import { isDeepStrictEqual } from 'node:util';
 import { build } from 'esbuild';
 import { launch } from '../test/support/browser.js';
 import { startSite } from '../test/support/site.js';
@@ -64,7 +63,6 @@ export async function countTrials(name, runs) {
   for (let run = 0; run < (target ? runs : 1); run++) {
     await add('kasugai', CALLS);
     await add('collect', CALLS);
-    // It has no index, and takes seconds.
     if (target && run === 0) await add('pointsWithinPolygon', 1);
   }
   site.close();
@@ -109,7 +107,9 @@ export function countChecks(results) {
     const total = Object.values(first.counts).reduce((sum, count) => sum + count);
 
     return {
-      holds: others.every(({ counts }) => isDeepStrictEqual(counts, first.counts)),
+      holds: others.every(({ counts }) =>
+        Object.entries(counts).every(([id, count]) => count === first.counts[id]),
+      ),
       text: `${name}: ${total} points in ${Object.keys(first.counts).length} polygons, against Turf`,
     };
   });
