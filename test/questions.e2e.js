@@ -149,7 +149,6 @@ test('the five questions', async (t) => {
   });
 
   await t.test('how many AEDs are in each district, on the map and as a chart', async () => {
-    await map.call('focusLayer', { name: '自治会区域' });
     const { text, toolCalls } = await ask(QUESTIONS.aeds);
     const { rows, layer } = toolCalls[1].result;
     const charted = await last
@@ -161,6 +160,8 @@ test('the five questions', async (t) => {
     assert.equal(text, '全部で 82 台、最多は大井川東自治会の 8 台です。');
     assert.deepEqual(Object.fromEntries(rows.map(({ title, count }) => [title, count])), AEDS);
     assert.deepEqual(Object.fromEntries(charted.map(([name, count]) => [name, +count])), AEDS);
+
+    assert.ok((await map.call('getCamera')).camera.height > 15_000, 'the whole city is in view');
 
     const globe = control(page, 'globe');
     const coloured = await pixelsOf(globe);

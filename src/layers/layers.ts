@@ -11,9 +11,10 @@ import type { Problem } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import type { NetworkPolicy } from '../network.ts';
 import { vectorSourceOf } from '../project/lookup.ts';
-import type { Basemap, Layer, VectorData } from '../project/model.ts';
+import type { Basemap, Layer, Making, VectorData } from '../project/model.ts';
 import { isVisible, layersOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
+import { editionsOf, outdated } from './computed.ts';
 import type { DataWorker, Stale } from './dataset.ts';
 import { Datasets } from './datasets.ts';
 import { Legends } from './legends.ts';
@@ -97,7 +98,7 @@ export class Layers extends EventTarget {
 
     switch (source.kind) {
       case 'vector':
-        return this.datasets.status(source.data) ?? { status: 'idle' };
+        return this.withAge(item as Layer, this.datasets.status(source.data) ?? { status: 'idle' });
       case 'tiles':
         return this.tiles.status(item.id, source);
       case 'unsupported':
@@ -124,6 +125,11 @@ export class Layers extends EventTarget {
   /** Changes whenever what `read` gives may have. */
   revision(layer: Layer): string | undefined {
     return this.datasets.get(vectorSourceOf(layer).data)?.ready?.key;
+  }
+
+  /** What a layer that is computed from these must remember, to know when they have changed. */
+  editions(layers: readonly Layer[]): Making['editions'] {
+    return editionsOf(layers, this.readyOf);
   }
 
   /** What to frame: the layer's features without any strays, or the box that its line gives its tiles. */
@@ -284,6 +290,15 @@ export class Layers extends EventTarget {
       loads.forEach((load) => waitedFor.add(load));
       await Promise.all(loads.map(({ settledOrSlow }) => settledOrSlow));
     }
+  }
+
+  private readonly readyOf = ({ source }: Layer) =>
+    source.kind === 'vector' ? this.datasets.get(source.data)?.ready : undefined;
+
+  private withAge({ made }: Layer, status: Status): Status {
+    const stale = made && outdated(made, layersOf(this.store.state), this.readyOf);
+
+    return stale && status.status === 'ready' ? { ...status, stale } : status;
   }
 
   private get loads() {

@@ -46,8 +46,8 @@ export interface Making {
   at: string;
   /** As they were then. */
   sources: Citation[];
-  /** The `Last-Modified` that each layer behind it had, by id. */
-  editions: Record<string, string | undefined>;
+  /** What tells the data that each layer behind it had from any later, by id. */
+  editions: Record<string, string>;
   warnings: Phrase[];
 }
 

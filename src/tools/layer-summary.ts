@@ -1,6 +1,6 @@
 import type { Citation } from '../evidence.ts';
 import type { Layer } from '../project/model.ts';
-import { isVisible, layersOf, projectOf, type ProjectState } from '../project/state.ts';
+import { isVisible, projectOf, type ProjectState } from '../project/state.ts';
 import { hazardsOf } from '../shelter.ts';
 import type { Workspace } from './tool.ts';
 
@@ -16,32 +16,18 @@ export function sourceOf({ attribution, aiGenerated }: Layer): string | null {
   return (isHtml ? attribution.replace(/<[^>]*>/g, '').trim() : attribution) || null;
 }
 
-function stalenessOf(layer: Layer, { store, layers }: Workspace): Citation['stale'] {
-  const { made } = layer;
+/** What an answer from this layer leaves out, or may have wrong. */
+export function caveatsOf(layer: Layer, { layers }: Workspace) {
   const status = layers.status(layer);
   const stale = status.status === 'ready' && status.stale;
-  if (stale) return { since: new Date(stale.since).toISOString(), error: stale.problem.en };
-
-  const changed = layersOf(store.state).find((source) => {
-    const [then, now] = [made?.editions[source.id], layers.info(source)?.modified];
-
-    return then && now && then !== now;
-  });
-
-  return (
-    changed && { since: made!.at, error: `"${changed.title}" has changed since this was computed.` }
-  );
-}
-
-/** What an answer from this layer leaves out, or may have wrong. */
-export function caveatsOf(layer: Layer, workspace: Workspace) {
-  const stale = stalenessOf(layer, workspace);
-  const unplaced = workspace.layers.info(layer)?.unplacedCount;
+  const unplaced = layers.info(layer)?.unplacedCount;
 
   return {
     ...(layer.filter && { filter: layer.filter }),
     ...(unplaced ? { unplacedCount: unplaced } : {}),
-    ...(stale && { stale }),
+    ...(stale && {
+      stale: { since: new Date(stale.since).toISOString(), error: stale.problem.en },
+    }),
   };
 }
 

@@ -1,13 +1,10 @@
 /** What `showChart` and `highlightRows` do. */
 import { untilAborted } from '../../abort.ts';
 import { MAX_BARS, type Chart, type Match } from '../../chart.ts';
-import type { Bbox } from '../../data/contract.ts';
 import type { ChartRequest } from '../../data/query/chart.ts';
-import { covers } from '../../ellipsoid.ts';
 import { KasugaiError, problemOf } from '../../errors.ts';
-import { fitting, STRAIGHT_DOWN } from '../../project/camera.ts';
-import { footprintOf } from '../../project/footprint.ts';
 import { citationsOf } from '../layer-summary.ts';
+import { reveal } from '../reveal.ts';
 import type { ToolContext } from '../tool.ts';
 import { computeQuery } from './query-layers.ts';
 
@@ -15,8 +12,6 @@ const CHARTING = { en: 'Making the chart', ja: 'グラフを作成していま�
 const FINDING = { en: 'Finding the features', ja: '該当する場所を探しています' };
 /** Leaves room in a model's result for the summary and the sources. */
 const ROW_CHARACTERS = 4_000;
-/** Seen from this many times as high as they need, features are too small to count as in view. */
-const TOO_FAR = 30;
 
 /** A long line is told by its summary, and a model is sent as many other rows as fit. */
 function figuresOf(chart: Chart, { trusted }: ToolContext) {
@@ -72,18 +67,6 @@ const outdated = () =>
     en: 'A layer or column that this chart was made from is no longer on the map. Computed layers last until the page is reloaded. Make the chart again.',
     ja: 'このグラフの元になったレイヤーや列が見つかりません。計算で作ったレイヤーは、ページを読み込み直すと消えます。グラフを作り直してください。',
   });
-
-/** A footprint tells what is seen only from straight above, north up. */
-async function reveal(bbox: Bbox, context: ToolContext) {
-  const { pose, viewport } = context.display.view;
-  const fitted = fitting(bbox, viewport);
-  const isPlain = Math.round(pose.pitch) === STRAIGHT_DOWN && Math.round(pose.heading) % 360 === 0;
-  const isSeen =
-    isPlain && covers(footprintOf(pose, viewport), bbox) && pose.height < fitted.height * TOO_FAR;
-
-  // The highlight stands, even if the user takes the camera on the way.
-  if (!isSeen) await context.fly(fitted).catch(() => context.signal.throwIfAborted());
-}
 
 /** Each map's latest look-up, which the next one stops, so that the last press wins. */
 const lookUps = new WeakMap<ToolContext['display'], AbortController>();

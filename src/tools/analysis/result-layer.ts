@@ -12,6 +12,7 @@ import { layerOf, preload } from '../admit.ts';
 import { described, text } from '../arguments.ts';
 import { heldLine } from '../held-line.ts';
 import { citationsOf, summarizeWithLegend } from '../layer-summary.ts';
+import { reveal } from '../reveal.ts';
 import type { ToolContext } from '../tool.ts';
 
 /** A place among a result's rows is worth a chip only if few are listed. */
@@ -47,11 +48,7 @@ export async function addResultLayer(result: Result, context: ToolContext) {
   const { computed, from, method, warnings, style } = result;
   const { store, layers, call, signal } = context;
   const sources = citationsOf(from, context);
-  const editions = Object.fromEntries(
-    from.flatMap((layer) =>
-      layer.made ? Object.entries(layer.made.editions) : [[layer.id, layers.info(layer)?.modified]],
-    ),
-  );
+  const editions = layers.editions(from);
   const title = result.title ?? method[context.language()].replaceAll('/', '／');
   const line = heldLine(
     store.ids,
@@ -90,8 +87,11 @@ export async function addResultLayer(result: Result, context: ToolContext) {
 
     return [{ title, latitude, longitude, index, name: layer.id }];
   });
+  const extent = layers.extent(layer);
 
   context.note({ places });
+  // The person who asked expects to see it. A page's script has its own plans for the camera.
+  if (extent && !context.trusted) await reveal(extent, context);
 
   return {
     layer: await summarizeWithLegend(layer, context),

@@ -33,11 +33,11 @@ export function renderReportButton(
   session: Session,
 ) {
   return html`<button
-    class="outlined choice"
+    class="outlined choice report"
     data-ui-bridge="chat-report"
     @click=${() => session.follow(exchange, 'showReport', args)}
   >
-    <span class="status">${icon(FileText)} ${STRINGS[session.language].openReport}</span>
-    <span>${args.title}</span>
+    ${icon(FileText)} <span>${args.title}</span>
+    <small>${STRINGS[session.language].openReport}</small>
   </button>`;
 }

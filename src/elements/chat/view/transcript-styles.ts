@@ -203,6 +203,15 @@ export const transcriptStyles = css`
     text-align: start;
   }
 
+  button.choice.report {
+    flex-wrap: nowrap;
+  }
+
+  .report span {
+    flex: 1;
+    font-weight: 600;
+  }
+
   .choice small,
   .states .off,
   .terms dd {

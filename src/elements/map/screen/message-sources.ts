@@ -74,6 +74,7 @@ function failures(
 function staleness(ui: Ui, layers: Layer[]): Message[] {
   const stale = layers.filter((layer) => stalenessOf(ui, layer));
   const facts = stale.map((layer) => stalenessOf(ui, layer)!);
+  const fetched = stale.filter(({ made }) => !made);
   if (stale.length === 0) return [];
 
   return [
@@ -82,7 +83,8 @@ function staleness(ui: Ui, layers: Layer[]): Message[] {
       kind: 'stale',
       text: ui.text.layersStale(stale.map(({ title }) => title)),
       reason: distinctLines(facts.map(({ age, reason }) => `${age} ${reason}`)),
-      action: retrying(() => stale.map((layer) => retry(ui, layer))),
+      action:
+        fetched.length > 0 ? retrying(() => fetched.map((layer) => retry(ui, layer))) : undefined,
     },
   ];
 }
