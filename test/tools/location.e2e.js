@@ -115,12 +115,12 @@ test('selecting by location and counting by area', async (t) => {
     assert.ok(new Set(result.layer.legend.map(({ color }) => color)).size > 1);
   });
 
-  await t.test('a fine grid gives a model a short result that keeps its totals', async () => {
+  await t.test('a fine grid tells a model where its cells are', async () => {
     const { forModel } = await callAsModel('aggregateByArea', { name: 'Shelters', cellMeters: 50 });
-    const { areaCount, emptyAreaCount, inAreas } = JSON.parse(forModel);
+    const { areaCount, inAreas, rows, indexesIn, layer } = JSON.parse(forModel);
 
-    assert.ok(forModel.length <= 8000 && areaCount > 1500);
-    assert.deepEqual([inAreas, areaCount - emptyAreaCount], [4, 4]);
+    assert.deepEqual([inAreas, areaCount, indexesIn], [4, 4, layer.title]);
+    assert.ok(rows.some(({ longitude }) => Math.abs(longitude - 0.05) < 0.0005));
   });
 
   await t.test('arguments that do not fit together are refused', async () => {

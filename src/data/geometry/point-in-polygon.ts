@@ -1,108 +1,138 @@
 /** Where a position lies against a polygon: exactly, and in a time that hardly grows with its size. */
-import { orient2d } from 'robust-predicates';
 import { TURN } from './antimeridian.ts';
-import { accumulate } from './point-grid.ts';
+import { clamp } from './box.ts';
+import { Bands, crossing, ON_BORDER, OUTSIDE, ringsOf } from './edge-bands.ts';
 import type { ShapeArrays } from './shapes.ts';
 
-export const OUTSIDE = 0;
-export const INSIDE = 1;
-export const ON_BORDER = 2;
+/** A polygon of no more edges than this is not worth an index. */
+const FEW_EDGES = 24;
+const CELLS_PER_EDGE = 10;
+const BANDS_PER_POSITION = 8;
+/** What a cell holds, if not `OUTSIDE` or `INSIDE`. */
+const HAS_EDGE = 2;
+const UNASKED = 3;
 
-const EDGES_PER_BAND = 2;
-/** Bands are made wider where tall edges would be listed in more than this many, on average. */
-const BANDS_PER_EDGE = 3;
-
-/** `INSIDE` if a ray to the east of the position crosses the edge, so that a second undoes it. */
-export function crossing(x0: number, y0: number, x1: number, y1: number, x: number, y: number) {
-  if ((+(x0 < x) & +(x1 < x)) | (+(y0 < y) & +(y1 < y)) | (+(y0 > y) & +(y1 > y))) return OUTSIDE;
-
-  const spans = +(y0 > y) ^ +(y1 > y);
-  if (x0 > x && x1 > x) return spans;
-
-  const side = orient2d(x0, y0, x1, y1, x, y);
-
-  return side === 0 ? ON_BORDER : spans & +(side < 0 === y0 < y1);
+interface Locator {
+  /** By the even-odd rule, as polygons are drawn. The position must be within the bounds. */
+  locate(x: number, y: number): number;
+  /** Tells that so many positions are about to be asked about. */
+  expect?(count: number): void;
 }
 
-/** A polygon's edges, listed by the bands of latitude that they reach. */
-class Bands {
-  private readonly xs: Float64Array;
-  private readonly ys: Float64Array;
-  private readonly south: number;
-  private readonly north: number;
-  private readonly bandsPerDegree: number;
-  private readonly starts: Uint32Array;
-  /** Each by the vertex at which it ends. */
-  private readonly edges: Uint32Array;
+class EveryEdge implements Locator {
+  constructor(
+    private readonly arrays: ShapeArrays,
+    private readonly part: number,
+  ) {}
 
-  constructor(arrays: ShapeArrays, part: number) {
-    const { latitudes: ys, ringStart, vertexStart, partBoxes } = arrays;
-    const rings = vertexStart.subarray(ringStart[part], ringStart[part + 1]! + 1);
-    const edgeTotal = rings.at(-1)! - rings[0]!;
-    let climb = 0;
-
-    this.xs = arrays.longitudes;
-    this.ys = ys;
-    this.south = partBoxes[part * 4 + 1]!;
-    this.north = partBoxes[part * 4 + 3]!;
-    for (let to = rings[0]! + 1; to < rings.at(-1)!; to++) climb += Math.abs(ys[to]! - ys[to - 1]!);
-
-    const height = this.north - this.south;
-    const density = Math.min(1 / EDGES_PER_BAND / height, BANDS_PER_EDGE / climb) * edgeTotal;
-
-    this.bandsPerDegree = Number.isFinite(density) ? density : 0;
-    this.starts = new Uint32Array(this.bandAt(this.north) + 2);
-    this.list(rings);
-    accumulate(this.starts, this.starts.length);
-    this.edges = new Uint32Array(this.starts.at(-1)!);
-    this.list(rings, this.edges);
-  }
-
-  /** By the even-odd rule, as polygons are drawn. The position must be within the bounds. */
   locate(x: number, y: number): number {
-    const { xs, ys, edges, starts } = this;
-    const band = this.bandAt(y);
+    const { longitudes: xs, latitudes: ys, ringStart, vertexStart } = this.arrays;
     let place = OUTSIDE;
 
-    for (let at = starts[band]!, end = starts[band + 1]!; at < end; at++) {
-      const to = edges[at]!;
-      const found = crossing(xs[to - 1]!, ys[to - 1]!, xs[to]!, ys[to]!, x, y);
-      if (found === ON_BORDER) return found;
+    for (let ring = ringStart[this.part]!; ring < ringStart[this.part + 1]!; ring++) {
+      for (let to = vertexStart[ring]! + 1; to < vertexStart[ring + 1]!; to++) {
+        const found = crossing(xs[to - 1]!, ys[to - 1]!, xs[to]!, ys[to]!, x, y);
+        if (found === ON_BORDER) return found;
 
-      place ^= found;
+        place ^= found;
+      }
     }
 
     return place;
   }
+}
 
-  private bandAt(y: number): number {
-    return ((y - this.south) * this.bandsPerDegree) | 0;
+/** A grid over the polygon. Cells that no edge comes near are of a piece, so one answer serves a run of them. */
+class Cells implements Locator {
+  private readonly bands: Bands;
+  private readonly west: number;
+  private readonly south: number;
+  private readonly columnsPerDegree: number;
+  private readonly rowsPerDegree: number;
+  private readonly side: number;
+  private readonly cells: Uint8Array;
+  /** Kept only so that the compiler cannot leave out the reading. */
+  preloaded = 0;
+
+  constructor(arrays: ShapeArrays, part: number) {
+    const { longitudes: xs, latitudes: ys, partBoxes: boxes } = arrays;
+    const rings = ringsOf(arrays, part);
+
+    this.bands = new Bands(arrays, part);
+    this.side = Math.min(
+      Math.ceil(Math.sqrt(CELLS_PER_EDGE * (rings.at(-1)! - rings[0]!))),
+      this.bands.count,
+    );
+    this.west = boxes[part * 4]!;
+    this.south = boxes[part * 4 + 1]!;
+    this.columnsPerDegree = this.side / (boxes[part * 4 + 2]! - this.west || 1);
+    this.rowsPerDegree = this.side / (boxes[part * 4 + 3]! - this.south || 1);
+    this.cells = new Uint8Array(this.side ** 2).fill(UNASKED);
+
+    for (let ring = 1; ring < rings.length; ring++)
+      this.mark(xs, ys, rings[ring - 1]!, rings[ring]!);
   }
 
-  /** Counts each band's edges. Given where to, it writes them, which turns the ends into starts. */
-  private list(rings: Uint32Array, edges?: Uint32Array): void {
-    const { ys, starts, south, north } = this;
+  locate(x: number, y: number): number {
+    const { cells, side } = this;
+    const start = this.rowAt(y) * side;
+    const cell = start + this.columnAt(x);
+    const known = cells[cell]!;
+    if (known < HAS_EDGE) return known;
 
-    for (let ring = 1; ring < rings.length; ring++) {
-      for (let to = rings[ring - 1]! + 1; to < rings[ring]!; to++) {
-        const first = this.bandAt(Math.min(north, Math.max(south, Math.min(ys[to - 1]!, ys[to]!))));
-        const last = this.bandAt(Math.max(south, Math.min(north, Math.max(ys[to - 1]!, ys[to]!))));
+    const place = this.bands.locate(x, y);
+    if (known === HAS_EDGE) return place;
 
-        for (let band = first; band <= last; band++) {
-          if (edges) edges[--starts[band]!] = to;
-          else starts[band]!++;
-        }
+    for (let at = cell; at < start + side && cells[at] === UNASKED; at++) cells[at] = place;
+    for (let at = cell - 1; at >= start && cells[at] === UNASKED; at--) cells[at] = place;
+
+    return place;
+  }
+
+  /** Memory that is read in order arrives several times faster than when each position jumps to its own. */
+  expect(count: number): void {
+    if (count * BANDS_PER_POSITION > this.bands.count) this.preloaded = this.bands.preload();
+  }
+
+  private columnAt(x: number): number {
+    return clamp((x - this.west) * this.columnsPerDegree, 0, this.side - 1) | 0;
+  }
+
+  private rowAt(y: number): number {
+    return clamp((y - this.south) * this.rowsPerDegree, 0, this.side - 1) | 0;
+  }
+
+  /** Every cell in the bounds of an edge, so that no rounding can miss one that it passes through. */
+  private mark(xs: Float64Array, ys: Float64Array, first: number, end: number): void {
+    const { cells, side } = this;
+    let [column0, row0] = [this.columnAt(xs[first]!), this.rowAt(ys[first]!)];
+
+    for (let to = first; to < end; to++) {
+      const column1 = this.columnAt(xs[to]!);
+      const row1 = this.rowAt(ys[to]!);
+      const east = Math.max(column0, column1);
+
+      for (let row = Math.min(row0, row1); row <= Math.max(row0, row1); row++) {
+        for (let at = Math.min(column0, column1); at <= east; at++)
+          cells[row * side + at] = HAS_EDGE;
       }
+      column0 = column1;
+      row0 = row1;
     }
   }
 }
 
-const known = new WeakMap<ShapeArrays, Map<number, Bands>>();
+const indexes = new WeakMap<ShapeArrays, Map<number, Cells>>();
 
-export function bandsOf(arrays: ShapeArrays, part: number): Bands {
-  const byPart = known.get(arrays) ?? known.set(arrays, new Map()).get(arrays)!;
+/** A polygon's index is built when it is first asked about, and lasts as long as its layer's shapes. */
+export function locatorOf(arrays: ShapeArrays, part: number): Locator {
+  const { ringStart, vertexStart } = arrays;
+  const vertexCount = vertexStart[ringStart[part + 1]!]! - vertexStart[ringStart[part]!]!;
+  if (vertexCount <= FEW_EDGES) return new EveryEdge(arrays, part);
 
-  return byPart.get(part) ?? byPart.set(part, new Bands(arrays, part)).get(part)!;
+  const byPart = indexes.get(arrays) ?? indexes.set(arrays, new Map()).get(arrays)!;
+
+  return byPart.get(part) ?? byPart.set(part, new Cells(arrays, part)).get(part)!;
 }
 
 /** Whether a position is inside a polygon or on its border, in any copy of the world. */
@@ -112,7 +142,7 @@ export function polygonCovers(arrays: ShapeArrays, part: number, longitude: numb
 
   const first = longitude + TURN * Math.ceil((boxes[part * 4]! - longitude) / TURN);
   for (let x = first; x <= boxes[part * 4 + 2]!; x += TURN) {
-    if (bandsOf(arrays, part).locate(x, y) !== OUTSIDE) return true;
+    if (locatorOf(arrays, part).locate(x, y) !== OUTSIDE) return true;
   }
 
   return false;

@@ -1,13 +1,13 @@
-/**
- * Finds the areas of many points at once. It is the points that are indexed: each polygon's edges are
- * read once, in order, and set against only those of its points that lie level with them.
- */
+/** Finds the areas of many points at once. */
 import type { Progress } from '../contract.ts';
 import { HALF_TURN, TURN } from './antimeridian.ts';
-import { Candidates } from './candidates.ts';
-import { PointGrid } from './point-grid.ts';
-import { INSIDE, ON_BORDER } from './point-in-polygon.ts';
+import { INSIDE, ON_BORDER } from './edge-bands.ts';
+import type { PointGrid } from './point-grid.ts';
+import { locatorOf } from './point-in-polygon.ts';
 import { POLYGON, type Shapes } from './shapes.ts';
+
+const POINTS_PER_REPORT = 1024;
+const AREAS_PER_REPORT = 16;
 
 /** Gathers the points of one feature after another. */
 class Members {
@@ -18,22 +18,37 @@ class Members {
   private readonly stamps: Uint32Array;
   private readonly hasBorder: Uint8Array;
 
-  constructor(length: number) {
+  constructor(
+    private readonly grid: PointGrid,
+    private readonly report: () => void,
+  ) {
+    const { length } = grid.ids;
+
     this.points = new Uint32Array(length + 1);
     this.stamps = new Uint32Array(length);
     this.hasBorder = new Uint8Array(length);
   }
 
-  /** `isOnly`: the feature has no other polygon, so no point can come twice. */
-  add({ ids, places, count }: Candidates, area: number, isOnly: boolean): void {
-    const { points, stamps } = this;
+  /** `shift` is added to the polygon's longitudes. `isOnly`: no point can come twice for its feature. */
+  add(areas: Shapes, part: number, shift: number, isOnly: boolean): void {
+    const { points, stamps, grid } = this;
+    const { xs, ys, ids, found } = grid;
+    const { minX, minY, maxX, maxY } = areas.partBox(part);
+    const count = grid.search({ minX: minX + shift, minY, maxX: maxX + shift, maxY });
+    if (count === 0) return;
+
+    const area = areas.arrays.partFeatures[part]!;
+    const locator = locatorOf(areas.arrays, part);
     let total = this.count;
 
+    locator.expect?.(count);
     for (let at = 0; at < count; at++) {
-      const point = ids[at]!;
-      const place = places[at]!;
+      const sorted = found[at]!;
+      const point = ids[sorted]!;
+      const place = locator.locate(xs[sorted]! - shift, ys[sorted]!);
 
-      if (place >= ON_BORDER) this.bordering.push(point);
+      if (at % POINTS_PER_REPORT === POINTS_PER_REPORT - 1) this.report();
+      if (place === ON_BORDER) this.bordering.push(point);
       else if (isOnly || stamps[point] !== area + 1) {
         points[total] = point;
         total += place;
@@ -64,8 +79,7 @@ class Members {
  * on no earlier one's. Longitudes are from -180 to 180. The list is valid only during the visit.
  */
 export function pointsInAreas(
-  xs: Float64Array,
-  ys: Float64Array,
+  grid: PointGrid,
   areas: Shapes,
   visit: (area: number, points: Uint32Array) => void,
   report: (progress: Progress) => void,
@@ -73,8 +87,7 @@ export function pointsInAreas(
   const { partStart, partKinds, partBoxes } = areas.arrays;
   let area = 0;
   const tell = () => report({ done: area, total: areas.featureTotal });
-  const candidates = new Candidates(new PointGrid(xs, ys), tell);
-  const members = new Members(xs.length);
+  const members = new Members(grid, tell);
 
   for (; area < areas.featureTotal; area++) {
     const [first, end] = [partStart[area]!, partStart[area + 1]!];
@@ -86,11 +99,10 @@ export function pointsInAreas(
       const least = TURN * Math.ceil((-HALF_TURN - east) / TURN);
 
       for (let shift = least; west + shift <= HALF_TURN; shift += TURN) {
-        candidates.locate(areas, part, shift);
-        members.add(candidates, area, end - first === 1 && east - west < TURN);
+        members.add(areas, part, shift, end - first === 1 && east - west < TURN);
       }
     }
     visit(area, members.finish(area));
-    tell();
+    if (area % AREAS_PER_REPORT === 0) tell();
   }
 }

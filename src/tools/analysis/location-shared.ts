@@ -39,6 +39,7 @@ export function listed({ layer, rows, rowCount }: Added, fields: string[]) {
     ...(rows.length < rowCount && {
       more: `Only the first ${rows.length} of ${rowCount} rows are here. queryLayers reads all of the new layer.`,
     }),
+    indexesIn: layer.title,
     rows: rows.map(({ index, title, properties }) => ({
       index,
       ...(title && { title }),

@@ -74,7 +74,7 @@ export const aggregateByArea = defineTool({
   input: Aggregate,
   run: async (args, context) => (await import('./location-aggregate.ts')).aggregate(args, context),
   caption: ({ total, areaCount }) => ({
-    en: `Counted ${total} features by ${areaCount} areas`,
+    en: `Counted ${total} features in ${areaCount} areas`,
     ja: `${total} 件を ${areaCount} の区域ごとに集計しました`,
   }),
 });

@@ -221,8 +221,22 @@ test('a grid over the whole world loses no point and counts none twice', async (
   assert.equal(facts.inNoArea, 0);
 });
 
+test('a fine grid over places far apart has only their cells, each with its centre', async () => {
+  const places = layer(point(139.7, 35.7), point(142.2, 27.1));
+  const { features } = await analysis('aggregate', [places], { cellMeters: 100 });
+  const near = ({ properties: { longitude, latitude, count } }) => [
+    ...[longitude, latitude].map((degrees) => degrees.toFixed(2)),
+    count,
+  ];
+
+  assert.deepEqual(features.map(near), [
+    ['142.20', '27.10', 1],
+    ['139.70', '35.70', 1],
+  ]);
+});
+
 test('too many cells are refused, with a size that would do', () =>
   assert.rejects(
-    analysis('aggregate', [layer(point(138, 35), point(139, 36))], { cellMeters: 10 }),
+    analysis('aggregate', [layer(line([138, 35], [139, 36]))], { cellMeters: 10 }),
     problem('tooLarge', /Use 500 m or more/),
   ));

@@ -1,4 +1,5 @@
 /** Counts, sums and averages the features of a layer by the polygons of another, or by a grid. */
+import { wrapLongitude } from '../../../ellipsoid.ts';
 import { KasugaiError } from '../../../errors.ts';
 import type { Phrase } from '../../../language.ts';
 import type { Progress } from '../../contract.ts';
@@ -11,6 +12,8 @@ import type { Input, Kernel, MadeFeatures } from '../kernel.ts';
 import { gridOver } from './grid.ts';
 import { centersOf, featuresAround, placedOf, splitPoints } from './placed.ts';
 import { Tally } from './tally.ts';
+
+const CENTER_DECIMALS = 6;
 
 type Rule = 'point' | 'center' | 'intersects';
 
@@ -97,13 +100,37 @@ function assign(
     return rule === 'center';
   });
 
-  for (const { features, xs, ys } of [points, centersOf(shapes, centered)]) {
+  for (const { features, grid } of [points, centersOf(shapes, centered)]) {
     if (features.length === 0) continue;
 
-    pointsInAreas(xs, ys, areas, (area, found) => tally.addAll(features, found, area), report);
+    pointsInAreas(grid, areas, (area, found) => tally.addAll(features, found, area), report);
   }
 
   return { total: points.features.length + others.length, rules: [...rules] };
+}
+
+/** A grid keeps only the cells that have something in them, each with its centre. */
+function occupied(
+  grid: Shapes,
+  counts: Uint32Array,
+  columns: MadeFeatures['columns'],
+): MadeFeatures {
+  const cells = placedOf(grid, (cell) => counts[cell]! > 0);
+  const boxes = Array.from(cells, (cell) => grid.partBox(cell));
+  const rounded = (degrees: number) => Number(degrees.toFixed(CENTER_DECIMALS));
+
+  return {
+    shapes: take(grid.arrays, cells),
+    origins: [],
+    columns: [
+      ['latitude', boxes.map(({ minY, maxY }) => rounded((minY + maxY) / 2))],
+      ['longitude', boxes.map(({ minX, maxX }) => rounded(wrapLongitude((minX + maxX) / 2)))],
+      ...columns.map(([name, values]): [string, unknown[]] => [
+        name,
+        Array.from(cells, (cell) => values[cell]),
+      ]),
+    ],
+  };
 }
 
 export const run: Kernel<AggregateOptions, AggregateFacts> = ([input, by], options, report) => {
@@ -127,16 +154,19 @@ export const run: Kernel<AggregateOptions, AggregateFacts> = ([input, by], optio
     );
   }
 
-  const features = { shapes: areas.arrays, origins: by ? [undefined, origins] : [], columns };
+  const features = by
+    ? { shapes: areas.arrays, origins: [undefined, origins], columns }
+    : occupied(areas, counts, columns);
+  const areaCount = features.shapes.isMulti.length;
 
   return {
-    features: counts.length > 0 ? features : undefined,
+    features: areaCount > 0 ? features : undefined,
     facts: {
       total,
       inNoArea: total - tally.inAreas,
       inSeveralAreas: tally.inSeveral,
-      areaCount: counts.length,
-      emptyAreaCount: counts.filter((count) => count === 0).length,
+      areaCount,
+      emptyAreaCount: by ? counts.filter((count) => count === 0).length : 0,
       ...(column && { values: { numbers, blank, notNumbers } }),
       rules,
     },

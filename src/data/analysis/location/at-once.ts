@@ -7,7 +7,7 @@ import type { AggregateOptions } from './aggregate.ts';
 
 const MAX_POINTS = 250_000;
 const MAX_AREA_VERTICES = 1_000_000;
-const BUDGET_MS = 100;
+const BUDGET_MS = 250;
 
 class OutOfTime extends Error {}
 

@@ -2,10 +2,11 @@
  * Cells of one size in metres. Rows are counted from the equator and columns from a whole meridian,
  * so the grids of two layers in one town coincide. Each row has its own width in degrees.
  */
+import { bisectLeft, bisectRight } from 'd3-array';
 import geographiclib from 'geographiclib-geodesic';
 import { toVector } from '../../../ellipsoid.ts';
 import { KasugaiError } from '../../../errors.ts';
-import { boxOf, HALF_TURN, POLE } from '../../geometry/antimeridian.ts';
+import { boxOf, HALF_TURN, POLE, TURN } from '../../geometry/antimeridian.ts';
 import { clamp, type Box } from '../../geometry/box.ts';
 import { ShapesBuilder } from '../../geometry/builder.ts';
 import { metersApart } from '../../geometry/geodesic.ts';
@@ -59,40 +60,67 @@ function tooMany(box: Box, meters: number): KasugaiError {
   });
 }
 
-/** Covers the bounds of `over`, from south to north and from west to east. */
+interface Row {
+  south: number;
+  north: number;
+  /** Of a cell, in degrees. */
+  width: number;
+  columns: Set<number>;
+}
+
+function rowsOver(box: Box, meters: number): Row[] {
+  const { first, count } = stepsOver(northing(box.minY), northing(box.maxY), meters);
+  if (count > MAX_CELLS) throw tooMany(box, meters);
+
+  const edges = Array.from({ length: count + 1 }, (_, row) => latitudeAt((first + row) * meters));
+
+  return edges.slice(1).map((north, row) => {
+    const south = edges[row]!;
+    const width = Math.min(meters / metersPerDegree((south + north) / 2), MAX_CELL_DEGREES);
+
+    return { south, north, width, columns: new Set() };
+  });
+}
+
+/** The cells that the bounds of a part of `over` reach, from south to north and from west to east. */
 export function gridOver(over: Shapes, meters: number): Shapes {
   const builder = new ShapesBuilder();
   if (over.parts.length === 0) return builder.finish();
 
   const box = boxOf(over.bbox());
   const meridian = Math.round((box.minX + box.maxX) / 2);
-  const [west, east] = [box.minX - meridian, box.maxX - meridian];
-  const rows = stepsOver(northing(box.minY), northing(box.maxY), meters);
-  const layout: { south: number; north: number; sides: number[] }[] = [];
+  // A grid round the whole world must not overlap itself.
+  const seam = Math.min(box.minX - meridian, Math.max(box.maxX - meridian - TURN, -HALF_TURN));
+  const rows = rowsOver(box, meters);
+  const [souths, norths] = [rows.map(({ south }) => south), rows.map(({ north }) => north)];
   let total = 0;
 
-  if (rows.count > MAX_CELLS) throw tooMany(box, meters);
-  for (let row = rows.first; row < rows.first + rows.count; row++) {
-    const south = layout.at(-1)?.north ?? latitudeAt(row * meters);
-    const north = latitudeAt((row + 1) * meters);
-    const size = Math.min(meters / metersPerDegree((south + north) / 2), MAX_CELL_DEGREES);
-    const { first, count } = stepsOver(west, east, size);
-    if ((total += count) > MAX_CELLS) throw tooMany(box, meters);
+  function reach({ width, columns }: Row, west: number, east: number) {
+    if (west > seam + TURN || east < seam) return;
 
-    // A grid round the whole world must not overlap itself.
-    const seam = Math.min(west, Math.max(east - 2 * HALF_TURN, -HALF_TURN));
-    const sideAt = (column: number) => meridian + clamp(column * size, seam, seam + 2 * HALF_TURN);
+    const { first, count } = stepsOver(Math.max(west, seam), Math.min(east, seam + TURN), width);
 
-    layout.push({
-      south,
-      north,
-      sides: Array.from({ length: count + 1 }, (_, at) => sideAt(first + at)),
-    });
+    for (let column = first; column < first + count; column++) {
+      if (!columns.has(column) && ++total > MAX_CELLS) throw tooMany(box, meters);
+      columns.add(column);
+    }
   }
 
-  for (const { south, north, sides } of layout) {
-    sides.slice(1).forEach((right, at) => {
-      const left = sides[at]!;
+  for (const part of over.parts) {
+    const { minX, minY, maxX, maxY } = over.partBox(part);
+
+    for (let row = bisectLeft(norths, minY), end = bisectRight(souths, maxY); row < end; row++) {
+      for (let shift = -TURN - meridian; shift <= TURN - meridian; shift += TURN) {
+        reach(rows[row]!, minX + shift, maxX + shift);
+      }
+    }
+  }
+
+  for (const { south, north, width, columns } of rows) {
+    const sideAt = (column: number) => meridian + clamp(column * width, seam, seam + TURN);
+
+    for (const column of Float64Array.from(columns).sort()) {
+      const [left, right] = [sideAt(column), sideAt(column + 1)];
       const corners = [
         [left, south],
         [right, south],
@@ -102,7 +130,7 @@ export function gridOver(over: Shapes, meters: number): Shapes {
       ];
 
       if (left < right && south < north) builder.add({ type: 'Polygon', coordinates: [corners] });
-    });
+    }
   }
 
   return builder.finish();

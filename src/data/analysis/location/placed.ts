@@ -1,4 +1,5 @@
 import { anchorOf } from '../../geometry/anchor.ts';
+import { PointGrid } from '../../geometry/point-grid.ts';
 import type { Shapes } from '../../geometry/shapes.ts';
 
 /** Progress is reported after so many points. A larger feature is reported by itself. */
@@ -43,19 +44,18 @@ export function featuresAround(shapes: Shapes, feature: number, others: Shapes):
 /** Features that each stand at one position. */
 export interface Points {
   features: Int32Array;
-  xs: Float64Array;
-  ys: Float64Array;
+  /** Its ids are places in `features`. */
+  grid: PointGrid;
 }
 
-/** The placed features that are single points, and the rest. */
-export function splitPoints(shapes: Shapes): { points: Points; others: number[] } {
+function split(shapes: Shapes): { points: Points; others: number[] } {
   const { longitudes, latitudes } = shapes.arrays;
   const features = placedOf(shapes);
   const others: number[] = [];
 
   // As many vertices as features: they are all points, and need no copying.
   if (features.length === longitudes.length && features.length === shapes.featureTotal) {
-    return { points: { features, xs: longitudes, ys: latitudes }, others };
+    return { points: { features, grid: new PointGrid(longitudes, latitudes) }, others };
   }
 
   const [xs, ys] = [new Float64Array(features.length), new Float64Array(features.length)];
@@ -76,11 +76,17 @@ export function splitPoints(shapes: Shapes): { points: Points; others: number[] 
   return {
     points: {
       features: features.subarray(0, count),
-      xs: xs.subarray(0, count),
-      ys: ys.subarray(0, count),
+      grid: new PointGrid(xs.subarray(0, count), ys.subarray(0, count)),
     },
     others,
   };
+}
+
+const splits = new WeakMap<Shapes, ReturnType<typeof split>>();
+
+/** The placed features that are single points, with an index that lasts, and the rest. */
+export function splitPoints(shapes: Shapes) {
+  return splits.get(shapes) ?? splits.set(shapes, split(shapes)).get(shapes)!;
 }
 
 /** A position on each feature: where its label goes. */
@@ -89,7 +95,9 @@ export function centersOf(shapes: Shapes, features: number[]): Points {
 
   return {
     features: Int32Array.from(features),
-    xs: Float64Array.from(centers, ({ longitude }) => longitude),
-    ys: Float64Array.from(centers, ({ latitude }) => latitude),
+    grid: new PointGrid(
+      Float64Array.from(centers, ({ longitude }) => longitude),
+      Float64Array.from(centers, ({ latitude }) => latitude),
+    ),
   };
 }

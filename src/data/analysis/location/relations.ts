@@ -46,7 +46,7 @@ export function pointsAgainstAreas(
   const visit = (area: number, found: Uint32Array) =>
     found.forEach((point) => (homes[points.features[point]!] = area));
 
-  pointsInAreas(points.xs, points.ys, others, visit, report);
+  pointsInAreas(points.grid, others, visit, report);
 
   return (feature) =>
     homes[feature]! < 0 === isDisjoint ? { other: homes[feature]!, meters: 0 } : undefined;

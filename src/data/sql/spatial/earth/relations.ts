@@ -3,7 +3,8 @@ import { chord } from '../../../../ellipsoid.ts';
 import { POLE, TURN } from '../../../geometry/antimeridian.ts';
 import { areWithin, metersBetween } from '../../../geometry/between.ts';
 import { chordWithin, metersApart } from '../../../geometry/geodesic.ts';
-import { bandsOf, INSIDE, polygonCovers } from '../../../geometry/point-in-polygon.ts';
+import { INSIDE } from '../../../geometry/edge-bands.ts';
+import { locatorOf, polygonCovers } from '../../../geometry/point-in-polygon.ts';
 import { POLYGON } from '../../../geometry/shapes.ts';
 import type { Figure } from '../../engine/figure.ts';
 import { routine, type Routine } from '../../functions/routine.ts';
@@ -39,7 +40,7 @@ function placeIn(area: Figure, point: Figure): Place | undefined {
     if (!polygonCovers(arrays, part, longitude, latitude)) continue;
 
     const x = longitude + TURN * Math.ceil((arrays.partBoxes[part * 4]! - longitude) / TURN);
-    if (bandsOf(arrays, part).locate(x, latitude) === INSIDE) return 'inside';
+    if (locatorOf(arrays, part).locate(x, latitude) === INSIDE) return 'inside';
     place = 'border';
   }
 

@@ -1,0 +1,66 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { INSIDE, ON_BORDER, OUTSIDE } from '../../../src/data/geometry/edge-bands.ts';
+import { locatorOf } from '../../../src/data/geometry/point-in-polygon.ts';
+import { polygon } from '../support.js';
+import { shapesOf } from './lattice.js';
+
+const SIZE = 40;
+
+/** By halves and whole numbers alone, so nothing is rounded. */
+function bruteForce(rings, x, y) {
+  let isInside = false;
+
+  for (const ring of rings) {
+    for (const [from, [x1, y1]] of ring.slice(1).entries()) {
+      const [x0, y0] = ring[from];
+      const side = (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0);
+
+      if (side === 0 && (x0 - x) * (x1 - x) <= 0 && (y0 - y) * (y1 - y) <= 0) return ON_BORDER;
+      if (y0 > y !== y1 > y && side > 0 === y1 > y0) isInside = !isInside;
+    }
+  }
+
+  return isInside ? INSIDE : OUTSIDE;
+}
+
+/** A ragged circle, which often touches or crosses itself. */
+const ringOf = (least, most) =>
+  fc
+    .array(fc.integer({ min: least, max: most }), { minLength: 30, maxLength: 150, size: 'max' })
+    .map((radii) => {
+      const ring = radii.map((radius, at) => {
+        const angle = (2 * Math.PI * at) / radii.length;
+
+        return [Math.cos(angle), Math.sin(angle)].map((share) =>
+          Math.round(SIZE / 2 + radius * share),
+        );
+      });
+
+      return [...ring, ring[0]];
+    });
+
+test("a polygon's index agrees with brute force everywhere, whatever it was asked before", () => {
+  const rings = fc.tuple(
+    fc.oneof(ringOf(18, 20), ringOf(5, 20)),
+    fc.array(ringOf(2, 5), { maxLength: 1 }),
+  );
+
+  fc.assert(
+    fc.property(rings, fc.boolean(), ([outline, holes], isBackwards) => {
+      const { arrays } = shapesOf(polygon(outline, ...holes));
+      const [west, south, east, north] = arrays.partBoxes;
+      const locator = locatorOf(arrays, 0);
+
+      for (let y = south; y <= north; y += 0.5) {
+        for (let step = 0; step <= east - west; step += 0.5) {
+          const x = isBackwards ? east - step : west + step;
+
+          assert.equal(locator.locate(x, y), bruteForce([outline, ...holes], x, y), `${x}, ${y}`);
+        }
+      }
+    }),
+    { seed: 4, numRuns: 20 },
+  );
+});
