@@ -292,7 +292,7 @@ test('a colour keeps its meaning through filters and updates', async (t) => {
   const [newStates, newSizes] = await legends();
   assert.deepEqual(newStates.slice(0, 2), states);
   assert.equal(newStates[2][0], 'closed');
-  assert.deepEqual(newSizes, [sizes[0], ['1 – 4', sizes[1][1]]]);
+  assert.deepEqual(newSizes, [sizes[0], ['2 – 4', sizes[1][1]]]);
 });
 
 test("undoing the assistant's turn takes its options out of a line that the user has edited since", async (t) => {

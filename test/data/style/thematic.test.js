@@ -17,16 +17,16 @@ const classes = async (...stated) =>
 test('each method gives its own breaks', async () => {
   const values = [1, 2, 3, 4, 5, 6, 50, 51, 100];
 
-  assert.deepEqual(await classes(values, { classes: 3 }), ['1 – 3: 3', '3 – 6: 3', '6 – 100: 3']);
+  assert.deepEqual(await classes(values, { classes: 3 }), ['1 – 3: 3', '4 – 6: 3', '7 – 100: 3']);
   assert.deepEqual(await classes(values, { classes: 3, method: 'equal' }), [
     '1 – 34: 6',
-    '34 – 67: 2',
-    '67 – 100: 1',
+    '35 – 67: 2',
+    '68 – 100: 1',
   ]);
   assert.deepEqual(await classes(values, { classes: 3, method: 'natural' }), [
     '1 – 6: 6',
-    '6 – 51: 2',
-    '51 – 100: 1',
+    '7 – 51: 2',
+    '52 – 100: 1',
   ]);
   assert.deepEqual(await classes([10, 9, 10], { method: 'categories' }), ['9: 1', '10: 2']);
 });
@@ -38,7 +38,7 @@ test('numbers may be text, and what is no number has a class of its own', async 
     opened.legend().map(({ label, count }) => [label, count]),
     [
       ['3 – 4', 2],
-      ['4 – 20,000', 2],
+      ['5 – 20,000', 2],
       ['No value', 2],
     ],
   );
@@ -67,7 +67,7 @@ test('text and codes are categories, of which the rare ones are joined', async (
 test('classes follow the filter, and an empty result is no error', async () => {
   assert.deepEqual(await classes([1, 2, 300], { classes: 2 }, { where: 'v < 10' }), [
     '1: 1',
-    '1 – 2: 1',
+    '2: 1',
   ]);
   assert.deepEqual(await classes([1], { method: 'natural' }, { where: 'v < 0' }), []);
 });
@@ -118,7 +118,7 @@ test('colour and size may follow two fields, and either class hides a feature', 
 
   assert.deepEqual(
     legend().map(({ label }) => label),
-    ['even', 'odd', 'v: 1', 'v: 1 – 2', 'v: 2 – 3', 'v: 3 – 4'],
+    ['even', 'odd', 'v: 1', 'v: 2', 'v: 3', 'v: 4'],
   );
   assert.ok(radii.every((radius, at) => at === 0 || radius > radii[at - 1]));
   assert.deepEqual([indices([]), indices(['odd', 'v: 1'])], [[0, 1, 2, 3], [2]]);

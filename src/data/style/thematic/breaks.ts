@@ -36,7 +36,7 @@ export function breaksOf(sorted: Float64Array, method: Method, count: number): n
 }
 
 /** Bounds as text, with as few digits as tell them apart. */
-export function boundLabels(bounds: number[]): string[] {
+function boundLabels(bounds: number[]): string[] {
   for (let digits = 3; ; digits++) {
     const format = new Intl.NumberFormat('en', {
       maximumSignificantDigits: digits,
@@ -49,4 +49,13 @@ export function boundLabels(bounds: number[]): string[] {
 
     if (digits === DIGITS || new Set(labels).size === new Set(bounds).size) return labels;
   }
+}
+
+/** A label for each class between the bounds. Of whole numbers, no two classes name the same one. */
+export function rangeLabels(bounds: number[], areWhole: boolean): string[] {
+  const step = areWhole && bounds.every(Number.isInteger) ? 1 : 0;
+  const ends = bounds.slice(1).flatMap((to, at) => [bounds[at]! + (at > 0 ? step : 0), to]);
+  const labels = boundLabels(ends);
+
+  return bounds.slice(1).map((_, at) => [...new Set(labels.slice(2 * at, 2 * at + 2))].join(' – '));
 }

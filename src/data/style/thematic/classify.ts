@@ -8,7 +8,7 @@ import { naturalOrder } from '../../query/natural-order.ts';
 import { excerpt, isEmpty, numberOf, textOf } from '../../values.ts';
 import { placedIn } from '../groups.ts';
 import { OTHER, type StyleClass } from '../renderer.ts';
-import { boundLabels, breaksOf, type Method } from './breaks.ts';
+import { breaksOf, rangeLabels, type Method } from './breaks.ts';
 
 const DEFAULT_RANGES = 5;
 const DEFAULT_CATEGORIES = 14;
@@ -182,10 +182,7 @@ export function classify(
   schemes.set(id, { bounds: limits });
 
   const breaks = limits.slice(1);
-  const bounds = boundLabels(limits);
-  const ranked = breaks.map((_, at) => ({
-    label: [...new Set(bounds.slice(at, at + 2))].join(' – '),
-  }));
+  const ranked = rangeLabels(limits, numbers.every(Number.isInteger)).map((label) => ({ label }));
   const noValue = numbers.length < features.length ? { ...NO_VALUE } : undefined;
   const column = attributes.column(field);
   const words = filled - numbers.length;
