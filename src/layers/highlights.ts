@@ -4,7 +4,7 @@ import { isVisible, layersOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import type { Layers } from './layers.ts';
 
-const COLOR = '#d6007e';
+export const HIGHLIGHT_COLOR = '#d6007e';
 /** Highlighted features are larger as well, for those who cannot tell the colour. */
 const GROWTH = { point: 1.25, line: 3 };
 
@@ -26,9 +26,15 @@ function emphasised({ point, line, ...rest }: Symbology): Symbology {
   // More fill would make an area look like another class of its layer.
   return {
     ...rest,
-    point: { ...point, color: COLOR, size: point.size * GROWTH.point, opacity: 1 },
-    line: { color: COLOR, width: line.width + GROWTH.line, opacity: 1 },
-    polygon: { fill: COLOR, fillOpacity: 0.08, stroke: COLOR, strokeWidth: 4, strokeOpacity: 1 },
+    point: { ...point, color: HIGHLIGHT_COLOR, size: point.size * GROWTH.point, opacity: 1 },
+    line: { color: HIGHLIGHT_COLOR, width: line.width + GROWTH.line, opacity: 1 },
+    polygon: {
+      fill: HIGHLIGHT_COLOR,
+      fillOpacity: 0.08,
+      stroke: HIGHLIGHT_COLOR,
+      strokeWidth: 4,
+      strokeOpacity: 1,
+    },
     opacity: 1,
     cluster: false,
     hidden: undefined,

@@ -18,6 +18,9 @@ const MAX_BRIEF_TEXT = 300;
 /** About 10 cm. */
 const POINT_DECIMALS = 6;
 
+/** It needs the SQL parser. */
+const origins = () => import('./geometry-origin.ts');
+
 type Table = TableNames & { dataset: Dataset; label?: string };
 
 export interface QueryRequest {
@@ -38,7 +41,7 @@ export interface QueryAnswer {
     /** Those that are on the map. */
     places: (Position & { title: string; index: number })[];
   };
-  made?: { computed: Computed; warnings: Dataset['warnings'] };
+  made?: { computed: Computed; warnings: Dataset['warnings']; isFromLayers: boolean };
 }
 
 function tooLong(): KasugaiError {
@@ -118,7 +121,7 @@ function featuresOf(table: SqlTable, rows: Properties[], layers: Table[]): Query
   return { layer, indexes, places };
 }
 
-async function layerOf(table: SqlTable, signal: AbortSignal): Promise<QueryAnswer['made']> {
+async function layerOf(table: SqlTable, signal: AbortSignal) {
   const { shapes, attributes, warnings } = await featuresOfTable(table);
   // A column of addresses is enough for a file, but here the geometry was forgotten.
   if (shapes.partTotal === 0 && table.geometryFields.length === 0) throw noGeometry(table.fields);
@@ -145,11 +148,13 @@ export async function answerQuery(
   const rows = rowsOf(table, request);
   if (mustFit && rows.length < table.total) throw tooLong();
 
+  const made = request.asLayer && table.total > 0 ? await layerOf(table, signal) : undefined;
+
   return {
     columns: table.fields,
     rows,
     rowCount: table.total,
     features: featuresOf(table, rows, layers),
-    made: request.asLayer && table.total > 0 ? await layerOf(table, signal) : undefined,
+    made: made && { ...made, isFromLayers: (await origins()).isFromLayers(sql, layers, table) },
   };
 }
