@@ -132,3 +132,25 @@ test("a layer's table has the rows that its filter keeps, with or without a posi
     [[4]],
   );
 });
+
+test('polygons are cut and joined on the grid, and those that only touch share a border', async () => {
+  const box = (west, east) => `ST_MakeEnvelope(${west}, 35, ${east}, 35.01)`;
+  const whole = await valueOf('ST_Area(@area)');
+
+  await assertNear(
+    whole / 2,
+    1,
+    `ST_Area(ST_Intersection(@area, ${box(138.005, 138.02)}))`,
+    `ST_Area(ST_Difference(@area, ${box(138.005, 138.02)}))`,
+    `ST_Area(ST_Union(@area, ${box(138.005, 138.015)})) / 3`,
+  );
+  await assertNear(1109.4, 0.1, `ST_Length(ST_Intersection(@area, ${box(138.01, 138.02)}))`);
+  await assertNear(
+    912.8,
+    0.1,
+    "ST_Length(ST_Intersection(@area, 'LINESTRING(137.99 35.005, 138.02 35.005)'::geometry))",
+  );
+  assert.equal(await valueOf(`ST_IsEmpty(ST_Intersection(@area, ${box(139, 140)}))`), true);
+  // A gap far narrower than the grid's step is none.
+  assert.equal(await valueOf(`ST_NGeometries(ST_Union(@area, ${box(138.01 + 1e-12, 138.02)}))`), 1);
+});

@@ -3,6 +3,7 @@ import { measurable, type Figure } from '../engine/figure.ts';
 import { library, type Library } from '../functions/routine.ts';
 import { CONSTRUCTORS } from './constructors.ts';
 import { EARTH_OPERATIONS } from './earth/operations.ts';
+import { EARTH_OVERLAYS } from './earth/overlays.ts';
 import { EARTH_METRIC } from './earth/metric.ts';
 import { EARTH_RELATIONS } from './earth/relations.ts';
 import { SYSTEMS } from './earth/systems.ts';
@@ -84,6 +85,7 @@ export const EARTH: Spatial = {
     SYSTEMS,
     EARTH_RELATIONS,
     EARTH_OPERATIONS,
+    EARTH_OVERLAYS,
   ),
   isDistance: (name) => /^st_distance(sphere|spheroid)?$/i.test(name),
   indexOf: indexer(EARTH_METRIC, EARTH_METRIC),

@@ -7,8 +7,8 @@ import { buffer } from '../../../jts/buffer.ts';
 import { figureOf, type Figure } from '../../engine/figure.ts';
 import { routine, type Routine } from '../../functions/routine.ts';
 import { lacking } from '../../problems.ts';
-import { checkSegments, ofGroup, OPERATIONS, together, unite } from '../operations.ts';
-import { forgiving, onEarth, placed, repaired } from './placed.ts';
+import { checkSegments, ofGroup, OPERATIONS, together } from '../operations.ts';
+import { forgiving, mending, onEarth, placed, repaired } from './placed.ts';
 import { inEitherOrder } from './relations.ts';
 
 function measures(name: string, measure: (figure: Figure) => number) {
@@ -29,12 +29,6 @@ function area(figure: Figure): number {
   return earthArea(flaws.length > 0 ? geometryOfPieces(pieces) : figure.geometry);
 }
 
-function mending(meaning: Routine): Routine {
-  const operate = forgiving((figures) => meaning.run(...(figures as never[])));
-
-  return { ...meaning, run: (...figures: Figure[]) => operate(figures) };
-}
-
 /** The tolerance is in metres from north to south, and so somewhat less from east to west. */
 function simplifying(meaning: Routine): Routine {
   const simplify = meaning.run as (figure: Figure, tolerance: number) => Figure;
@@ -50,7 +44,6 @@ function simplifying(meaning: Routine): Routine {
 }
 
 const CENTROID = mending(OPERATIONS.st_centroid);
-const UNION = ofGroup('union', forgiving(unite));
 
 export const EARTH_OPERATIONS = {
   ...measures('st_area', area),
@@ -83,10 +76,6 @@ export const EARTH_OPERATIONS = {
   st_pointonsurface: mending(OPERATIONS.st_pointonsurface),
   st_envelope: mending(OPERATIONS.st_envelope),
   st_convexhull: mending(OPERATIONS.st_convexhull),
-  st_intersection: mending(OPERATIONS.st_intersection),
-  st_difference: mending(OPERATIONS.st_difference),
-  st_union: { ...mending(OPERATIONS.st_union), ofGroup: UNION },
-  st_union_agg: UNION,
   st_collect: ofGroup('collect', together),
   st_extent: OPERATIONS['st_envelope_agg st_extent_agg'],
 };

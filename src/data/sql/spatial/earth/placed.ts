@@ -4,6 +4,7 @@ import { ShapesBuilder } from '../../../geometry/builder.ts';
 import { Shapes, type ShapeArrays } from '../../../geometry/shapes.ts';
 import { mended } from '../../../jts/mend.ts';
 import { figureOf, type Figure } from '../../engine/figure.ts';
+import type { Routine } from '../../functions/routine.ts';
 import { invalid } from '../../problems.ts';
 import { perFigure } from '../jts.ts';
 
@@ -50,4 +51,10 @@ export function forgiving<Result>(operate: (figures: Figure[]) => Result) {
       return operate(figures.map(repaired));
     }
   };
+}
+
+export function mending(meaning: Routine): Routine {
+  const operate = forgiving((figures) => meaning.run(...(figures as never[])));
+
+  return { ...meaning, run: (...figures: Figure[]) => operate(figures) };
 }
