@@ -20,6 +20,8 @@ function tableOf(columns) {
   return {
     fields: Object.keys(columns),
     geometryFields: Object.keys(columns).filter((name) => name === 'geometry'),
+    keyFields: [],
+    warnings: [],
     rowCount: Object.values(columns)[0].length,
     column: (name) => (row) => columns[name][row],
     featuresOf: (row) => [[row]],
@@ -247,4 +249,23 @@ test('a bar finds its features through GROUP BY and joins, by its label', async 
     await behind('SELECT name, people FROM areas', east, { column: 'people', value: 20 }),
     [[2], []],
   );
+});
+
+test('a lone row of figures has a bar for each column, which finds that row', () => {
+  const totals = { p: [420_736], h: ['182039'] };
+  const { x, rows } = plotted('bar', totals);
+  const layer = { dataset: { shapes: { isPlaced: () => true } } };
+  const grouped = plot({ ...tableOf(totals), keyFields: ['p'] }, { type: 'bar', title: 'T' });
+
+  assert.deepEqual(rows, [
+    { label: 'p', values: [420_736] },
+    { label: 'h', values: [182_039] },
+  ]);
+  assert.deepEqual(
+    [...featuresBehind(tableOf(totals), [{ column: x, label: 'h' }], [layer])[0]],
+    [0],
+  );
+  assert.equal(grouped.chart.x, 'p');
+  assert.equal(plotted('bar', totals, { x: 'p' }).rows.length, 1);
+  assert.equal(plotted('bar', { ward: ['01'], n: [5] }).x, 'ward');
 });

@@ -15,6 +15,9 @@ export interface Choice {
 export const COLUMN = { en: 'column', ja: '列' };
 const MAX_LABEL_LENGTH = 200;
 const SAMPLE_SIZE = 1_000;
+const CODE = /^0\d/;
+/** Numbers in such a column name the row. */
+const LABEL_NAME = /^(year|month|day|hour|id|code|年度?|月)$|(コード|番号)$/i;
 
 export const unplottable = (en: string, ja: string) =>
   new KasugaiError('invalidArguments', { en, ja });
@@ -72,6 +75,27 @@ export function unreadNotes(table: SqlTable, name: string): Phrase[] {
   };
 
   return count > 0 ? [note] : [];
+}
+
+/** The columns of a lone row that holds figures and nothing to label them with. Else none. */
+export function totalsOf(table: SqlTable, { type, x, y }: Choice): string[] {
+  if (type !== 'bar' || table.rowCount !== 1 || x !== undefined) return [];
+
+  const plain = table.fields.filter((name) => !table.geometryFields.includes(name));
+  const isFigure = (name: string) => {
+    const cell = table.column(name)(0);
+
+    return (
+      !table.keyFields.includes(name) &&
+      !LABEL_NAME.test(name) &&
+      (isEmpty(cell) || (figureOf(cell) !== null && !CODE.test(textOf(cell))))
+    );
+  };
+  if (plain.length < 2 || !plain.every(isFigure)) return [];
+
+  const names = y ? [...new Set(y.map((name) => findName(COLUMN, name, plain)))] : plain;
+
+  return names.length > 1 ? names : [];
 }
 
 /** `x` and the series. A histogram has no series: `x` is what it counts by. */

@@ -13,6 +13,7 @@ import {
   counted,
   figureOf,
   labelOf,
+  totalsOf,
   unreadNotes,
   type Choice,
 } from './chart-columns.ts';
@@ -31,6 +32,8 @@ export interface Plot {
   summary: object;
   /** The query's other columns. */
   unplotted: string[];
+  /** The query's. The chart's notes have them too. */
+  warnings: Phrase[];
 }
 
 /** Rows with no value count in nothing. */
@@ -80,10 +83,41 @@ const leftOut = (total: number): Phrase => ({
   ja: `${counted(total)} 件のうち先頭の ${MAX_BARS} 件を表示しています（${counted(total - MAX_BARS)} 件は省略）。`,
 });
 
+/** A bar for each of a lone row's columns. */
+function plotTotals(table: SqlTable, names: string[], { title }: ChartRequest) {
+  const x = labelOf(names.join(' / '));
+  const y = title === x ? `${title}_1` : title;
+  const turned: SqlTable = {
+    ...table,
+    rowCount: names.length,
+    column: (field) => (row) => (field === y ? table.column(names[row]!)(0) : names[row]),
+  };
+
+  return {
+    ...plotRows(turned, { type: 'bar', title }, { x, series: [y] }),
+    rowCount: 1,
+    unplotted: table.fields.filter((name) => !names.includes(name)),
+  };
+}
+
 export function plot(table: SqlTable, request: ChartRequest): Plot {
+  const { warnings } = table;
+  const totals = totalsOf(table, request);
+  const { chart, ...facts } =
+    totals.length > 0
+      ? plotTotals(table, totals, request)
+      : plotRows(table, request, chooseColumns(table, request));
+
+  return { ...facts, warnings, chart: { ...chart, notes: [...chart.notes, ...warnings] } };
+}
+
+function plotRows(
+  table: SqlTable,
+  request: ChartRequest,
+  { x, series }: { x: string; series: string[] },
+): Omit<Plot, 'warnings'> {
   const { rowCount } = table;
   const { type, title } = request;
-  const { x, series } = chooseColumns(table, request);
   const common = { title, x, sources: [] };
   const facts = {
     rowCount,
@@ -141,11 +175,19 @@ export function featuresBehind(
   matches: Match[],
   layers: { dataset: Dataset }[],
 ): Uint32Array[] {
-  const tests = matches.map((match) => {
-    const column = table.column(findName(COLUMN, match.column, table.fields));
+  // The bar of a lone row's column stands for that row.
+  const isTotal = (match: Match) =>
+    table.rowCount === 1 &&
+    !table.fields.includes(match.column) &&
+    'label' in match &&
+    table.fields.some((name) => labelOf(name) === match.label);
+  const tests = matches
+    .filter((match) => !isTotal(match))
+    .map((match) => {
+      const column = table.column(findName(COLUMN, match.column, table.fields));
 
-    return (row: number) => passes(column(row), match);
-  });
+      return (row: number) => passes(column(row), match);
+    });
   const found = layers.map(() => new Set<number>());
 
   for (let row = 0; row < table.rowCount; row++) {

@@ -34,6 +34,7 @@ export interface QueryAnswer {
   rows: Properties[];
   /** With the rows that were left out. */
   rowCount: number;
+  warnings: SqlTable['warnings'];
   /** Set if the rows are few, and each stands for one feature of a layer. */
   features?: {
     layer: number;
@@ -108,6 +109,10 @@ function featuresOf(table: SqlTable, rows: Properties[], layers: Table[]): Query
 
     return { layer, indexes, titleOf, isNamed, shapes: dataset.shapes };
   });
+
+  // A table of statistics may have the same titles as the layer that it is joined to.
+  candidates.sort((a, b) => Math.sign(b.shapes.partTotal) - Math.sign(a.shapes.partTotal));
+
   const best =
     candidates.find(({ isNamed }) => isNamed) ??
     candidates.find(({ indexes }) => new Set(indexes).size === rows.length);
@@ -154,6 +159,7 @@ export async function answerQuery(
     columns: table.fields,
     rows,
     rowCount: table.total,
+    warnings: table.warnings,
     features: featuresOf(table, rows, layers),
     made: made && { ...made, isFromLayers: (await origins()).isFromLayers(sql, layers, table) },
   };

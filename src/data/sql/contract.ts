@@ -1,4 +1,5 @@
 import type { Problem } from '../../errors.ts';
+import type { Phrase } from '../../language.ts';
 import type { Column } from '../attributes.ts';
 import type { Bbox } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
@@ -29,6 +30,10 @@ export interface SqlTable {
   fields: string[];
   /** Those of the fields whose values are GeoJSON geometries. */
   geometryFields: string[];
+  /** Those of the fields that the outermost SELECT groups by. */
+  keyFields: string[];
+  /** Of cells that the query could not read as it needed them. */
+  warnings: Phrase[];
   /** The rows that can be read. */
   rowCount: number;
   /** With those past `limit`. */

@@ -52,6 +52,8 @@ export interface Origin {
 export interface ResultColumn {
   name: string;
   values: Packed;
+  /** The rows are grouped by it. */
+  isKey?: boolean;
   /** If set, the values are not copied: each is a geometry's handle, or a row of the origin. */
   refersTo?: 'geometry' | Origin;
 }
@@ -65,6 +67,8 @@ export interface Rows {
   traces: { layer: number; values: Packed }[];
   /** The geometries of the negative handles. */
   computed: Map<number, Geometry>;
+  /** By column, a few of the texts that were taken for NULL. */
+  unread: Map<string, Set<string>>;
 }
 
 export interface QueryApi {

@@ -1,11 +1,24 @@
 /** Reads the rows that the query worker returns. */
+import type { Phrase } from '../../language.ts';
 import type { Column } from '../attributes.ts';
 import type { Dataset } from '../dataset.ts';
 import { geometryOf } from '../geometry/to-geojson.ts';
+import { excerpt } from '../values.ts';
 import type { SqlTable } from './contract.ts';
 import { featureOfHandle, SEVERAL, type ResultColumn, type Rows } from './job.ts';
 import { unpack } from './packed.ts';
 import { columnOf } from './supply.ts';
+
+const MAX_WARNINGS = 3;
+
+function unreadWarning([column, texts]: [string, Set<string>]): Phrase {
+  const [name, examples] = [excerpt(column), [...texts].map(excerpt)];
+
+  return {
+    en: `Some cells of "${name}" could not be read as a number, date or time, and count as blank: "${examples.join('", "')}".`,
+    ja: `「${name}」のうち、数値や日時として読めない値は空欄として扱いました（例：${examples.join('、')}）。`,
+  };
+}
 
 function valuesOf(
   { values, refersTo }: ResultColumn,
@@ -47,6 +60,8 @@ export function tableOf(rows: Rows, sources: Map<number, Dataset>, layerCount = 
   return {
     fields: [...values.keys()],
     geometryFields: columns.flatMap(({ name, refersTo }) => (refersTo === 'geometry' ? name : [])),
+    keyFields: columns.flatMap(({ name, isKey }) => (isKey ? name : [])),
+    warnings: [...rows.unread].slice(0, MAX_WARNINGS).map(unreadWarning),
     rowCount,
     total,
     column: (field) => values.get(field) ?? (() => undefined),

@@ -49,8 +49,9 @@ function rowsOf(
     }
   });
 
-  const columns = outputs.map(({ name, type, origin }, column) => ({
+  const columns = outputs.map(({ name, type, origin, isKey }, column) => ({
     name,
+    isKey,
     values: packers[column]!.finish(),
     refersTo: type === 'geometry' ? type : origin,
   }));
@@ -64,6 +65,7 @@ function rowsOf(
       values: packers[outputs.length + place]!.finish(),
     })),
     computed,
+    unread: program.unread,
   };
 }
 

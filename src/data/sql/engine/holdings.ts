@@ -5,10 +5,13 @@ import { momentIn } from '../moments.ts';
 import { FALSE, NUMBER, TEXT, TRUE, unpack, type Packed } from '../packed.ts';
 import { numberIn, type Scalar } from '../scalars.ts';
 import { ANY, BOOLEAN, DOUBLE, INTEGER, type Kind, type Read } from '../translate/term.ts';
+import { spelledKind } from './spelling.ts';
 
 export interface HeldColumn {
   kind: Kind;
   read: Read;
+  /** Its kind in a query over layers, once one has asked. */
+  layerKind?: Kind;
 }
 
 /** Readers keep an integer as its digits if a number would lose some. */
@@ -55,6 +58,13 @@ function typed(packed: Packed): HeldColumn {
   if (isLong) return { kind: INTEGER, read: (row) => numberIn(read(row)) };
 
   return { kind: hasNumbers ? ANY : { type: 'text', spells: spellingOf(everyText) }, read };
+}
+
+export function layerKindOf(column: HeldColumn, rowCount: number): Kind {
+  const { kind, read } = column;
+  const mayBeSpelled = /text|any/.test(kind.type) && (kind.spells ?? 'words') === 'words';
+
+  return (column.layerKind ??= (mayBeSpelled && spelledKind(kind, read, rowCount)) || kind);
 }
 
 export class Holdings {

@@ -86,6 +86,8 @@ export function readCall(cursor: Cursor, read: Read, readPart: Read): Call {
       readWorded(cursor, name.toLowerCase(), read, readPart) ?? readArguments(cursor, name, read),
   );
 
+  if (cursor.take('WITHIN', 'GROUP'))
+    throw lacking('WITHIN GROUP', "quantile_cont(x, 0.5) / string_agg(x, ', ' ORDER BY x)");
   if (cursor.key(1) === '(' && cursor.take('FILTER')) {
     found.filter = cursor.enclosed(() => {
       cursor.take('WHERE');

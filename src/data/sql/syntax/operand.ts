@@ -100,7 +100,7 @@ export function readOperand(cursor: Cursor, read: Read, readPart: Read): Express
     return { kind: 'exists', query: cursor.enclosed(() => cursor.readQuery(cursor)) };
   if (opens && /^(TRY_)?CAST$/.test(key)) return readCast(cursor, read);
   if (opens && /^(ANY|ALL|SOME)$/.test(key)) throw lacking(`${key} (…)`, 'IN (…) / EXISTS (…)');
-  if (/^(DATE|TIMESTAMP)$/.test(key) && following?.kind === 'string') {
+  if (/^(DATE|TIME|TIMESTAMP)$/.test(key) && following?.kind === 'string') {
     return {
       kind: 'cast',
       ...readType(cursor),

@@ -77,7 +77,10 @@ function readSource(cursor: Cursor): Source {
     return { kind: 'files', files, ...readNaming(cursor) };
   }
 
-  if (isCall) throw lacking(`FROM ${cursor.name()}(…)`, "FROM 'file' / read_csv('file')");
+  if (isCall && cursor.key() === 'LATERAL')
+    throw lacking('LATERAL', 'SELECT (SELECT b.x FROM b WHERE … ORDER BY … LIMIT 1) FROM a');
+  if (isCall)
+    throw lacking(`FROM ${cursor.name()}(…)`, `FROM "layer" (queryLayers) / FROM 'file' (sql:)`);
   if (!cursor.isAtName()) throw cursor.unexpected();
 
   return { kind: 'named', name: cursor.name(), ...readNaming(cursor) };

@@ -16,6 +16,11 @@ type Translate = (scope: Scope, expression: Expression) => Term;
 const CHARACTERS_PER_SLIP = 5;
 /** What the lazily loaded library may hold. */
 const SPATIAL_NAME = /^(st_|[:$]|(geometry_type|geography|x|y)$)/;
+/** Aggregates that we lack, and what does their job. */
+const SUBSTITUTES: [RegExp, string][] = [
+  [/^(list|array_agg|jsonb?_agg)$/i, "string_agg(x, ', ')"],
+  [/^(percentile(_cont|_disc)?|quantile(_disc)?|approx_quantile)$/i, 'quantile_cont(x, 0.5)'],
+];
 
 export function orderingSql(
   scope: Scope,
@@ -33,6 +38,9 @@ export function keySql({ sql }: Term): string {
 }
 
 function unknown(name: string, known: string[]): KasugaiError {
+  const [, instead] = SUBSTITUTES.find(([names]) => names.test(name)) ?? [];
+  if (instead) return lacking(`${name}()`, instead);
+
   const shown = excerpt(name);
   const nearest = closest(shown.toLowerCase(), known);
   const refusal = lacking(/^[$@]/.test(name) ? name : `${name}()`);

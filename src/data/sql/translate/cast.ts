@@ -1,10 +1,10 @@
-import { momentIn, printMoment } from '../moments.ts';
+import { clockIn, momentIn, printMoment } from '../moments.ts';
 import { lacking, unconvertible } from '../problems.ts';
 import { numberIn, round, truthIn, type Scalar } from '../scalars.ts';
 import type { Expression } from '../syntax/tree.ts';
 import { isMoment, mismatch, toText } from './convert.ts';
 import type { Program } from './program.ts';
-import { BOOLEAN, DOUBLE, INTEGER, type Kind, type Term } from './term.ts';
+import { BOOLEAN, DOUBLE, INTEGER, TIME, type Kind, type Term } from './term.ts';
 
 type Cast = Extract<Expression, { kind: 'cast' }>;
 /** Gives null for a value that does not fit. */
@@ -67,6 +67,7 @@ function targetOf({ type, sizes }: Cast, from: Kind): Target {
   // A single-precision FLOAT would move a position by a metre.
   if (/^(DOUBLE|FLOAT[48]?|REAL)$/.test(type)) return numeric(DOUBLE, Number);
   if (/^BOOL(EAN)?$/.test(type)) return [BOOLEAN, truthIn];
+  if (type === 'TIME') return [TIME, (value) => clockIn(String(value))];
   if (!/^(DATE|DATETIME|TIMESTAMP)$/.test(type)) throw lacking(`CAST(… AS ${type})`);
 
   const moment = type === 'DATE' ? 'date' : 'timestamp';
@@ -79,7 +80,7 @@ export function cast(program: Program, form: Cast, term: Term): Term {
     return { ...toText(program, term), spells: undefined };
 
   const [returns, fit] = targetOf(form, term);
-  if (term.type === 'geometry' || (isMoment(term) && !isMoment(returns)))
+  if (term.type === 'geometry' || (isMoment(term) && !isMoment(returns) && returns !== TIME))
     throw mismatch(term, returns.type);
 
   const run = ([value]: Scalar[]) => {

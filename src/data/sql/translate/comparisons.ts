@@ -1,6 +1,7 @@
-import { momentIn } from '../moments.ts';
+import { isEmpty } from '../../values.ts';
+import { clockIn, momentIn } from '../moments.ts';
 import { compare, numberIn, type Scalar } from '../scalars.ts';
-import { convert, isMoment, toKey } from './convert.ts';
+import { convert, isMoment, toKey, toNumber, toTime } from './convert.ts';
 import type { Program } from './program.ts';
 import { ANY, BOOLEAN, INTEGER, isLiteral, listed, native, type Term, type Type } from './term.ts';
 
@@ -23,8 +24,46 @@ function typeToCompare(terms: Term[], isQgis: boolean): Type {
   return !isQgis && known.some(spellsMoments) && known.every(isDateText) ? 'timestamp' : 'text';
 }
 
+/** Equal if they spell the same, and what spells nothing is equal to its own text. */
+function asKeys(program: Program, terms: Term[], name: string, parse: (text: string) => Scalar) {
+  const run = ([value]: Scalar[]) => parse(String(value)) ?? value!;
+
+  return terms.map((term) => program.apply({ name, returns: ANY, isHarmless: true, run }, [term]));
+}
+
+/** Undefined unless one of the texts is a column of numbers or of times. */
+function bySpelling(program: Program, terms: Term[], isOrder: boolean): Term[] | undefined {
+  const has = (wanted: Term['spells']) => terms.some(({ spells }) => spells === wanted);
+  const literals = terms.filter(isLiteral).map((term) => term.read(0));
+
+  if (has('time') && terms.every(({ type }) => /text|any|timestamp|null/.test(type))) {
+    return isOrder && !literals.some(isEmpty)
+      ? terms.map((term) => toTime(program, term))
+      : asKeys(program, terms, 'time key', clockIn);
+  }
+  if (!has('number') || !terms.every(({ type }) => /text|any|null/.test(type))) return undefined;
+
+  if (isOrder) {
+    const areNumbers =
+      terms.every(({ spells = 'number' }) => spells === 'number') &&
+      literals.every((value) => numberIn(value) !== null);
+
+    return areNumbers ? terms.map((term) => toNumber(program, term)) : undefined;
+  }
+
+  // Codes match by their text. So do a subquery's columns, which SQLite could not index as keys.
+  const areMeasures = terms.every(
+    (term) => isLiteral(term) || (term.spells === 'number' && (term.scan ?? literals.length > 0)),
+  );
+
+  return areMeasures ? asKeys(program, terms, 'number key', numberIn) : undefined;
+}
+
 /** The terms in a form that SQLite compares rightly; undefined if only the values can tell. */
-export function comparable(program: Program, terms: Term[]): Term[] | undefined {
+export function comparable(program: Program, terms: Term[], isOrder = false): Term[] | undefined {
+  const spelled = bySpelling(program, terms, isOrder);
+  if (spelled) return spelled;
+
   const type = typeToCompare(terms, program.isQgis);
   if (type === 'any') return undefined;
 
@@ -33,7 +72,7 @@ export function comparable(program: Program, terms: Term[]): Term[] | undefined 
 
 /** `operator` is one of SQLite's, or IS. */
 export function comparison(program: Program, operator: string, left: Term, right: Term): Term {
-  const terms = comparable(program, [left, right]);
+  const terms = comparable(program, [left, right], /^[<>]=?$/.test(operator));
   if (terms) return native(BOOLEAN, terms.map(({ sql }) => sql).join(` ${operator} `));
 
   const run = ([a = null, b = null]: Scalar[]) =>

@@ -1,6 +1,6 @@
 /** The conversions that happen without CAST. */
-import { excerpt } from '../../values.ts';
-import { momentIn, printMoment } from '../moments.ts';
+import { excerpt, isEmpty } from '../../values.ts';
+import { clockIn, momentIn, momentOfTime, printMoment } from '../moments.ts';
 import { invalid, unconvertible } from '../problems.ts';
 import { numberIn, printDouble, truthIn, type Scalar } from '../scalars.ts';
 import type { Program } from './program.ts';
@@ -13,6 +13,7 @@ import {
   isLiteral,
   kindOf,
   TEXT,
+  TIME,
   type Kind,
   type Term,
   type Type,
@@ -34,6 +35,12 @@ const QGIS_DIGITS = 15;
 export function mismatch({ name, type }: Term, wanted: Type): Error {
   const [found, needed] = [TYPE_NAMES[type], TYPE_NAMES[wanted]];
   const shown = name && excerpt(name);
+  if (type === 'text' && wanted === 'geometry') {
+    return invalid(
+      `${shown ? `Column "${shown}"` : 'An expression'} is text, but a geometry is needed there. Use the geometry column, or ST_GeomFromText('POINT(lon lat)').`,
+      `${shown ? `列「${shown}」` : '式'}は文字列ですが、ここには図形が必要です。図形の列か、ST_GeomFromText('POINT(経度 緯度)') を使ってください。`,
+    );
+  }
 
   return invalid(
     `${shown ? `Column "${shown}"` : 'An expression'} is ${found[0]}, but ${needed[0]} is needed there. Check the column, and put text in 'single quotes'.`,
@@ -51,15 +58,21 @@ function parsed(
   returns: Kind,
   parse: (value: Scalar) => Scalar,
 ): Term {
+  const wanted = returns.spells ?? returns.type;
+
   if (!isLiteral(term) || program.isQgis) {
-    return program.apply(
-      { name: `as ${returns.type}`, returns, isHarmless: true, run: ([value]) => parse(value!) },
-      [term],
-    );
+    const run = ([value]: Scalar[]) => {
+      const result = parse(value!);
+      if (result === null && !isEmpty(value)) program.noteUnread(term.name ?? '…', String(value));
+
+      return result;
+    };
+
+    return program.apply({ name: `as ${wanted}`, returns, isHarmless: true, run }, [term]);
   }
 
   const value = term.read(0);
-  if (parse(value) === null) throw unconvertible(String(value), returns.type.toUpperCase());
+  if (parse(value) === null) throw unconvertible(String(value), wanted.toUpperCase());
 
   return constant(parse(value), returns);
 }
@@ -67,6 +80,8 @@ function parsed(
 export function toNumber(program: Program, term: Term): Term {
   if (term.type === 'number') return term;
   if (term.type === 'null' || term.type === 'boolean') return { ...term, ...INTEGER };
+  if (term.spells === 'number')
+    return parsed(program, term, { type: 'number', scale: term.scale }, numberIn);
   if (!isLoose(term) || (term.spells && !program.isQgis)) throw mismatch(term, 'number');
 
   return parsed(program, term, DOUBLE, numberIn);
@@ -89,13 +104,20 @@ function toMoment(program: Program, term: Term, type: 'date' | 'timestamp'): Ter
   if (term.type === type || term.type === 'null') return { ...term, type };
   if (!isLoose(term) && !isMoment(term)) throw mismatch(term, type);
 
-  return parsed(program, term, { type }, (value) =>
-    printMoment(momentIn(String(value)) ?? NaN, type),
-  );
+  const read = term.spells === 'time' ? momentOfTime : momentIn;
+
+  return parsed(program, term, { type }, (value) => printMoment(read(String(value)) ?? NaN, type));
 }
 
-/** DuckDB takes a column of 2024/4/1 for dates, which do not sort as its texts do. */
+export function toTime(program: Program, term: Term): Term {
+  return parsed(program, term, TIME, (value) => clockIn(String(value)));
+}
+
+/** DuckDB takes a column of 2024/4/1 for dates, which do not sort as its texts do. Nor do 999 and 9:00. */
 export function asSpelled(program: Program, term: Term): Term {
+  if (term.spells === 'number') return toNumber(program, term);
+  if (term.spells === 'time') return toTime(program, term);
+
   return term.spells === 'date' || term.spells === 'timestamp'
     ? toMoment(program, term, term.spells)
     : term;
@@ -142,7 +164,9 @@ function commonType(terms: Term[], isQgis: boolean): Type {
   if (!types.has('text')) return 'number';
 
   const spellsNumbers = (term: Term) =>
-    term.type !== 'text' || (isLiteral(term) && numberIn(term.read(0)) !== null);
+    term.type !== 'text' ||
+    term.spells === 'number' ||
+    (isLiteral(term) && numberIn(term.read(0)) !== null);
   if (types.has('number')) return terms.every(spellsNumbers) ? 'number' : 'text';
 
   return 'boolean';
@@ -154,6 +178,11 @@ export function unify(program: Program, given: Term[]): { kind: Kind; terms: Ter
   const type = commonType(given.filter(isKnown), program.isQgis);
   const terms = given.map((term) => convert(program, term, type));
   const known = terms.filter(isKnown);
+  // A default, as in coalesce(population, '0'), leaves a column what it is.
+  const texts = known.filter((term) => term.spells ?? (isLoose(term) && !isLiteral(term)));
+  const [spelled, ...others] = new Set(texts.map(({ spells }) => spells));
+  if (others.length === 0 && (spelled === 'number' || spelled === 'time'))
+    return { kind: { type, spells: spelled }, terms };
   if (type === 'any') return { kind: ANY, terms };
 
   const scale = known.reduce((most, term) => Math.max(most, term.scale ?? NaN), 0);

@@ -8,7 +8,7 @@ import { arithmetic } from './arithmetic.ts';
 import { translateCall } from './call.ts';
 import { cast } from './cast.ts';
 import { comparable, comparison, joined, membership } from './comparisons.ts';
-import { toText, toTruth, unify } from './convert.ts';
+import { toText, toTime, toTruth, unify } from './convert.ts';
 import {
   findField,
   isIn,
@@ -60,6 +60,8 @@ function findColumn(scope: Scope, path: string[]): Term | undefined {
 function column(scope: Scope, { path }: Of<'column'>): Term {
   const term = findColumn(scope, path);
   if (term) return term;
+  if (/^(current_time|localtime)$/i.test(path.join('.')))
+    return toTime(scope.program, translate(scope, call('now')));
 
   const fields: Field[] = [];
   for (let level: Scope | undefined = scope; level; level = level.outer)

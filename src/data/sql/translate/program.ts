@@ -11,6 +11,8 @@ import type { Spatial } from '../spatial/spatial.ts';
 import type { Dialect } from '../syntax/tree.ts';
 import { isConstant, kindOf, type Kind, type Read, type Term } from './term.ts';
 
+const UNREAD_EXAMPLES = 3;
+
 /** SQL calls one as `js(number, …)`. */
 export type Site = (values: Scalar[]) => Scalar;
 
@@ -51,6 +53,8 @@ export class Program {
   mostRows = 0;
   /** The tables so far that are looked up by place. */
   probeCount = 0;
+  /** By column, texts that were taken for NULL where a number or a time was needed. */
+  readonly unread = new Map<string, Set<string>>();
   private readonly places = new Map<string, number>();
   private names = 0;
   private terms = 0;
@@ -79,6 +83,12 @@ export class Program {
 
   count({ sql }: Term): void {
     if (++this.terms > MAX_TERMS || sql.length > MAX_VALUE_BYTES) throw tooComplex();
+  }
+
+  noteUnread(column: string, text: string): void {
+    const texts = this.unread.get(column) ?? new Set();
+
+    if (texts.size < UNREAD_EXAMPLES) this.unread.set(column, texts.add(text));
   }
 
   need(need: Need): void {

@@ -1,4 +1,5 @@
 /** A dataset as a table: the numbers of its rows, and a call back for each value. */
+import { layerKindOf } from '../engine/holdings.ts';
 import { HANDLE_SPAN, type ColumnKey, type LayerOutline, type Outline } from '../job.ts';
 import type { Indexable } from './probe.ts';
 import type { Program } from './program.ts';
@@ -110,6 +111,8 @@ export class TableScan implements Indexable {
     const { id, isPart } = this.outline;
     const column = this.program.setting.holdings.column(id, key);
     if (!column) this.program.need({ id, key });
+    else if ('kept' in this.outline)
+      return this.term(key, layerKindOf(column, this.rowCount), column.read);
 
     const { read = () => null, kind = { type: 'null' } } = column ?? {};
 

@@ -28,6 +28,7 @@ export interface Field {
 }
 
 export interface Output extends Kind {
+  isKey?: boolean;
   name: string;
   origin?: Origin;
 }

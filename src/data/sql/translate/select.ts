@@ -91,6 +91,7 @@ export function translateSelect(
       return {
         ...kindOf(term),
         name: selected[place]!.name,
+        isKey: grouping.keys.has(term.sql),
         origin: origin && { id: origin.id, field: origin.field },
       };
     }),

@@ -8,8 +8,11 @@ export interface Kind {
   type: Type;
   /** A number's decimal places, 0 for an integer. A double has none. */
   scale?: number;
-  /** What is known of a text: no value is a number, some are objects or lists, or all are dates. */
-  spells?: 'words' | 'json' | 'date' | 'timestamp';
+  /**
+   * What is known of a text: no value is a number, some are objects or lists, all are dates, or most
+   * are numbers or times of day.
+   */
+  spells?: 'words' | 'json' | 'date' | 'timestamp' | 'number' | 'time';
 }
 
 export type Read = (row: number) => Scalar;
@@ -43,6 +46,7 @@ export const BOOLEAN: Kind = { type: 'boolean' };
 export const DOUBLE: Kind = { type: 'number' };
 export const INTEGER: Kind = { type: 'number', scale: 0 };
 export const TEXT: Kind = { type: 'text' };
+export const TIME: Kind = { type: 'text', spells: 'time' };
 export const ANY: Kind = { type: 'any' };
 
 export function kindOf({ type, scale, spells }: Kind): Kind {
