@@ -12,10 +12,12 @@ const PROJECT = {
 csv: 防災/避難所（洪水） | shelters.csv | City office | updated=2026-04-01 | where=名称 <> '廃校'
 geojson: Areas/City wards | wards.geojson | off
 csv: Lamps | lamps.csv | off
+csv: Stats | stats.csv | Census | off
 xyz: Photo | /tiles/{z}/{x}/{y}.png | off`,
   routes: {
     '/city/shelters.csv':
       '名称,経度,緯度\n廃校,138.004,35.004\n西小,138.005,35.005\n東小,138.025,35.005\n東中,138.026,35.006\n未定,,',
+    '/city/stats.csv': '区,elderly\n西,"1,200"\n東,90\n山,-',
     '/city/wards.geojson': collection(ward(138, '西'), ward(138.02, '東'), ward(138.04, '山')),
     '/city/lamps.csv': `no,lon,lat\n${Array.from({ length: MANY }, (_, no) => `${no},${138 + no / 1e5},35`).join('\n')}`,
   },
@@ -102,6 +104,45 @@ test('queryLayers', async (t) => {
       (await query("FROM lamps WHERE ST_GeometryType(geometry) = 'ST_Point'")).warning,
       /'POINT'/,
     );
+  });
+
+  await t.test('warns of a reach under a metre, in a chart too, and not of a share', async () => {
+    for (const condition of [
+      'ST_DWithin(geometry, ST_Point(138.01, 35), 0.5)',
+      'ST_Distance(geometry, ST_SetSRID(ST_Point(138.01, 35), 4326)) < 0.1',
+    ]) {
+      const sql = `SELECT 'near', count(*) FROM lamps WHERE ${condition}`;
+
+      assert.match((await query(sql)).warning, /metres/);
+      assert.match(
+        (await map.call('showChart', { type: 'bar', title: 'T', sql })).warning,
+        /metres/,
+      );
+      await map.page.keyboard.press('Escape');
+    }
+
+    const median = await query('SELECT quantile_cont(ST_Area(geometry), 0.5) FROM "City wards"');
+
+    assert.deepEqual([median.rowCount, median.warning], [1, undefined]);
+  });
+
+  await t.test('joins a sheet without positions, and warns of what is no number', async () => {
+    const sql = 'SELECT 区, elderly FROM Stats JOIN "City wards" USING (区) ORDER BY elderly';
+    const { rows, warning, sources, features } = await query(sql);
+    const pressed = await map.call('highlightRows', { sql, rows: [{ column: '区', label: '西' }] });
+    const { layer } = await query(sql.replace('elderly', 'elderly, "City wards".geometry'), {
+      title: 'Elderly',
+    });
+
+    assert.deepEqual(
+      rows.map(({ 区 }) => 区),
+      ['東', '西', '山'],
+    );
+    assert.match(warning, /"elderly".*"-".*"Stats" has no positions/);
+    assert.equal(sources[0].source, 'Census');
+    assert.deepEqual(features.indexes, [1, 0, 2]);
+    assert.deepEqual(pressed.highlighted, [{ layer: 'City wards', count: 1 }]);
+    assert.deepEqual([layer.featureCount, layer.stale, layer.warnings], [3, undefined, []]);
   });
 
   await t.test('reads nothing but layers, and changes nothing', async () => {

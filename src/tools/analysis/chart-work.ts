@@ -33,7 +33,7 @@ export async function chartQuery(
   context: ToolContext,
 ) {
   const request = { ...asked, y: typeof y === 'string' ? [y] : y };
-  const { chart, rowCount, summary, unplotted } = await computeQuery(
+  const { chart, rowCount, summary, unplotted, warning } = await computeQuery(
     context,
     CHARTING,
     sql,
@@ -53,6 +53,7 @@ export async function chartQuery(
   await untilAborted(context.showChart(chart), context.signal);
 
   return {
+    ...(warning && { warning }),
     handle: context.handles.keep({ content: new Blob([JSON.stringify(chart)]), format: 'chart' }),
     rowCount,
     summary,

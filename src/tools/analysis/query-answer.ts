@@ -1,6 +1,5 @@
 /** What `queryLayers` does. */
 import type { ToolContext } from '../tool.ts';
-import { habitsIn } from './query-habits.ts';
 import { computeQuery } from './query-layers.ts';
 import { addResultLayer } from './result-layer.ts';
 
@@ -19,7 +18,7 @@ export async function answer(
   const briefCharacters = context.trusted
     ? undefined
     : ROW_CHARACTERS[asLayer ? 'withLayer' : 'alone'];
-  const { columns, rows, rowCount, features, made, from } = await computeQuery(
+  const { columns, rows, rowCount, features, made, from, warning } = await computeQuery(
     context,
     TASK,
     sql,
@@ -30,7 +29,6 @@ export async function answer(
   );
   const method = { en: `SQL: ${sql}`, ja: `SQL：${sql}` };
   const added = made && (await addResultLayer({ ...made, from, title, method }, context));
-  const warning = habitsIn(sql);
   const name = features && from[features.layer]!.id;
 
   if (features && rowCount <= MAX_PLACES)
