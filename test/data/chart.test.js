@@ -253,7 +253,7 @@ test('a bar finds its features through GROUP BY and joins, by its label', async 
 
 test('a lone row of figures has a bar for each column, which finds that row', () => {
   const totals = { p: [420_736], h: ['182039'] };
-  const { x, rows } = plotted('bar', totals);
+  const { x, rows, summary } = plotted('bar', totals);
   const layer = { dataset: { shapes: { isPlaced: () => true } } };
   const grouped = plot({ ...tableOf(totals), keyFields: ['p'] }, { type: 'bar', title: 'T' });
 
@@ -265,6 +265,7 @@ test('a lone row of figures has a bar for each column, which finds that row', ()
     [...featuresBehind(tableOf(totals), [{ column: x, label: 'h' }], [layer])[0]],
     [0],
   );
+  assert.deepEqual(summary, {});
   assert.equal(grouped.chart.x, 'p');
   assert.equal(plotted('bar', totals, { x: 'p' }).rows.length, 1);
   assert.equal(plotted('bar', { ward: ['01'], n: [5] }).x, 'ward');

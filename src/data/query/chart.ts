@@ -96,6 +96,8 @@ function plotTotals(table: SqlTable, names: string[], { title }: ChartRequest) {
   return {
     ...plotRows(turned, { type: 'bar', title }, { x, series: [y] }),
     rowCount: 1,
+    // The columns may be in different units, so they have no sum.
+    summary: {},
     unplotted: table.fields.filter((name) => !names.includes(name)),
   };
 }
