@@ -64,7 +64,7 @@ test('featuresAt', async (t) => {
       "geojson: Filtered flood | flood.geojson | where=depth = '1 m'",
       'geojson: Lost | flood.geojson | coverage=Nowhere',
       'geojson: Town | town.geojson',
-      'geojson: Pumps | pumps.geojson',
+      'geojson: Pumps | pumps.geojson | Works',
       'geojson: Broken | missing.geojson | off',
       'geotiff: Grid | grid.tif',
     ].join('\n'),
@@ -128,7 +128,15 @@ test('featuresAt', async (t) => {
     assert.match(home.findings.Dry.text.en, /^Outside.*only 10 m away \(Water depth 5–10 m\)/);
     assert.match(home.findings.Edge.text.en, /^Could not be read.*edge of: Water depth 5–10 m/);
     assert.deepEqual([home.layers.Archive.class.color, home.layers.Archive.zoom], ['#f7f5a9', 14]);
-    assert.match(home.findings.Down.text.en, /503/);
+  });
+
+  await t.test('keeps a URL for the model, and out of the finding', () => {
+    assert.equal(
+      home.findings.Down.text.en,
+      'Could not be read. The data did not arrive (HTTP 503).',
+    );
+    assert.doesNotMatch(JSON.stringify(home.findings), /http:/);
+    assert.match(home.layers.Broken.meaning, /missing\.geojson/);
   });
 
   await t.test('states every overlapping depth, and is loud only about hazards', () => {
@@ -166,6 +174,25 @@ test('featuresAt', async (t) => {
     assert.deepEqual([status, filteredOut, filter], ['outside', 1, "depth = '1 m'"]);
     assert.equal(findings['Filtered flood'].tone, 'alert');
     assert.equal(findings.Pumps, undefined);
+  });
+
+  await t.test('cites only the layers that have a finding', async () => {
+    const { layers, findings, sources } = await ask(map, { longitude: 138.311 });
+
+    assert.deepEqual(Object.keys(sources).sort(), Object.keys(findings).sort());
+    assert.deepEqual([sources.Pumps, layers.Pumps.source], [undefined, 'Works']);
+  });
+
+  await t.test('asks a computed layer only by name, and gives no verdict from it', async () => {
+    await map.call('bufferLayer', { name: 'Flood', distanceMeters: 800, title: 'Wider flood' });
+    const dry = { longitude: 138.333 };
+    const named = await ask(map, { ...dry, layers: ['Wider flood'] });
+    const { text, tone } = named.findings['Wider flood'];
+
+    assert.equal((await ask(map, dry)).layers['Wider flood'], undefined);
+    assert.equal(tone, 'unknown');
+    assert.match(text.en, /^Within the computed shape\. .*no verdict on hazards/);
+    assert.doesNotMatch(text.en, /3 m/);
   });
 
   await t.test('tells a model of every layer, however wide its rows are', async () => {

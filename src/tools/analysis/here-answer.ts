@@ -1,4 +1,6 @@
 /** What one layer says at a point: to the model, and in a sentence for people. */
+import { distanceText } from '../../distance-text.ts';
+import type { Problem } from '../../errors.ts';
 import type { Finding } from '../../evidence.ts';
 import type { Phrase } from '../../language.ts';
 
@@ -19,13 +21,8 @@ export interface Answer {
 
 /** An address is geocoded only to about this, so a zone that is this near may be the place's own. */
 export const CLOSE_METERS = 50;
-const METERS_PER_KILOMETER = 1000;
 
-export function lengthText(meters: number): string {
-  return Math.round(meters) < METERS_PER_KILOMETER
-    ? `${Math.max(1, Math.round(meters))} m`
-    : `${Number((meters / METERS_PER_KILOMETER).toFixed(1))} km`;
-}
+export const lengthText = distanceText;
 
 export function sentences(...parts: (Phrase | false | undefined)[]): Phrase {
   const said = parts.filter((part) => !!part);
@@ -68,7 +65,7 @@ export function outside(
   details: object,
 ): Answer {
   const isClose = isHazard && !!nearest && nearest.meters <= CLOSE_METERS;
-  const length = nearest && lengthText(nearest.meters);
+  const length = nearest && distanceText(Math.max(1, nearest.meters));
   const what = nearest && nearest.meters <= CLOSE_METERS ? nearest.what : undefined;
 
   return {
@@ -110,4 +107,18 @@ export function unreadable(why: Phrase, details?: object): Answer {
     text: sentences({ en: 'Could not be read.', ja: '読み取れませんでした。' }, why),
     tone: 'unknown',
   };
+}
+
+/** A URL or a word on CORS helps the model and the map's author, and no resident. */
+export function failed(problem: Problem): Answer {
+  const answer = unreadable(problem);
+  if (problem.code !== 'network' && !/https?:\/\//.test(problem.en)) return answer;
+
+  const status = /HTTP \d+/.exec(problem.en)?.[0];
+  const { text } = unreadable({
+    en: `The data did not arrive${status ? ` (${status})` : ''}.`,
+    ja: `データを取得できません${status ? `（${status}）` : ''}。`,
+  });
+
+  return { ...answer, text };
 }

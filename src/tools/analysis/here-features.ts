@@ -1,13 +1,15 @@
 /** What a layer of features says at a point. */
 import type { Position } from '../../data/contract.ts';
 import type { AtAnswer, FeatureAt, FeatureNear } from '../../data/query/at.ts';
+import { distanceText } from '../../distance-text.ts';
 import type { Phrase } from '../../language.ts';
 import { vectorSourceOf } from '../../project/lookup.ts';
 import type { Layer } from '../../project/model.ts';
+import { isTaking, outdated, shelterColumnsOf } from '../../shelter.ts';
 import { caveatsOf } from '../layer-summary.ts';
 import type { ToolContext } from '../tool.ts';
-import { doubted, inside, lengthText, noData, outside, type Answer } from './here-answer.ts';
-import { describe, isHazard } from './here-values.ts';
+import { doubted, inside, noData, outside, remarked, type Answer } from './here-answer.ts';
+import { describe, isHazard, type Described } from './here-values.ts';
 
 const MAX_FEATURES = 10;
 const NEARBY_METERS = 20;
@@ -37,6 +39,25 @@ export function readAt(layer: Layer, at: Position, { layers, signal }: ToolConte
     }),
   );
 }
+
+/** Gives each shelter at the point, or near it, its status. */
+function withStatuses(layer: Layer, found: AtAnswer, { layers, signal }: ToolContext) {
+  return layers.read(layer, signal, async ({ engine, key }) => {
+    async function told<One extends FeatureAt>(feature: One): Promise<One & Described> {
+      const row = await engine.feature(key, feature.index);
+
+      return { ...feature, status: (layers.problem(layer) ? outdated(row) : row).shelter?.status };
+    }
+
+    return {
+      ...found,
+      features: await Promise.all(found.features.map(told)),
+      nearby: await Promise.all(found.nearby.map(told)),
+    };
+  });
+}
+
+const turnsAway = ({ status }: Described) => !!status && !isTaking(status);
 
 const rounded = (feature: FeatureNear) => ({
   ...feature,
@@ -71,22 +92,40 @@ function ofPointsAndLines(layer: Layer, found: AtAnswer): Answer {
     return { ...noData(TOO_FAR), isMinor: true };
   }
 
-  const what = describe(layer, nearby, nearbyTotal) ?? {
+  const what = describe(layer, nearby, nearbyTotal, false) ?? {
     en: `${nearbyTotal} in all`,
     ja: `${nearbyTotal} 件`,
   };
-  const length = lengthText(NEARBY_METERS);
+  const length = distanceText(NEARBY_METERS);
 
   return {
     status: 'outside',
     meaning: `Points or lines have no inside. ${nearbyTotal || 'None'} within ${length}; findNearest looks farther.`,
     text:
       nearbyTotal > 0
-        ? { en: `Within ${length}: ${what.en}.`, ja: `${length} 以内にあります：${what.ja}。` }
+        ? { en: `Within ${length}: ${what.en}.`, ja: `${length} 以内に${what.ja}があります。` }
         : { en: `Nothing within ${length}.`, ja: `${length} 以内にはありません。` },
     tone: 'plain',
     isMinor: nearbyTotal === 0,
   };
+}
+
+/** A buffer or a clip keeps the values of its source, which are not true of its own shape. */
+function ofComputed(found: AtAnswer, answer: Answer): Answer {
+  const remark = {
+    en: 'This layer is a computed part, and no verdict on hazards.',
+    ja: '計算で作ったレイヤーのため、災害の危険の有無を示すものではありません。',
+  };
+  if (!found.hasAreas) return remarked(answer, remark);
+
+  const isInside = found.total > 0;
+  const text = isInside
+    ? { en: 'Within the computed shape.', ja: '計算した範囲の中です。' }
+    : { en: 'Not within the computed shape.', ja: '計算した範囲の外です。' };
+  const status = isInside ? 'inside' : 'outside';
+  const meaning = `${text.en} For hazards, ask the layers that it was made from.`;
+
+  return remarked({ status, meaning, details: answer.details, text, tone: 'unknown' }, remark);
 }
 
 /** What the answer leaves out, or may have wrong. */
@@ -124,25 +163,30 @@ export async function askFeatures(
   at: Position,
   context: ToolContext,
 ): Promise<Answer> {
-  const found = await readAt(layer, at, context);
+  const read = await readAt(layer, at, context);
+  const found = shelterColumnsOf(layer)?.status ? await withStatuses(layer, read, context) : read;
   const { hasAreas, nearby, nearbyTotal, filteredOut } = found;
   const { fields = [], featureCount } = context.layers.info(layer) ?? {};
   const isEmpty = !hasAreas && featureCount === 0;
-  const answer = isEmpty
+  const own = isEmpty
     ? noData({ en: 'The layer has nothing on the map.', ja: '地図上にデータが 1 件もありません。' })
     : hasAreas
       ? ofAreas(layer, found, fields)
       : ofPointsAndLines(layer, found);
+  const answer = layer.made ? ofComputed(found, own) : own;
   const details = {
     ...answer.details,
     ...(nearbyTotal > 0 && { nearbyTotal, nearby: nearby.map(rounded) }),
     ...(filteredOut > 0 && { filteredOut }),
     ...caveatsOf(layer, context),
   };
-  const tone = filteredOut > 0 && isHazard(layer, fields) ? 'alert' : answer.tone;
+  const isAlert =
+    (filteredOut > 0 && !layer.made && isHazard(layer, fields)) ||
+    [...found.features, ...nearby].some(turnsAway);
+  const tone = isAlert ? 'alert' : answer.tone;
 
   // What lies nearby is there, whatever else the layer lacks.
-  if (!hasAreas && nearbyTotal > 0) return { ...answer, details };
+  if (!hasAreas && nearbyTotal > 0) return { ...answer, details, tone };
 
   return doubtsOf(layer, found, context).reduce<Answer>(doubted, { ...answer, details, tone });
 }

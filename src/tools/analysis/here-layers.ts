@@ -7,8 +7,9 @@ import { MAX_RESULT_CHARACTERS } from '../../limits.ts';
 import { findLayer } from '../../project/lookup.ts';
 import type { Layer } from '../../project/model.ts';
 import { layersOf } from '../../project/state.ts';
+import { sourceOf, updatedOf } from '../layer-summary.ts';
 import type { ToolContext } from '../tool.ts';
-import { noData, sentences, STATUSES, unreadable, type Answer } from './here-answer.ts';
+import { failed, noData, sentences, STATUSES, unreadable, type Answer } from './here-answer.ts';
 import { askFeatures, readAt } from './here-features.ts';
 import { askTiles } from './here-tiles.ts';
 
@@ -80,19 +81,28 @@ function rankOf({ status, tone, isMinor }: Answer): number {
   return STATUSES.indexOf(status) + STATUSES.length * (isMinor ? 2 : tone === 'alert' ? 0 : 1);
 }
 
-function entriesOf(answers: (Answer & { layer: Layer })[], { caller, layers }: ToolContext) {
-  const headOf = ({ layer, status }: (typeof answers)[number]) => ({
+type Answered = Answer & { layer: Layer };
+
+/** One that is not `stated` is not among the result's sources, so its entry has its own. */
+function entriesOf(answers: Answered[], stated: Answered[], context: ToolContext) {
+  const { caller, layers } = context;
+  const headOf = ({ layer, status }: Answered) => ({
     layer: layer.title,
     layerId: layer.id,
     status,
   });
   const entries = answers.map((answer) => {
-    const warnings = layers.warnings(answer.layer).map(({ en }) => en);
+    const { layer } = answer;
+    const warnings = layers.warnings(layer).map(({ en }) => en);
 
     return {
       ...headOf(answer),
       meaning: answer.meaning,
       ...answer.details,
+      ...(!stated.includes(answer) && {
+        source: sourceOf(layer),
+        updated: updatedOf(layer, context),
+      }),
       ...(warnings.length > 0 && { warnings }),
     };
   });
@@ -109,7 +119,7 @@ export async function lookUp(position: Position, names: string[] = [], context: 
   const isNamed = names.length > 0;
   const layers = isNamed
     ? [...new Set(names.map((name) => findLayer(state, name)))]
-    : layersOf(state).filter((layer) => !isScenery(layer));
+    : layersOf(state).filter((layer) => !isScenery(layer) && !layer.made);
 
   const waiting = new AbortController();
   const signal = AbortSignal.any([context.signal, waiting.signal]);
@@ -122,7 +132,7 @@ export async function lookUp(position: Position, names: string[] = [], context: 
     layers.map(async (layer) => ({
       layer,
       ...(await untilAborted(ask(layer, position, { ...context, signal }), signal).catch((error) =>
-        unreadable(problemOf(error)),
+        failed(problemOf(error)),
       )),
     })),
   );
@@ -131,9 +141,9 @@ export async function lookUp(position: Position, names: string[] = [], context: 
   context.signal.throwIfAborted();
 
   answers.sort((a, b) => rankOf(a) - rankOf(b));
-  answers.forEach(({ layer, modified }) => context.cite(layer, modified));
 
   const stated = answers.filter(({ isMinor }) => isNamed || !isMinor);
+  stated.forEach(({ layer, modified }) => context.cite(layer, modified));
   context.note({
     findings: stated.map(({ layer, text, tone }) => ({ subject: layer.title, text, tone })),
   });
@@ -144,6 +154,6 @@ export async function lookUp(position: Position, names: string[] = [], context: 
     counts: Object.fromEntries(
       STATUSES.map((status) => [status, answers.filter((one) => one.status === status).length]),
     ),
-    layers: entriesOf(answers, context),
+    layers: entriesOf(answers, stated, context),
   };
 }

@@ -1,5 +1,6 @@
 /** What a layer of picture tiles says at a point. */
 import type { Position } from '../../data/contract.ts';
+import { distanceText } from '../../distance-text.ts';
 import type { TileClass } from '../../project/hazard-legends.ts';
 import { tileAddress, type Layer, type TileSource } from '../../project/model.ts';
 import { lookUpTile, type TileHit } from '../../services/tile-lookup.ts';
@@ -9,7 +10,6 @@ import {
   CLOSE_METERS,
   doubted,
   inside,
-  lengthText,
   noData,
   outside,
   remarked,
@@ -84,7 +84,7 @@ export async function askTiles(
   const hit = await lookUpTile(set, at, context.signal);
   if (!hit) return noData(NO_TILE);
 
-  const length = lengthText(hit.metersPerPixel);
+  const length = distanceText(hit.metersPerPixel);
   const answer = { ...answerOfTile(hit, source.legend, context), modified: hit.modified };
   const isUnsure = !coverage && answer.status === 'outside' && answer.tone === 'plain';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { PickedPoints } from '../../../src/elements/map/screen/picked-points.ts';
-import { areaText, lengthText } from '../../../src/elements/map/screen/probe/figures.ts';
+import { areaText } from '../../../src/elements/map/screen/probe/figures.ts';
 import { Question } from '../../../src/elements/map/screen/probe/question.ts';
 import { sketchOf } from '../../../src/elements/map/screen/probe/sketch.ts';
 
@@ -43,16 +43,9 @@ test('a closed sketch returns to its start, and short legs are single steps', ()
   assert.deepEqual(sketchOf([corners[0]]).path, [corners[0]]);
 });
 
-test('figures change their unit where rounding would give four digits of metres', () => {
+test('an area changes its unit where rounding would give a million square metres', () => {
   const worded = (word, values) => values.map((one) => word(one, 'en').replaceAll('\u00a0', ' '));
 
-  assert.deepEqual(worded(lengthText, [12.34, 999.4, 999.6, 1234, 8_227_400]), [
-    '12.3 m',
-    '999 m',
-    '1 km',
-    '1.23 km',
-    '8,227 km',
-  ]);
   assert.deepEqual(worded(areaText, [9_999, 25_000, 999_999.6]), [
     '9,999 m²',
     '25,000 m²',

@@ -154,6 +154,18 @@ test('on a phone, without a model or WebGL', async (t) => {
   });
 });
 
+test('the nearest are from the site’s layer, though a selection of it is on top', async (t) => {
+  const map = await openMap(t, site());
+
+  await map.call('selectByLocation', { name: 'Shelters', other: 'Flood', distanceMeters: 50 });
+  await askAtPlace(map);
+  await control(map.page, 'probe-nearest').click();
+  assert.equal(
+    await control(map.page, 'nearest-layer').inputValue(),
+    (await layerOf(map, 'Shelters')).id,
+  );
+});
+
 test('a disabled tool has no tab, in Japanese too', async (t) => {
   const map = await openMap(t, { ...site(), lang: 'ja', config: { disabled: ['featuresAt'] } });
 

@@ -1,17 +1,10 @@
-/** Lengths and areas, no more exactly than a click on a map can give them. */
+/** Areas, no more exactly than a click on a map can give them. */
 import type { Language } from '../../../../language.ts';
 
-const KILOMETER = 1_000;
 const SQUARE_KILOMETER = 1_000_000;
 
 function figure(value: number, unit: string, decimals: number, language: Language) {
   return `${value.toLocaleString(language, { maximumFractionDigits: decimals })}\u00a0${unit}`;
-}
-
-export function lengthText(meters: number, language: Language): string {
-  return Math.round(meters) < KILOMETER
-    ? figure(meters, 'm', meters < 100 ? 1 : 0, language)
-    : figure(meters / KILOMETER, 'km', meters < 100 * KILOMETER ? 2 : 0, language);
 }
 
 export function areaText(squareMeters: number, language: Language): string {

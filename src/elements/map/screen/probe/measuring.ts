@@ -1,12 +1,13 @@
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { Eraser, Undo2, type IconNode } from 'lucide';
+import { distanceText } from '../../../../distance-text.ts';
 import type { ToolOutcome } from '../../../bus.ts';
 import { icon } from '../../../icon.ts';
 import { PickedPoints } from '../picked-points.ts';
 import type { Probe } from '../probe.ts';
 import type { Ui } from '../ui.ts';
-import { areaText, lengthText } from './figures.ts';
+import { areaText } from './figures.ts';
 import { Question } from './question.ts';
 import { PROBE_STRINGS } from './strings.ts';
 
@@ -16,6 +17,8 @@ interface Figures {
   areaSquareMeters?: number;
   crossesItself?: boolean;
 }
+
+const measured = (meters: number) => distanceText(meters, { isMeasured: true });
 
 /** The length of the line that the user draws, and the area inside it. */
 export class Measuring {
@@ -63,15 +66,13 @@ export class Measuring {
       </div>`;
     const isShape = area !== undefined;
     const count = legsMeters.length + (isShape ? 0 : 1);
-    const lastLeg = !isShape && legsMeters.length > 1 && lengthText(legsMeters.at(-1)!, language);
+    const lastLeg = !isShape && legsMeters.length > 1 && measured(legsMeters.at(-1)!);
 
     return html`<dl class="figures">
         ${isShape ? row(text.area, areaText(area, language)) : nothing}
-        ${row(isShape ? text.perimeter : text.distance, lengthText(lengthMeters, language))}
+        ${row(isShape ? text.perimeter : text.distance, measured(lengthMeters))}
       </dl>
-      <p class="note">
-        ${text.pointCount(count)}${lastLeg ? text.lastLeg(lastLeg) : nothing}
-      </p>
+      <p class="note">${text.pointCount(count)}${lastLeg ? text.lastLeg(lastLeg) : nothing}</p>
       ${figures.crossesItself ? html`<p class="note">${text.crossing}</p>` : nothing}`;
   }
 

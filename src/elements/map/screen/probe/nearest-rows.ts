@@ -1,12 +1,12 @@
 import { html, nothing } from 'lit';
 import type { NearestRow } from '../../../../data/contract.ts';
+import { distanceText } from '../../../../distance-text.ts';
 import type { Finding } from '../../../../evidence.ts';
 import type { Layer } from '../../../../project/model.ts';
 import { designationsOf, doubtOf } from '../../../../shelter-text.ts';
 import { isTaking, STATUS_NAMES, type Shelter } from '../../../../shelter.ts';
 import { findingsOn } from '../../../../tools/shelter-answer.ts';
 import type { Ui } from '../ui.ts';
-import { lengthText } from './figures.ts';
 import { PROBE_STRINGS } from './strings.ts';
 
 export type Row = Pick<NearestRow, 'index' | 'title' | 'distanceMeters' | 'bearingDegrees'> &
@@ -37,9 +37,9 @@ function wayTo({ distanceMeters, bearingDegrees }: Row, { language }: Ui): strin
   const { directions, inside } = PROBE_STRINGS[language];
   const direction = Math.round((bearingDegrees / 360) * directions.length) % directions.length;
 
-  return distanceMeters === 0
+  return Math.round(distanceMeters) === 0
     ? inside
-    : `${directions[direction]} ${lengthText(Math.max(1, Math.round(distanceMeters)), language)}`;
+    : `${directions[direction]} ${distanceText(distanceMeters)}`;
 }
 
 export function renderRows(ui: Ui, layer: Layer, rows: Row[]) {

@@ -90,16 +90,18 @@ export class Nearest {
     return shelterColumnsOf(layer) && this.hazard;
   }
 
-  /** Until one is chosen, the likeliest to hold places to go to. */
+  /** Until one is chosen, the likeliest to hold places to go to. A computed layer is a part, as it once was. */
   private layerOf(ui: Ui): Layer {
     const { store, layers } = ui.session;
     const all = searchable(ui);
-    const shown = all.filter((layer) => isVisible(store.state, layer));
+    const own = all.filter(({ made }) => !made);
+    const shown = own.filter((layer) => isVisible(store.state, layer));
     const layer =
       all.find(({ id }) => id === this.layerId) ??
       shown.find(shelterColumnsOf) ??
       shown.find((one) => layers.info(one)?.counts.point) ??
       shown[0] ??
+      own[0] ??
       all[0]!;
 
     this.layerId = layer.id;
