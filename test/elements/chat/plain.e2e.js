@@ -76,7 +76,7 @@ test('plain words go to a layer, a feature or a place, and offer the other match
 
 test('"nearest" names the place, the distance and the source, and goes there', async (t) => {
   const { page, send } = await open(t, PAIR);
-  const result = await send('Which shelter is nearest to the station?');
+  const result = await send('Which shelter is nearest to Yaizu Station?');
 
   assert.deepEqual(result.toolCalls.at(-2).args, {
     name: 'shelters',
@@ -97,7 +97,7 @@ test('"nearest" asks which layer rather than guess, and does not guess a startin
   const { send, control, sees } = await open(t, PAIR, { lang: 'ja' });
 
   assert.match((await send('竜宮城から一番近いShelters')).text, /「竜宮城」は見つかりません/);
-  assert.match((await send('最寄りの避難所は？')).text, /探すレイヤーを選んでください/);
+  assert.match((await send('最寄りの病院は？')).text, /探すレイヤーを選んでください/);
   await control('choice').getByText('Shelters').click();
   await sees(
     '地図の中心から最も近い「Shelters」は「West School」です。西へ直線距離で 420 m です。',

@@ -26,7 +26,7 @@ for (const [message, what, from] of [
   ['Where is the nearest AED?', 'AED'],
   ['nearest shelter to Yaizu Station', 'shelter', 'Yaizu Station'],
   ['Which flood shelter is nearest to the station?', 'flood shelter', 'station'],
-  ['closest shelter to me', 'shelter'],
+  ['closest shelter to me', 'shelter', 'me'],
   ['shelters near the port', 'shelters', 'port'],
   ['最寄りの避難所', '避難所'],
   ['最寄りの避難所は？', '避難所'],

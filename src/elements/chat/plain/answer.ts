@@ -16,7 +16,7 @@ export function answerPlainly(message: string, recorder: Recorder, language: Lan
 
   const question = readQuestion(message.slice(0, MAX_QUESTION_LENGTH));
 
-  if (question.type === 'here') return answerHere(question, recorder);
+  if (question.type === 'here') return answerHere(question, recorder, language);
 
   return question.type === 'nearest'
     ? answerNearest(question, recorder, language)

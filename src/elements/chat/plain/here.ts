@@ -1,20 +1,33 @@
 import type { Position } from '../../../data/contract.ts';
-import type { Hazard } from '../../../shelter.ts';
+import type { Language } from '../../../language.ts';
 import type { Recorder } from '../recorder.ts';
 import { hazardMaps } from './layer-choice.ts';
-import { PHRASES } from './phrases.ts';
-import { locate } from './search.ts';
+import { PLACE_PHRASES } from './place-phrases.ts';
+import { locate } from './place.ts';
+import type { Topic } from './question.ts';
 
 /** Answers "is Y in the flood area" and "what is at Y". The findings under it are the answer. */
 export async function answerHere(
-  { at, hazard }: { at?: string; hazard?: Hazard },
+  { at, hazard }: { at?: string; hazard?: Topic },
   recorder: Recorder,
+  language: Language,
 ): Promise<void> {
-  const layers = hazard && (await hazardMaps(hazard, recorder));
-  if (hazard && layers?.length === 0) return recorder.say(PHRASES.noHazardMap(hazard));
+  const { hereQuestion, noHazardMap, noVerdict, nothingAt, otherFloods, whatIsAt } = PLACE_PHRASES;
+  const layers = hazard && (await hazardMaps(hazard, recorder)).map(({ id }) => id);
 
-  const place = at ? await locate(at, recorder) : undefined;
-  if (at && !place) return recorder.say(PHRASES.nothingFound(at));
+  if (hazard && layers?.length === 0) {
+    const others = hazard === 'riverFlood' ? await hazardMaps('flood', recorder) : [];
+    const go = hereQuestion(at, 'flood')[language];
+    const detail = others.map(({ title }) => title).join(' · ');
+
+    recorder.say(noHazardMap(hazard));
+
+    return recorder.offer(otherFloods, detail ? [{ title: go, detail, go }] : []);
+  }
+
+  const reword = (place?: string) => hereQuestion(place, hazard)[language];
+  const place = at ? await locate(at, reword, recorder, language) : undefined;
+  if (at && !place) return;
 
   const { latitude, longitude } =
     place?.position ?? (await recorder.read<{ center: Position }>('getCamera', {})).center;
@@ -24,5 +37,5 @@ export async function answerHere(
   if (place) await recorder.call('flyToFeature', { latitude, longitude });
 
   const hasFindings = recorder.exchange.grounds?.checks.length;
-  recorder.say((hasFindings ? PHRASES.whatIsAt : PHRASES.nothingAt)(place?.title));
+  recorder.say((hazard === 'any' ? noVerdict : hasFindings ? whatIsAt : nothingAt)(place?.title));
 }

@@ -1,15 +1,19 @@
+import { distanceText } from '../../../distance-text.ts';
 import { KasugaiError } from '../../../errors.ts';
 import type { Language } from '../../../language.ts';
 import { STATUS_NAMES, type Hazard, type Shelter } from '../../../shelter.ts';
 import { findLayers, type Found } from '../../find.ts';
 import type { Choice } from '../exchange.ts';
 import type { Recorder } from '../recorder.ts';
-import { nearestLayers } from './layer-choice.ts';
-import { distanceText, PHRASES } from './phrases.ts';
-import { locate, MAX_CHOICES } from './search.ts';
+import { nearestLayers, SHELTER } from './layer-choice.ts';
+import { PHRASES } from './phrases.ts';
+import { locate } from './place.ts';
+import { OPEN } from './question.ts';
+import { MAX_CHOICES } from './search.ts';
 
 const RESULT_COUNT = 3;
 const MAX_LAYER_CHOICES = 12;
+const WANTS_OPEN = new RegExp(OPEN, 'i');
 
 interface Row extends Partial<Shelter> {
   index: number;
@@ -51,14 +55,15 @@ export async function answerNearest(
     );
   }
 
-  const origin = from ? await locate(from, recorder) : undefined;
-  if (from && !origin) return recorder.say(PHRASES.nothingFound(from));
+  const reword = (place?: string) => PHRASES.nearestQuestion(what, place, asked)[language];
+  const origin = from ? await locate(from, reword, recorder, language) : undefined;
+  if (from && !origin) return;
 
   try {
     const wanted = { limit: RESULT_COUNT, ...(hazard && { hazard }) };
     const answer = await ask({ ...layer.go.args, ...origin?.position, ...wanted }, recorder);
 
-    await report(answer, origin, recorder, language);
+    await report(answer, { what, from: origin?.title }, recorder, language);
     if (answer.cannotTell) recorder.offer(PHRASES.whateverHazard, [askAbout(layer)]);
   } finally {
     // Also when the first layer could not answer: it may be a picture of the same subject.
@@ -94,7 +99,7 @@ function detailOf(
 
 async function report(
   answer: NearestResult,
-  origin: Found | undefined,
+  { what, from }: { what: string; from?: string },
   recorder: Recorder,
   language: Language,
 ) {
@@ -108,9 +113,14 @@ async function report(
   if (!nearest)
     return recorder.say(hazard ? PHRASES.noneFor(layer, hazard) : PHRASES.noFeatures(layer));
 
+  const isShelter = SHELTER.test(what);
+  const wantsOpen = isShelter && WANTS_OPEN.test(what);
+
   // The answer stands even where the map cannot fly.
   await recorder.call(nearest.go.name, nearest.go.args);
   if (answer.noneOpen) recorder.say(PHRASES.noneOpen);
-  recorder.say(PHRASES.nearest({ ...nearest, layer, hazard, from: origin?.title }));
+  recorder.say(PHRASES.nearest({ ...nearest, layer, hazard, from, wantsOpen }));
+  if (isShelter && !from) recorder.mention(PHRASES.notYourPlace);
+  if (isShelter) recorder.mention(PHRASES.noOrder);
   recorder.offer(PHRASES.nextNearest, next);
 }

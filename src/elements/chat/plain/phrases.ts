@@ -1,37 +1,50 @@
 /** What the chat says when no model is involved. */
+import { distanceText } from '../../../distance-text.ts';
 import type { Phrase } from '../../../language.ts';
-import { hazardName } from '../../../shelter-text.ts';
-import type { Hazard } from '../../../shelter.ts';
+import { designationsOf, hazardName } from '../../../shelter-text.ts';
+import { STATUS_NAMES, type Hazard, type Shelter } from '../../../shelter.ts';
+import { originOf } from './place-phrases.ts';
 
-const METERS_PER_KILOMETER = 1000;
 const FULL_CIRCLE = 360;
 const COMPASS = {
   en: ['north', 'northeast', 'east', 'southeast', 'south', 'southwest', 'west', 'northwest'],
   ja: ['北', '北東', '東', '南東', '南', '南西', '西', '北西'],
 };
 
-export function distanceText(meters: number): string {
-  const rounded = Math.round(meters);
-
-  return rounded < METERS_PER_KILOMETER
-    ? `${rounded} m`
-    : `${(meters / METERS_PER_KILOMETER).toFixed(1)} km`;
-}
-
-interface Nearest {
+interface Nearest extends Partial<Pick<Shelter, 'status' | 'conditional'>> {
   title: string;
   layer: string;
   /** Absent for the centre of the view. */
   from?: string;
   hazard?: Hazard;
+  /** The question was about open ones, so a status that is unknown must be said too. */
+  wantsOpen: boolean;
   distanceMeters: number;
   bearingDegrees: number;
 }
 
-const originOf = (name?: string) => ({
-  en: name ?? 'the centre of the map',
-  ja: name ? `「${name}」` : '地図の中心',
-});
+/** What people must hear in the same breath as a shelter's name: its conditions, and its status. */
+function termsOf({ conditional = {}, status, hazard, wantsOpen }: Nearest): Phrase {
+  const asked = Object.entries(conditional).filter(([one]) => !hazard || one === hazard);
+  const conditions = designationsOf({
+    status: 'unknown',
+    hazards: [],
+    notFor: [],
+    conditional: Object.fromEntries(asked),
+  }).map(({ heading, text }) => ({
+    en: `${heading.en.toLowerCase()}: ${text.en}`,
+    ja: `${heading.ja}：${text.ja}`,
+  }));
+  const state = STATUS_NAMES[status ?? 'unknown'];
+  const isTold = state !== STATUS_NAMES.unknown || wantsOpen;
+  const terms = [...conditions, ...(isTold ? [{ ...state, en: state.en.toLowerCase() }] : [])];
+  if (terms.length === 0) return { en: '', ja: '' };
+
+  return {
+    en: ` (${terms.map(({ en }) => en).join('; ')})`,
+    ja: `（${terms.map(({ ja }) => ja).join('、')}）`,
+  };
+}
 
 export const PHRASES = {
   nothingFound: (words: string) => ({
@@ -66,19 +79,17 @@ export const PHRASES = {
     ja: 'データ上、いま受け入れている場所はありません。以下は参考情報です。',
   },
   whateverHazard: { en: 'Look without regard to the hazard:', ja: '災害の種類を問わずに探す：' },
-  noHazardMap: (hazard: Hazard) => ({
-    en: `No layer of this map is named for ${hazardName(hazard).en}, so it cannot tell.`,
-    ja: `この地図には${hazardName(hazard).ja}の区域を示すレイヤーが見当たらないため、判断できません。`,
-  }),
-  whatIsAt: (place?: string) => ({
-    en: `This is what the data says at ${originOf(place).en}.`,
-    ja: `${originOf(place).ja}の地点について、データの内容は次のとおりです。`,
-  }),
-  nothingAt: (place?: string) => ({
-    en: `No layer has anything to say at ${originOf(place).en}.`,
-    ja: `${originOf(place).ja}の地点に該当するデータはありません。`,
-  }),
-  nearest({ title, layer, hazard, from, distanceMeters, bearingDegrees }: Nearest): Phrase {
+  notYourPlace: {
+    en: 'The centre of the map may not be where you are. Add an address to measure from there.',
+    ja: '地図の中心は現在地とは限りません。「〇〇から」と住所を添えると、そこから調べます。',
+  },
+  noOrder: {
+    en: 'This is the nearest in the data, not an instruction to evacuate. Those come from the local authority.',
+    ja: 'データ上の最寄りを示すもので、避難の指示ではありません。避難情報は自治体の発表で確認できます。',
+  },
+  nearest(found: Nearest): Phrase {
+    const { title, layer, hazard, from, distanceMeters, bearingDegrees } = found;
+    const terms = termsOf(found);
     const distance = distanceText(distanceMeters);
     const count = COMPASS.en.length;
     const point = Math.round(((bearingDegrees + FULL_CIRCLE) / FULL_CIRCLE) * count) % count;
@@ -91,14 +102,14 @@ export const PHRASES = {
 
     if (Math.round(distanceMeters) === 0) {
       return {
-        en: `In ${among.en}, ${title} is right at ${origin.en}.`,
-        ja: `${origin.ja}の位置に、${among.ja}の「${title}」があります。`,
+        en: `In ${among.en}, ${title} is right at ${origin.en}${terms.en}.`,
+        ja: `${origin.ja}の位置に、${among.ja}の「${title}」${terms.ja}があります。`,
       };
     }
 
     return {
-      en: `In ${among.en}, the nearest to ${origin.en} is ${title}: ${distance} to the ${COMPASS.en[point]}, in a straight line.`,
-      ja: `${origin.ja}から最も近い${name ? '、' : ''}${among.ja}は「${title}」です。${COMPASS.ja[point]}へ直線距離で ${distance} です。`,
+      en: `In ${among.en}, the nearest to ${origin.en} is ${title}: ${distance} to the ${COMPASS.en[point]}, in a straight line${terms.en}.`,
+      ja: `${origin.ja}から最も近い${name ? '、' : ''}${among.ja}は「${title}」${terms.ja}です。${COMPASS.ja[point]}へ直線距離で ${distance} です。`,
     };
   },
   /** Words that `readQuestion` reads back as this very question. */
