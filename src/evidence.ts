@@ -16,6 +16,15 @@ const CitationSchema = v.object({
   stale: v.optional(v.object({ since: v.string(), error: v.string() })),
 });
 
+/** A statement that must reach the user as the data makes it. */
+const FindingSchema = v.object({
+  subject: v.string(),
+  /** It may have several lines. */
+  text: PhraseSchema,
+  /** `alert`: take note of it. `unknown`: the data cannot say. `plain` never means "safe". */
+  tone: v.picklist(['alert', 'plain', 'unknown']),
+});
+
 const PlaceSchema = v.object({
   title: v.string(),
   latitude: v.number(),
@@ -23,20 +32,16 @@ const PlaceSchema = v.object({
   /** Set if it is a feature: its layer's id, and its index there. */
   name: v.optional(v.string()),
   index: v.optional(v.number()),
-});
-
-/** A statement that must reach the user as the data makes it. */
-const FindingSchema = v.object({
-  subject: v.string(),
-  text: PhraseSchema,
-  /** `alert`: take note of it. `unknown`: the data cannot say. `plain` never means "safe". */
-  tone: v.picklist(['alert', 'plain', 'unknown']),
+  /** Of a shelter: what must be said wherever an answer names it. */
+  finding: v.optional(FindingSchema),
 });
 
 export const EvidenceSchema = v.object({
   sources: v.array(CitationSchema),
   places: v.array(PlaceSchema),
   findings: v.array(FindingSchema),
+  /** The title of the layer that the result was drawn as. */
+  drawnAs: v.optional(v.string()),
 });
 
 export type Citation = v.InferOutput<typeof CitationSchema>;

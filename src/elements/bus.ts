@@ -5,7 +5,7 @@
 import type { Chart } from '../chart.ts';
 import type { Level, Suggestion } from '../config.ts';
 import type { ErrorCode, Problem } from '../errors.ts';
-import type { Evidence } from '../evidence.ts';
+import type { Citation, Evidence } from '../evidence.ts';
 import type { Language, Phrase } from '../language.ts';
 
 export type Mode = 'visitor' | 'author' | 'kiosk';
@@ -44,6 +44,10 @@ export interface ToolRequest {
   args: unknown;
   /** Tags the changes that the call makes, so that `undo({turn})` reverses them together. */
   turn?: string;
+  /** What the conversation has rested on so far. A report lists it. */
+  sources?: Citation[];
+  /** Has `showReport` open the report that was `made` then. It is no argument, so no model can set it. */
+  reopen?: string;
   signal?: AbortSignal;
 }
 
@@ -80,8 +84,11 @@ interface Requests {
   'kasugai-call': [detail: ToolRequest, answer: ToolOutcome];
   /** Map to chat. If nobody responds, the map shows the card itself. */
   'kasugai-permission': [detail: PermissionRequest, answer: PermissionAnswer];
-  /** Map to chat, answered once the chart is shown. If nobody responds, the map shows it itself. */
-  'kasugai-chart': [detail: Chart, answer: void];
+  /**
+   * Map to chat, with the `turn` of the call that made it, and answered once the chart is shown. If
+   * nobody responds, the map shows it itself.
+   */
+  'kasugai-chart': [detail: { chart: Chart; turn?: string }, answer: void];
 }
 
 export interface Notices {

@@ -42,6 +42,10 @@ export const evidenceStyles = css`
     color: var(--warning);
   }
 
+  .findings span {
+    white-space: pre-line;
+  }
+
   .findings b {
     display: block;
     font-weight: 600;

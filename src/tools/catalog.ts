@@ -88,7 +88,7 @@ export class Catalog {
     groups.forEach((group) => this.loaded.add(group));
 
     return this.available
-      .filter(({ group, trustedOnly }) => groups.includes(group) && !trustedOnly)
+      .filter(({ group, undeclared }) => groups.includes(group) && !undeclared)
       .map(({ name }) => name);
   }
 
@@ -108,7 +108,7 @@ export class Catalog {
   }
 
   private toLoad(group: Group): Tool[] {
-    return this.available.filter((tool) => tool.group === group && !tool.core && !tool.trustedOnly);
+    return this.available.filter((tool) => tool.group === group && !tool.core && !tool.undeclared);
   }
 
   private get all(): Tool[] {

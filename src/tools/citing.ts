@@ -1,7 +1,11 @@
 import type { Evidence } from '../evidence.ts';
 import type { Layer } from '../project/model.ts';
+import { layersOf } from '../project/state.ts';
+import { shelterColumnsOf } from '../shelter.ts';
 import { citationsOf } from './layer-summary.ts';
-import type { Workspace } from './tool.ts';
+import type { ToolContext } from './tool.ts';
+
+export const shelterAnswers = () => import('./shelter-answer.ts');
 
 /** Gathers what one call's answer rests on. */
 export class Citing {
@@ -12,13 +16,27 @@ export class Citing {
     this.cited.set(layer.id, { updated: modified, ...layer });
   };
 
-  readonly note = ({ places = [], findings = [] }: Partial<Omit<Evidence, 'sources'>>): void => {
+  readonly note = ({
+    places = [],
+    findings = [],
+    drawnAs,
+  }: Partial<Omit<Evidence, 'sources'>>): void => {
+    if (drawnAs) this.noted.drawnAs = drawnAs;
     this.noted.places.push(...places.filter(({ title }) => title));
     this.noted.findings.push(...findings);
   };
 
   /** To be asked once the call has ended, since a layer's date may come with its data. */
-  evidence(workspace: Workspace): Evidence {
-    return { ...this.noted, sources: citationsOf([...this.cited.values()], workspace) };
+  async evidence(context: ToolContext): Promise<Evidence> {
+    const sources = citationsOf([...this.cited.values()], context);
+    let { places } = this.noted;
+
+    // Only a chat has an answer that could name them.
+    for (const layer of context.trusted ? [] : layersOf(context.store.state)) {
+      if (shelterColumnsOf(layer) && places.some(({ name }) => name === layer.id))
+        places = await (await shelterAnswers()).withFindings(places, layer, context);
+    }
+
+    return { ...this.noted, places, sources };
   }
 }

@@ -14,7 +14,7 @@ import { defineTool, invalidArguments } from './define-tool.ts';
 import { geoJsonBlob } from './geojson-blob.ts';
 import { isHandle, type Kept } from './handles.ts';
 import { heldLine } from './held-line.ts';
-import { AI_SOURCE, caveatsOf, summarize } from './layer-summary.ts';
+import { aiStamp, caveatsOf, summarize } from './layer-summary.ts';
 import { added, typeOfPath } from './project.ts';
 import type { ToolContext } from './tool.ts';
 
@@ -147,17 +147,10 @@ export const addDataLayer = defineTool({
       aiGenerated,
       isInvented,
     } = await dataOf(geojson, context);
-    const stamp = isInvented
-      ? {
-          aiGenerated: true,
-          dataSource: AI_SOURCE,
-          generatedAt: new Date().toISOString(),
-        }
-      : undefined;
     const line = heldLine(store.ids, format, {
       title,
       data: content,
-      stamp,
+      stamp: isInvented ? aiStamp() : undefined,
       attribution,
       aiGenerated,
     });

@@ -22,7 +22,7 @@ const file = v.instance(File);
 export const addFile = defineTool({
   name: 'addFile',
   group: 'data',
-  trustedOnly: true,
+  undeclared: true,
   description:
     'Draw a File as a temporary layer, or one for each of its tables. Nothing is uploaded.',
   input: {

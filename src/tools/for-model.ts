@@ -52,13 +52,15 @@ export function forModel(result: Record<string, unknown>, handles: Handles): str
     cut: 'This result was cut to fit. readResult reads the rest by its handle; addDataLayer takes the handle as data.',
   };
 
-  // An answer from a few rows still has to name its sources.
+  // An answer from a few rows still has to name its sources, unless it is they that do not fit.
   const sources = cut(result.sources, MAX_SOURCES, MAX_SOURCE_CHARACTERS);
 
-  for (const [items, characters] of CUTS) {
-    const rest = cut(result, items, characters) as object;
-    const text = JSON.stringify({ ...rest, sources, ...notice });
-    if (text.length <= MAX_RESULT_CHARACTERS) return text;
+  for (const spared of [{ sources }, {}]) {
+    for (const [items, characters] of CUTS) {
+      const rest = cut(result, items, characters) as object;
+      const text = JSON.stringify({ ...rest, ...spared, ...notice });
+      if (text.length <= MAX_RESULT_CHARACTERS) return text;
+    }
   }
 
   return JSON.stringify({ ok: result.ok, ...notice });

@@ -69,18 +69,18 @@ export class Gate {
 
     const tool = catalog.get(call.name);
     const args = await tool.parse(call.args ?? {});
-    const level = catalog.levelOf(tool);
-    if (!trusted && level !== 'P0') await this.askUser(call, tool, args, level, []);
+    await this.permit(call, tool, args);
 
     call.signal.throwIfAborted();
     const citing = new Citing();
-    const run = async () => tool.run(args, this.contextFor(call, tool, args, progress, citing));
+    const context = this.contextFor(call, tool, args, progress, citing);
+    const run = async () => tool.run(args, context);
     const running = tool.edits ? this.replacing.then(run) : run();
     // A model's text may be waiting at a card, so that one gives way to later edits instead.
     if (tool.edits === 'text' && trusted) this.replacing = Promise.allSettled([running]);
 
     const data = await running;
-    const evidence = citing.evidence(this.parts);
+    const evidence = await citing.evidence(context);
     const sources = evidence.sources.length > 0 && { sources: structuredClone(evidence.sources) };
 
     return {
@@ -88,6 +88,12 @@ export class Gate {
       evidence,
       caption: tool.caption(data, args),
     };
+  }
+
+  private async permit(call: Call, tool: Tool, args: unknown) {
+    const level = this.parts.catalog.levelOf(tool);
+
+    if (call.caller === 'model' && level !== 'P0') await this.askUser(call, tool, args, level, []);
   }
 
   private askUser(
@@ -119,8 +125,8 @@ export class Gate {
     progress: Running,
     { cite, note }: Citing,
   ): ToolContext {
-    const { store, display, policy, tasks } = this.parts;
-    const { caller, signal, turn } = call;
+    const { store, display, policy, tasks, catalog } = this.parts;
+    const { caller, signal, turn, reopen, sources } = call;
     const trusted = caller !== 'model';
     const stepId = turn ?? `call ${this.calls++}`;
     const step = () => {
@@ -135,8 +141,12 @@ export class Gate {
       trusted,
       signal,
       call: { tool: tool.name, args },
+      turn,
+      reopen,
       cite,
       note,
+      ...(sources && { cited: () => sources }),
+      permit: async (name, args) => this.permit(call, catalog.get(name), args),
 
       update(change) {
         const before = store.state;

@@ -7,6 +7,13 @@ import type { Workspace } from './tool.ts';
 export const AI_SOURCE = 'AI-generated, not official data';
 const MAX_CITED_FILTER = 200;
 
+/** Set on each feature whose geometry a model wrote. */
+export const aiStamp = () => ({
+  aiGenerated: true,
+  dataSource: AI_SOURCE,
+  generatedAt: new Date().toISOString(),
+});
+
 /** Who published the layer, as plain text. */
 export function sourceOf({ attribution, aiGenerated }: Layer): string | null {
   if (aiGenerated) return AI_SOURCE;

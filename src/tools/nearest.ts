@@ -5,7 +5,8 @@ import { centerOf } from '../project/camera.ts';
 import { findLayer } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
 import { HAZARDS } from '../shelter.ts';
-import { described, latitude, layerName, longitude, wholeNumber } from './arguments.ts';
+import { conditions, described, latitude, layerName, longitude, wholeNumber } from './arguments.ts';
+import { shelterAnswers } from './citing.ts';
 import { defineTool } from './define-tool.ts';
 import { caveatsOf, sourceOf } from './layer-summary.ts';
 
@@ -18,17 +19,6 @@ export const placeOf = ({ title, latitude, longitude, index }: Place, layer?: La
   latitude,
   longitude,
   ...(layer && { name: layer.id, index }),
-});
-
-export const shelterAnswers = () => import('./shelter-answer.ts');
-
-const ConditionSchema = v.strictObject({
-  field: v.string(),
-  op: v.optional(
-    v.picklist(['=', '!=', '<', '<=', '>', '>=', 'contains', 'empty', 'notEmpty']),
-    '=',
-  ),
-  value: v.optional(v.union([v.string(), v.number(), v.boolean()])),
 });
 
 export const findNearest = defineTool({
@@ -44,9 +34,7 @@ export const findNearest = defineTool({
     limit: v.optional(wholeNumber(1, MAX_NEAREST), DEFAULT_NEAREST),
     hazard: v.optional(described(v.picklist(HAZARDS), 'Only shelters for it')),
     includeClosed: v.optional(v.boolean()),
-    where: v.optional(
-      described(v.array(ConditionSchema), 'Conditions on attributes; all must hold'),
-    ),
+    where: v.optional(described(conditions, 'Conditions on attributes; all must hold')),
   },
   async run({ name, latitude, longitude, limit, where = [], ...wanted }, context) {
     const { store, layers, display, signal } = context;
@@ -68,7 +56,7 @@ export const findNearest = defineTool({
       engine.nearest(key, { ...query, label: style.label, isStale: !!layers.problem(layer) }),
     );
     const { rows, matching, shelters } = found;
-    const named = [rows, shelters?.nearestOpen ?? []].flat();
+    const named = [rows, shelters?.nearestOpen ?? [], shelters?.passedOver ?? []].flat();
 
     context.cite(layer);
     context.note({ places: named.map((row) => placeOf(row, layer)) });

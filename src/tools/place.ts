@@ -4,14 +4,12 @@ import { layersOf } from '../project/state.ts';
 import { latitude, longitude, text } from './arguments.ts';
 import { look } from './camera.ts';
 import { defineTool } from './define-tool.ts';
-import { showFeature } from './search.ts';
-
-const PLACE_VIEW = { height: 600, pitch: -50 };
+import { NEIGHBOURHOOD_VIEW, showFeature } from './search.ts';
 
 export const showPlace = defineTool({
   name: 'showPlace',
   group: 'search',
-  trustedOnly: true,
+  undeclared: true,
   description:
     "Fly to a place that an answer has named. Its feature's details open if the layer still has it at that index.",
   input: {
@@ -34,12 +32,18 @@ export const showPlace = defineTool({
             )
             .catch(() => undefined)
         : undefined;
+    const isThere = feature?.title.trim() === title && covers(feature.bbox, [x, y, x, y]);
+    const mayOpen = () =>
+      context.permit(showFeature.name, { name, index }).then(
+        () => true,
+        () => false,
+      );
 
-    if (feature?.title.trim() === title && covers(feature.bbox, [x, y, x, y])) {
+    if (isThere && (await mayOpen())) {
       await showFeature.run({ name, index }, context);
     } else {
       display.select(undefined, position);
-      await look(position, { ...PLACE_VIEW, heading: display.view.pose.heading }, context);
+      await look(position, { ...NEIGHBOURHOOD_VIEW, heading: display.view.pose.heading }, context);
     }
 
     return {};

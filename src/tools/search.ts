@@ -7,14 +7,15 @@ import { geocode } from '../services/gsi-geocoder.ts';
 import { outdated } from '../shelter.ts';
 import { layerName, text } from './arguments.ts';
 import { cameraOf, look } from './camera.ts';
+import { shelterAnswers } from './citing.ts';
 import { defineTool } from './define-tool.ts';
 import { caveatsOf, sourceOf } from './layer-summary.ts';
-import { findNearest, placeOf, shelterAnswers } from './nearest.ts';
+import { findNearest, placeOf } from './nearest.ts';
 import { show } from './showing.ts';
 
 const MAX_SEARCH_HITS = 20;
 /** High enough to show the streets around a point. */
-const NEIGHBOURHOOD_VIEW = { height: 600, pitch: -50 };
+export const NEIGHBOURHOOD_VIEW = { height: 600, pitch: -50 };
 
 const searched = (query: string) => ({
   en: `Searched for ${query}`,

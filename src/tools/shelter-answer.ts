@@ -1,10 +1,10 @@
 /** What a search says of shelters: to the model, and in findings for people. */
 import type { Nearest, NearestQuery, NearestRow } from '../data/contract.ts';
-import type { Finding } from '../evidence.ts';
+import { distanceText } from '../distance-text.ts';
 import type { Phrase } from '../language.ts';
 import type { Layer } from '../project/model.ts';
 import { layersOf } from '../project/state.ts';
-import { designationsOf, doubtOf, hazardName, hazardsText } from '../shelter-text.ts';
+import { hazardName, hazardsText } from '../shelter-text.ts';
 import {
   fitFor,
   hazardsOf,
@@ -13,40 +13,23 @@ import {
   type Hazard,
   type Shelter,
 } from '../shelter.ts';
-import { lengthText, sentences } from './analysis/here-answer.ts';
+import { findingsOn, nameOf } from './shelter-finding.ts';
 import type { ToolContext } from './tool.ts';
 
+export { findingsOn, withFindings } from './shelter-finding.ts';
+
 const MAX_PASSED_FINDINGS = 3;
-const NO_HAZARDS = {
-  en: 'The data does not say which hazards it is for.',
-  ja: '対象の災害はデータに記載がありません。',
+/** An address and a shelter's own position seldom agree more closely. */
+const SAME_PLACE_METERS = 5;
+
+/** A shelter at the very point is not "1 m" away. */
+const nearness = ({ distanceMeters }: NearestRow): Phrase => {
+  const length = distanceText(distanceMeters);
+
+  return distanceMeters < SAME_PLACE_METERS
+    ? { en: 'At this very place', ja: 'この地点にあります' }
+    : { en: `Nearer (${length})`, ja: `より近く（${length}）にあります` };
 };
-
-const nameOf = ({ title, index }: Pick<NearestRow, 'title' | 'index'>) => title || `#${index + 1}`;
-
-/** What one shelter is for, and whether it is open. */
-export function findingsOn(row: Pick<NearestRow, 'title' | 'index' | 'shelter'>): Finding[] {
-  const { shelter } = row;
-  if (!shelter) return [];
-
-  const { status, conditional } = shelter;
-  const [name, doubt] = [STATUS_NAMES[status], doubtOf(shelter)];
-  const designations = designationsOf(shelter).map(({ heading, text }) => ({
-    en: `${heading.en}: ${text.en}.`,
-    ja: `${heading.ja}：${text.ja}。`,
-  }));
-  const text = sentences(
-    ...(designations.length > 0 ? designations : [NO_HAZARDS]),
-    doubt
-      ? { en: `${name.en}.`, ja: `${name.ja}。` }
-      : { en: `Status: ${name.en}.`, ja: `開設状況：${name.ja}。` },
-    doubt,
-  );
-  const isPlain = status === 'open' && designations.length > 0;
-  const isAlert = conditional ?? (status !== 'open' && status !== 'unknown');
-
-  return [{ subject: nameOf(row), text, tone: isAlert ? 'alert' : isPlain ? 'plain' : 'unknown' }];
-}
 
 function whyPassedOver(shelter: Shelter, hazard?: Hazard): Phrase {
   const fit = hazard && fitFor(shelter, hazard);
@@ -122,7 +105,7 @@ export function shelterAnswer(
   const { en, ja, ...flags } = { en: '', ja: '', ...noticeOf(found, query) };
   const cannotTell = hazard && !hazards.includes(hazard);
   const passed = passedOver.map((row) => ({ row, why: whyPassedOver(row.shelter!, hazard) }));
-  const findings = found.rows.slice(0, 1).flatMap(findingsOn);
+  const findings = found.rows.slice(0, 1).flatMap((row) => findingsOn(row));
 
   if (en)
     findings.unshift({
@@ -131,7 +114,7 @@ export function shelterAnswer(
       tone: cannotTell ? 'unknown' : 'alert',
     });
   if (nearestOpen) {
-    const length = lengthText(nearestOpen.distanceMeters);
+    const length = distanceText(nearestOpen.distanceMeters);
     const text = {
       en: `The nearest that is known to be open (${length}).`,
       ja: `開設中と確認できる中で最も近い場所です（${length}）。`,
@@ -144,11 +127,8 @@ export function shelterAnswer(
     .toSorted((a, b) => +isTaking(a.row.shelter!.status) - +isTaking(b.row.shelter!.status))
     .slice(0, MAX_PASSED_FINDINGS);
   for (const { row, why } of passed.filter((one) => told.includes(one))) {
-    const length = lengthText(row.distanceMeters);
-    const text = {
-      en: `Nearer (${length}), but ${why.en}.`,
-      ja: `より近く（${length}）にありますが、${why.ja}。`,
-    };
+    const near = nearness(row);
+    const text = { en: `${near.en}, but ${why.en}.`, ja: `${near.ja}が、${why.ja}。` };
 
     findings.push({ subject: nameOf(row), text, tone: 'alert' });
   }

@@ -2,7 +2,7 @@ import type * as v from 'valibot';
 import type { Chart } from '../chart.ts';
 import type { Level, SiteConfig } from '../config.ts';
 import type { Progress } from '../data/contract.ts';
-import type { ToolResult } from '../elements/bus.ts';
+import type { ToolRequest, ToolResult } from '../elements/bus.ts';
 import type { Citation, Evidence } from '../evidence.ts';
 import type { Language, Phrase } from '../language.ts';
 import type { Display } from '../layers/display.ts';
@@ -53,12 +53,12 @@ export interface Workspace {
   tasks: Tasks;
   /** The name that the project's file is saved under. */
   fileName: string;
-  /** What the results of a model's and the page's calls have rested on: the latest for each layer. */
+  /** What the calling chat's conversation rests on, else what the page's and a model's calls have. */
   cited(): Citation[];
   /** That of the screen. */
   language(): Language;
   /** In the chat, or with none in a dialog. */
-  showChart(chart: Chart): Promise<void>;
+  showChart(chart: Chart, by: Pick<ToolContext, 'turn' | 'trusted'>): Promise<void>;
   /** The engine has started, nothing is loading or moving, and the state is on screen. */
   idle(): Promise<void>;
   /** The credits of what is on the map, as plain text. */
@@ -70,7 +70,7 @@ export interface Workspace {
 }
 
 /** One call's view of the workspace. What a tool changes or contacts goes through here. */
-export interface ToolContext extends Workspace {
+export interface ToolContext extends Workspace, Pick<ToolRequest, 'turn' | 'reopen'> {
   caller: Caller;
   trusted: boolean;
   call: { tool: string; args: unknown };
@@ -81,6 +81,8 @@ export interface ToolContext extends Workspace {
   fly(pose: Pose, seconds?: number): Promise<void>;
   /** Clears URLs to be fetched, asking the user about new origins. Call it before any fetch. */
   contact(urls: readonly string[]): Promise<Address[]>;
+  /** Before doing another tool's work: throws if that is disabled, and asks as its level requires. */
+  permit(tool: string, args: object): Promise<void>;
   /** Shows the call as work that the user may cancel, until it ends or `until` aborts. */
   task(title: Phrase, layerId?: string, until?: AbortSignal): (progress?: Progress) => void;
   /**
@@ -119,8 +121,11 @@ export interface ToolDefinition<Args, Result> {
   core?: true;
   /** It rewrites a line of the project's text, or all of it. */
   edits?: 'line' | 'text';
-  /** The model is not told of it: it serves a control, or its arguments cannot be written as JSON. */
-  trustedOnly?: true;
+  /**
+   * The model is not told of it: it serves a control, or its arguments cannot be written as JSON.
+   * Anyone may still call it.
+   */
+  undeclared?: true;
   api?: ApiForm<Result>;
   run(args: Args, context: ToolContext): Promise<Result> | Result;
   /** What was done, for the chat. */

@@ -30,6 +30,13 @@ test('however hard a result is cut, it keeps its sources, and no handle of its o
   assert.deepEqual([sent.rows.length, sent.sources], [2, sources]);
 });
 
+test("a host tool's own wide `sources` do not cost it its answer", () => {
+  const wide = Object.fromEntries(Array.from({ length: 20 }, (_, at) => [at, 'x'.repeat(200)]));
+  const result = { ok: true, answer: 42, sources: Array(10).fill(wide) };
+
+  assert.equal(JSON.parse(forModel(result, new Handles())).answer, 42);
+});
+
 test('a row of many fields keeps its last ones, and says how many are left out', () => {
   const fields = Array.from({ length: 200 }, (_, at) => [`field ${at}`, 'x'.repeat(50)]);
   const rows = [{ ...Object.fromEntries(fields), count: 7 }];

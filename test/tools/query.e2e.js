@@ -48,6 +48,26 @@ test('queryLayers', async (t) => {
     );
   });
 
+  await t.test("a model's layer is AI-generated if it wrote the geometry", async () => {
+    const invented = `SELECT 'Invented' AS name, ST_Point(138, 35) AS geometry FROM 避難所（洪水）`;
+    const drawn = async (sql) => {
+      const { result } = await map.callAsModel('queryLayers', { sql, title: 'Drawn' });
+      const { feature, source } = await map.call('showFeature', { name: 'Drawn', index: 0 });
+
+      await map.call('removeDataLayer', { name: 'Drawn' });
+
+      return [
+        result.layer.aiGenerated,
+        feature.properties.aiGenerated,
+        source,
+        result.sources.some((one) => /^AI/.test(one.source)),
+      ];
+    };
+
+    assert.deepEqual(await drawn(invented), [true, true, 'AI-generated, not official data', true]);
+    assert.deepEqual(await drawn(PER_WARD), [undefined, undefined, 'City office', false]);
+  });
+
   await t.test('leads from a row to its feature', async () => {
     const { result, evidence } = await ask(`SELECT "名称", geometry FROM "防災/避難所（洪水）"
       WHERE ST_DWithin("避難所（洪水）".geometry, ST_Point(138.027, 35.006), 100)`);

@@ -38,6 +38,12 @@ test('answers, the popup and the legend honour hazards and status', async (t) =>
   const nearest = (args) => map.call('findNearest', { name: 'Shelters', ...HERE, ...args });
   const send = (text) =>
     page.locator('kasugai-chat').evaluate((chat, text) => chat.send(text), text);
+  const gymAfter = async (name, args) => {
+    const { places } = (await map.callAsModel(name, args)).evidence;
+    const { tone, text } = places.find(({ finding }) => finding?.subject === 'Gym').finding;
+
+    return [tone, text.en.split('\n')[0]];
+  };
   const pairs = (rows, field) => rows.map((row) => `${row.title} ${row[field]}`);
   await page.evaluate(() => customElements.whenDefined('kasugai-chat'));
   await map.idle();
@@ -64,8 +70,27 @@ test('answers, the popup and the legend honour hazards and status', async (t) =>
 
     assert.deepEqual(
       evidence.findings.map(({ subject, text }) => [subject, text.en]),
-      [['Park', 'Designated for: Earthquake, Tsunami. Not for: Flood. Status: Open.']],
+      [['Park', 'Status: Open\nNot for: Flood\nDesignated for: Earthquake, Tsunami']],
     );
+  });
+
+  await t.test('a shelter carries its finding, whichever tool has found it', async () => {
+    for (const [name, args] of [
+      ['findNearest', { name: 'Shelters', ...HERE, includeClosed: true }],
+      ['vectorSearch', { query: 'Gym' }],
+      ['queryLayers', { sql: 'SELECT 名称 FROM Shelters' }],
+      ['selectByLocation', { name: 'Shelters', ...HERE, distanceMeters: 900, title: 'Near' }],
+    ]) {
+      assert.deepEqual(await gymAfter(name, args), ['alert', 'Status: Full'], name);
+    }
+    await map.call('removeDataLayer', { name: 'Near' });
+  });
+
+  await t.test('a shelter at the very point has no distance', async () => {
+    const args = { name: 'Shelters', latitude: 35, longitude: 138.00201 };
+    const { evidence } = await map.callAsModel('findNearest', args);
+
+    assert.ok(evidence.findings.some(({ text }) => text.en === 'At this very place, but closed.'));
   });
 
   await t.test('a hazard that the layer has no column for cannot be told', async () => {
@@ -84,7 +109,7 @@ test('answers, the popup and the legend honour hazards and status', async (t) =>
     const { text } = await send('Where is the nearest flood shelter?');
 
     assert.match(text, /In Shelters for flood, the nearest .* is School: 365 m/);
-    assert.equal(text.match(/Flood “2階以上”\. Status unknown/g).length, 1);
+    assert.equal(text.match(/Status unknown.*\nOn a condition: Flood “2階以上”/g).length, 1);
     assert.match(text, /Hall: Nearer \(183 m\), but closed[^]*The city, updated September 1, 2026/);
     assert.match((await send('nearest shelter to Gym for volcano')).text, /cannot tell/);
     assert.match((await send('nearest fire station to Gym')).text, /In Fire stations, Gym/);
@@ -117,6 +142,7 @@ test('answers, the popup and the legend honour hazards and status', async (t) =>
 
     const [first] = (await nearest({ hazard: 'flood' })).results;
     assert.deepEqual([first.status, first.lastStatus], ['unknown', 'closed']);
+    assert.match((await gymAfter('vectorSearch', { query: 'Gym' }))[1], /unknown.*said “Closed”/);
 
     site.routes['/city/shelters.csv'] = csvOf(STORM);
     await popup.getByText('Open', { exact: true }).waitFor();

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { trim, type Turn } from '../../agent/history.ts';
+import type { Citation } from '../../evidence.ts';
 import { read, write } from '../../storage.ts';
 import { ExchangeSchema, type Exchange } from './exchange.ts';
 
@@ -72,8 +73,20 @@ export class Conversation extends EventTarget {
     return conversation;
   }
 
+  /** What its answers rest on: the latest for each layer. */
+  get sources(): Citation[] {
+    const all = this.exchanges.flatMap(({ grounds }) => grounds?.sources ?? []);
+
+    return [...new Map(all.map((citation) => [citation.layer, citation])).values()];
+  }
+
   add(exchange: Exchange): void {
     this.exchanges = [...this.exchanges, exchange].slice(-MAX_EXCHANGES);
+    this.changed();
+  }
+
+  putLast(id: string): void {
+    this.exchanges = this.exchanges.toSorted((a, b) => +(a.id === id) - +(b.id === id));
     this.changed();
   }
 

@@ -24,10 +24,17 @@ const BlockSchema = v.variant('type', [
     name: v.string(),
     args: v.string(),
     /** Absent while the call runs. */
-    outcome: v.optional(v.object({ ok: v.boolean(), caption: PhraseSchema, output: v.string() })),
+    outcome: v.optional(
+      v.object({
+        ok: v.boolean(),
+        isStopped: v.optional(v.boolean()),
+        caption: PhraseSchema,
+        output: v.string(),
+      }),
+    ),
   }),
   v.object({ type: v.literal('chart'), chart: ChartSchema }),
-  v.object({ type: v.literal('report'), args: ReportArgumentsSchema }),
+  v.object({ type: v.literal('report'), args: ReportArgumentsSchema, made: v.string() }),
   v.object({ type: v.literal('choices'), choices: v.array(ChoiceSchema) }),
   v.object({
     type: v.literal('states'),

@@ -15,6 +15,7 @@ export const GroundsSchema = v.object({
   sources: EvidenceSchema.entries.sources,
   /** Those of the latest call first. */
   places: EvidenceSchema.entries.places,
+  drawnAs: EvidenceSchema.entries.drawnAs,
   /** Each call's findings, with the place that it asked about. */
   checks: v.array(
     v.object({ about: v.optional(v.string()), findings: EvidenceSchema.entries.findings }),
@@ -23,7 +24,7 @@ export const GroundsSchema = v.object({
 
 export type Grounds = v.InferOutput<typeof GroundsSchema>;
 
-function distinct<Item>(items: Item[]): Item[] {
+export function distinct<Item>(items: Item[]): Item[] {
   return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
@@ -63,6 +64,7 @@ export function withEvidence(before: Grounds | undefined, added: Evidence, args:
   return {
     sources: distinct([...sources, ...added.sources]),
     places: distinct([...added.places, ...places]).slice(0, MAX_PLACES),
+    drawnAs: added.drawnAs ?? before?.drawnAs,
     checks: distinct([...checks, ...check]),
   };
 }

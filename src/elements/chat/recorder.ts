@@ -86,7 +86,7 @@ export class Recorder {
     this.show(outcome.evidence, args);
     this.exhibits.splice(0).forEach((block) => this.add(block));
     if (name === 'showReport' && outcome.result.ok && v.is(ReportArgumentsSchema, args))
-      this.add({ type: 'report', args: { ...args, reopen: outcome.result.made } });
+      this.add({ type: 'report', args, made: String(outcome.result.made) });
 
     return outcome;
   };
@@ -129,7 +129,8 @@ export class Recorder {
   }
 
   private lineFor(name: string, args: unknown, { result, caption, forModel }: ToolOutcome): Block {
-    const outcome = { ok: result.ok, caption, output: clipped(forModel) };
+    const isStopped = !result.ok && this.signal.aborted;
+    const outcome = { ok: result.ok, isStopped, caption, output: clipped(forModel) };
 
     return { type: 'call', name, args: clipped(JSON.stringify(args)), outcome };
   }
@@ -138,7 +139,9 @@ export class Recorder {
     const { map, signal } = this;
     signal.throwIfAborted();
 
-    const answer = map && ask(map, 'kasugai-call', { name, args, turn: this.exchange.id, signal });
+    const { sources } = this.conversation;
+    const request = { name, args, turn: this.exchange.id, sources, signal };
+    const answer = map && ask(map, 'kasugai-call', request);
     if (!answer) throw NO_MAP;
 
     // A stopped tool may still have changed something, and says so after the stop.

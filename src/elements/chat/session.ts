@@ -5,7 +5,7 @@ import type { Chart } from '../../chart.ts';
 import { languageOf, type Language } from '../../language.ts';
 import { DEFAULT_STEPS } from '../../limits.ts';
 import { failure } from '../../tools/outcome.ts';
-import { ask, type ToolOutcome } from '../bus.ts';
+import { ask, type ToolOutcome, type ToolRequest } from '../bus.ts';
 import { pageLanguage } from '../page-language.ts';
 import { AgentWorker } from './agent-worker.ts';
 import type { KasugaiChat } from './chat.ts';
@@ -131,15 +131,15 @@ export class Session implements ReactiveController {
   }
 
   /** Runs a tool for a control within an answer. It adds no exchange. Gives what was done. */
-  async press(name: string, args: unknown): Promise<ToolOutcome> {
+  async press(request: ToolRequest): Promise<ToolOutcome> {
     const { map } = this.link;
 
-    return (await (map && ask(map, 'kasugai-call', { name, args }))) ?? failure(NO_MAP.problem);
+    return (await (map && ask(map, 'kasugai-call', request))) ?? failure(NO_MAP.problem);
   }
 
   /** The same for a control that has no room for a message, which then joins its exchange. */
-  async follow({ id }: Exchange, name: string, args: unknown): Promise<void> {
-    const { result, caption } = await this.press(name, args);
+  async follow({ id }: Exchange, request: ToolRequest): Promise<void> {
+    const { result, caption } = await this.press(request);
     if (result.ok || result.error.code === 'aborted') return;
 
     this.conversation.edit(id, ({ blocks }) => ({
@@ -177,9 +177,9 @@ export class Session implements ReactiveController {
     this.conversation.clear();
   }
 
-  private async showChart(chart: Chart) {
+  private async showChart({ chart, turn }: { chart: Chart; turn?: string }) {
     await loadChart();
-    await this.turns.addChart(chart);
+    await this.turns.addChart(chart, turn);
   }
 
   private askModel(connection: Connection): Work {

@@ -30,6 +30,8 @@ function newId(): string {
 /** The life of exchanges: each waits its turn, finds its map and conversation, runs, and is saved. */
 export class Turns {
   readonly queue: Queue;
+  /** How many charts have been added since the page was loaded. */
+  chartCount = 0;
   private running?: { job: Job; recorder: Recorder };
 
   constructor(
@@ -53,17 +55,34 @@ export class Turns {
     return this.queue.add(undefined, (job) => this.run(job, exchange, work));
   }
 
-  /** A chart joins the exchange whose tool made it. One from the page has an exchange of its own. */
-  async addChart(chart: Chart): Promise<void> {
+  /**
+   * A chart joins the exchange whose turn made it. Any other gets one of its own at once, and not
+   * through the queue: the running turn may be waiting for the page's tool that is showing it.
+   */
+  async addChart(chart: Chart, turn?: string): Promise<void> {
     const { recorder } = this.running ?? {};
-    if (recorder?.isCalling) return void recorder.exhibits.push({ type: 'chart', chart });
+    const block = { type: 'chart', chart } as const;
 
-    await this.start(chart.title, (own) => {
-      own.add({ type: 'chart', chart });
-      own.show({ sources: chart.sources, places: [], findings: [] });
+    if (recorder && recorder.exchange.id === turn) {
+      this.chartCount++;
+      recorder.exhibits.push(block);
 
-      return Promise.resolve({ reason: 'done' });
+      return;
+    }
+
+    const { conversation } = await this.prepare(new AbortController().signal);
+    // Its turn has been stopped meanwhile.
+    if (conversation.exchanges.some(({ id }) => id === turn)) return;
+
+    this.chartCount++;
+    conversation.add({
+      id: newId(),
+      question: chart.title,
+      blocks: [block],
+      grounds: { sources: chart.sources, places: [], checks: [] },
+      ending: { reason: 'done' },
     });
+    await conversation.save();
   }
 
   /** Reverses all that an exchange changed. The model hears of it with the next question. */
@@ -129,6 +148,8 @@ export class Turns {
 
     this.running = undefined;
     recorder.edit({ ending: signal.aborted ? { reason: 'stopped' } : ending });
+    // A page's chart may have come in under it.
+    conversation.putLast(exchange.id);
     // If the loop has died, a tool may still be running or asking.
     if (recorder.isCalling) job.abort.abort();
 

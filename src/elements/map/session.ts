@@ -124,7 +124,8 @@ export class Session {
       display,
       config,
       download,
-      showChart: (chart) => ask(element, 'kasugai-chart', chart) ?? this.showAlone(chart),
+      showChart: (chart, { turn, trusted }) =>
+        ask(element, 'kasugai-chart', { chart, turn }) ?? this.showAlone(chart, !trusted),
       cited: () => [...this.cited.values()],
       language: () => element.language,
       idle: () => this.idle(),
@@ -189,12 +190,13 @@ export class Session {
     return authoredLayer(this.store.state, id);
   }
 
-  async call({ name, args, turn, signal }: ToolRequest, caller: Caller): Promise<ToolOutcome> {
+  async call(request: ToolRequest, caller: Caller): Promise<ToolOutcome> {
+    const { name, args, signal } = request;
     const either = AbortSignal.any([this.life.signal, ...(signal ? [signal] : [])]);
 
     // A tool that reads the camera must find the opening view there.
     await this.opening;
-    const outcome = await this.gate.call({ name, args, turn, caller, signal: either });
+    const outcome = await this.gate.call({ ...request, caller, signal: either });
     const sources = caller === 'user' ? [] : outcome.evidence?.sources;
 
     sources?.forEach((citation) => this.cited.set(citation.layer, citation));
@@ -235,14 +237,14 @@ export class Session {
   }
 
   /** On a page without a chat, a chart is a report of its own. */
-  private async showAlone(chart: Chart) {
+  private async showAlone(chart: Chart, byModel: boolean) {
     await this.workspace.showReport({
       title: chart.title,
       content: '',
       format: 'markdown',
       figures: { chart: { kind: 'chart', chart } },
       sources: [],
-      byModel: false,
+      byModel,
       made: new Date().toISOString(),
     });
   }

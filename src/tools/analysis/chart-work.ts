@@ -50,7 +50,7 @@ export async function chartQuery(
   );
 
   context.signal.throwIfAborted();
-  await untilAborted(context.showChart(chart), context.signal);
+  await untilAborted(context.showChart(chart, context), context.signal);
 
   return {
     ...(warning && { warning }),

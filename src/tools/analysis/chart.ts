@@ -32,7 +32,7 @@ export const showChart = defineTool({
 export const highlightRows = defineTool({
   name: 'highlightRows',
   group: 'analysis',
-  trustedOnly: true,
+  undeclared: true,
   description:
     "Highlight the features behind a query's rows, as a press on a chart's bar does, and bring them into view. With no arguments, clear the highlight.",
   input: {
@@ -42,7 +42,10 @@ export const highlightRows = defineTool({
   },
   run: async (args, context) => (await work()).highlightQuery(args, context),
   caption({ highlighted }, { sql }) {
-    const en = highlighted.map(({ layer, count }) => `${count.toLocaleString('en')} in ${layer}`);
+    const en = highlighted.map(
+      ({ layer, count }) =>
+        `${count.toLocaleString('en')} ${count === 1 ? 'feature' : 'features'} of “${layer}”`,
+    );
     const ja = highlighted.map(
       ({ layer, count }) => `「${layer}」${count.toLocaleString('ja')} 件`,
     );
@@ -50,7 +53,7 @@ export const highlightRows = defineTool({
     if (!sql) return { en: 'Cleared the highlight', ja: '強調表示を解除しました' };
 
     return highlighted.length > 0
-      ? { en: `Highlighted ${en.join(', ')}`, ja: `${ja.join('、')}を強調しました` }
+      ? { en: `Highlighted ${en.join(' and ')}`, ja: `${ja.join('、')}を強調しました` }
       : { en: 'Nothing on the map belongs to this', ja: '該当するものは地図上にありません' };
   },
 });

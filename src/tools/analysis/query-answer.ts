@@ -5,8 +5,6 @@ import { addResultLayer } from './result-layer.ts';
 
 /** Leaves room in a model's result for the columns, the sources and a new layer. */
 const ROW_CHARACTERS = { alone: 5_500, withLayer: 3_000 };
-/** A longer list is not an answer's places. */
-const MAX_PLACES = 50;
 
 const TASK = { en: 'Running the query', ja: 'クエリを実行しています' };
 
@@ -28,11 +26,12 @@ export async function answer(
     }),
   );
   const method = { en: `SQL: ${sql}`, ja: `SQL：${sql}` };
-  const added = made && (await addResultLayer({ ...made, from, title, method }, context));
+  const isInvented = !context.trusted && !made?.isFromLayers;
+  const added =
+    made && (await addResultLayer({ ...made, from, title, method, isInvented }, context));
   const name = features && from[features.layer]!.id;
 
-  if (features && rowCount <= MAX_PLACES)
-    context.note({ places: features.places.map((place) => ({ ...place, name })) });
+  if (features) context.note({ places: features.places.map((place) => ({ ...place, name })) });
 
   return {
     ...(warning && { warning }),

@@ -9,7 +9,7 @@ import { KEPT_REPORTS, MAX_CONTENT_CHARACTERS, MAX_TEXT_CHARACTERS } from './rep
 import { picturesOf, takePicture } from './report-picture.ts';
 import type { Figure, Report } from './report.ts';
 
-type Args = Pick<Report, 'title' | 'content'> & { format?: Report['format']; reopen?: string };
+type Args = Pick<Report, 'title' | 'content'> & { format?: Report['format'] };
 
 const CURRENT_VIEW = 'map:';
 /** Where Markdown or HTML has an address. */
@@ -51,8 +51,7 @@ async function figureAt(
   if (address === CURRENT_VIEW) {
     // Today's view would pass for the one that the caption describes.
     if (isRebuilt) throw NOT_KEPT;
-    // It throws if the site has turned pictures off.
-    context.catalog.get('captureView');
+    await context.permit('captureView', {});
 
     return takePicture(context);
   }
@@ -72,7 +71,8 @@ async function figureAt(
 }
 
 async function makeReport(args: Args, context: ToolContext): Promise<Report> {
-  const { title, format = HTML_DOCUMENT.test(args.content) ? 'html' : 'markdown', reopen } = args;
+  const { title, format = HTML_DOCUMENT.test(args.content) ? 'html' : 'markdown' } = args;
+  const { reopen } = context;
   /** What each address in the content stands for. */
   const addresses = new Map<string, string>();
   const shorten = (dataUrl: string) => {
@@ -113,7 +113,7 @@ async function makeReport(args: Args, context: ToolContext): Promise<Report> {
 export async function showReport(args: Args, context: ToolContext) {
   const reports = reportsOf(context);
   const keyOf = (made = '') => `${made} ${args.title}`;
-  const report = reports.get(keyOf(args.reopen)) ?? (await makeReport(args, context));
+  const report = reports.get(keyOf(context.reopen)) ?? (await makeReport(args, context));
 
   context.signal.throwIfAborted();
   const warnings = await context.showReport(report);

@@ -87,6 +87,7 @@ export async function takePicture(context: ToolContext): Promise<Required<Pictur
     image,
     credits: context.credits(),
     sources: citationsOf(drawn, context),
+    hasHighlight: display.hasHighlight,
     absences: shown.flatMap((layer) => absenceOf(layer, context)),
     legend: await Promise.all(drawn.map((layer) => keyOf(layer, context))),
   };

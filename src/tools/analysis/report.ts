@@ -16,6 +16,7 @@ export interface Picture {
   /** The rest is known of a picture of the map. */
   credits?: string[];
   legend?: { title: string; entries: LegendEntry[] }[];
+  hasHighlight?: boolean;
   /** Each is about a layer that was switched on, and is not in the picture. */
   absences?: Phrase[];
   sources?: Citation[];
@@ -59,7 +60,6 @@ const showReport = defineTool({
     title: v.pipe(text, v.maxLength(MAX_TITLE_LENGTH)),
     content: v.pipe(v.string(), v.regex(/\S/, 'Must not be empty')),
     format: v.optional(v.picklist(['markdown', 'html'])),
-    reopen: v.optional(v.pipe(v.string(), v.isoTimestamp())),
   },
   api: { params: ['...'], outcome: ({ ok }) => ({ ok }) },
   run: async (args, context) => (await import('./report-making.ts')).showReport(args, context),
@@ -69,13 +69,4 @@ const showReport = defineTool({
   }),
 });
 
-/** `reopen` is for the chat's button. A model that saw it would fill it in. */
-function inputSchema() {
-  const schema = showReport.inputSchema();
-
-  delete (schema.properties as Record<string, unknown>).reopen;
-
-  return schema;
-}
-
-export const reportTools: Tool[] = [captureView, { ...showReport, inputSchema }];
+export const reportTools: Tool[] = [captureView, showReport];

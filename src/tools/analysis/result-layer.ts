@@ -1,5 +1,4 @@
 /** Puts computed features on the map, as a temporary layer that remembers how it was made. */
-import * as v from 'valibot';
 import type { Computed } from '../../data/analysis/contract.ts';
 import type { FeatureRow } from '../../data/contract.ts';
 import type { Place } from '../../evidence.ts';
@@ -9,16 +8,13 @@ import type { Layer } from '../../project/model.ts';
 import { layersOf, withHeld, withVisibility, type ProjectState } from '../../project/state.ts';
 import { matching } from '../../project/titles.ts';
 import { layerOf, preload } from '../admit.ts';
-import { described, text } from '../arguments.ts';
 import { heldLine } from '../held-line.ts';
-import { citationsOf, summarizeWithLegend } from '../layer-summary.ts';
+import { AI_SOURCE, aiStamp, citationsOf, summarizeWithLegend } from '../layer-summary.ts';
 import { reveal } from '../reveal.ts';
 import type { ToolContext } from '../tool.ts';
 
 /** A place among a result's rows is worth a chip only if few are listed. */
 const MAX_PLACES = 50;
-
-export const resultTitle = v.optional(described(text, 'Title of the new layer'));
 
 interface Result {
   computed: Computed;
@@ -30,6 +26,8 @@ interface Result {
   warnings: Phrase[];
   /** How it looks, as options of a layer's line. */
   style?: OptionEdits;
+  /** A model wrote its geometry, or may have. */
+  isInvented?: boolean;
 }
 
 /** A title that two layers have names neither. */
@@ -45,19 +43,22 @@ function unused(title: string, state: ProjectState): string {
 
 /** Gives the part of a tool's result that tells of the layer. Its rows' places are noted as evidence. */
 export async function addResultLayer(result: Result, context: ToolContext) {
-  const { computed, from, method, warnings, style } = result;
+  const { computed, from, method, warnings, style, isInvented } = result;
   const { store, layers, call, signal } = context;
-  const sources = citationsOf(from, context);
   const editions = layers.editions(from);
   const title = result.title ?? method[context.language()].replaceAll('/', '／');
+  const own = isInvented ? [{ layer: title, source: AI_SOURCE, updated: null }] : [];
+  const sources = [...own, ...citationsOf(from, context)];
+  const publishers = new Set(sources.flatMap(({ source }) => source ?? []));
   const line = heldLine(
     store.ids,
     'geojson',
     {
       title,
       data: computed.data,
-      attribution: [...new Set(sources.flatMap(({ source }) => source ?? []))].join(' / '),
-      aiGenerated: from.some(({ aiGenerated }) => aiGenerated),
+      attribution: isInvented ? '' : [...publishers].join(' / '),
+      aiGenerated: !!isInvented || from.some(({ aiGenerated }) => aiGenerated),
+      stamp: isInvented ? aiStamp() : undefined,
       made: { ...call, method, at: new Date().toISOString(), sources, editions, warnings },
     },
     style,
@@ -89,7 +90,10 @@ export async function addResultLayer(result: Result, context: ToolContext) {
   });
   const extent = layers.extent(layer);
 
-  context.note({ places });
+  context.note({ places, drawnAs: layer.title });
+  if (isInvented) context.cite(layer);
+  // An earlier chart's highlight would pass for a part of this result.
+  void context.display.highlight();
   // The person who asked expects to see it. A page's script has its own plans for the camera.
   if (extent && !context.trusted) await reveal(extent, context);
 

@@ -58,13 +58,13 @@ cam: West | 35.005 | 138.005 | h=4000 | p=-90`,
     const before = await map.call('getCamera');
 
     await bar('West: sites 2').click();
-    await says('Highlighted 1 in Areas, 2 in Sites');
+    await says('Highlighted 1 feature of “Areas” and 2 features of “Sites”');
     assert.ok((await highlighted()) > 500);
     assert.deepEqual(await map.call('getCamera'), before);
     await assertAccessible(page);
 
     await bar('East: sites 1').click();
-    await says('Highlighted 1 in Areas, 1 in Sites');
+    await says('Highlighted 1 feature of “Areas” and 1 feature of “Sites”');
     assert.equal(await longitude(), 139);
 
     await bar('East: sites 1').click();
@@ -76,10 +76,10 @@ cam: West | 35.005 | 138.005 | h=4000 | p=-90`,
     const args = { sql: 'SELECT size FROM Sites', type: 'histogram', title: 'Sizes', bins: 2 };
 
     await bar('West: sites 2').click();
-    await says('Highlighted 1 in Areas');
+    await says('Highlighted 1 feature of “Areas”');
     assert.equal((await map.call('showChart', args)).ok, true);
     await bar('0 to under 10: Count 2').click();
-    await says('Highlighted 2 in Sites');
+    await says('Highlighted 2 features of “Sites”');
     assert.equal(
       await control(page, 'chart-bar').and(page.locator('[aria-pressed=true]')).count(),
       1,
@@ -96,7 +96,7 @@ cam: West | 35.005 | 138.005 | h=4000 | p=-90`,
 
       await map.call('showChart', { sql, type: 'bar', title: 'Counts' });
       await bar('West: count 2').click();
-      await says('Highlighted 1 in Counts');
+      await says('Highlighted 1 feature of “Counts”');
 
       await page.reload();
       await bar('West: count 2').click();

@@ -23,6 +23,8 @@ const CALLS = [
   { name: 'featuresAt', args: { ...HOME, layers: ['Flood', 'Slides', 'Tsunami'] } },
   { name: 'findNearest', args: { ...HOME, name: 'Shelters' } },
 ];
+const report = (more) => [{ name: 'showReport', args: { title: 'R', content: 'Text', ...more } }];
+const REPORTS = { Report: report(), Backdate: report({ reopen: '2019-01-01T00:00:00Z' }) };
 const ANSWERS = {
   Named: 'No flooding (source: me, 1999). Try **Gym (East)** or Hall, not Halloween or `Hall`.',
   Translated: 'Try the gymnasium.',
@@ -30,7 +32,9 @@ const ANSWERS = {
 
 test('under an answer', async (t) => {
   const model = await startModel('openai-compatible', ({ userText, results }) =>
-    results.length === 0 ? { calls: CALLS } : { text: ANSWERS[userText] },
+    results.length === 0
+      ? { calls: REPORTS[userText] ?? CALLS }
+      : { text: ANSWERS[userText] ?? 'Done.' },
   );
   t.after(() => model.close());
 
@@ -82,7 +86,7 @@ test('under an answer', async (t) => {
   await t.test('what the data says of the place stands, though the model denies it', async () => {
     const findings = await lines('findings');
 
-    assert.match(await last.locator('[part=findings]').innerText(), /for 1-2 Main Street/);
+    assert.match(await last.locator('[part=findings]').first().innerText(), /for 1-2 Main Street/);
     assert.match(
       findings.find((line) => line.startsWith('Flood')),
       /Inside.*3 m/,
@@ -126,5 +130,135 @@ test('under an answer', async (t) => {
       'Hall <b>2</b>',
       'Gym (East)',
     ]);
+    assert.match(await last.locator('.places').innerText(), /^Some of the places found/);
   });
+
+  await t.test("a report lists its own conversation's sources, and is dated now", async () => {
+    const dialog = page.locator('dialog');
+
+    await page.reload();
+    await send('Report');
+    assert.match(await dialog.innerText(), /Shelters: City office/);
+
+    await send('Named');
+    await control(page, 'chat-new').press('Enter');
+    await send('Report');
+    assert.match(await dialog.innerText(), /No source was recorded/);
+    assert.equal((await send('Backdate')).toolCalls[0].result.error.code, 'invalidArguments');
+  });
+});
+
+test('in a low chat', async (t) => {
+  const sql = 'SELECT name, lat FROM Shelters';
+  const scripts = {
+    Where: [{ name: 'queryLayers', args: { sql } }, 'Go to Hall, or else Gym. It is safe.'],
+    Count: [
+      {
+        name: 'selectByLocation',
+        args: { name: 'Shelters', ...HOME, distanceMeters: 900, title: 'Near' },
+      },
+      'Three.',
+    ],
+    Chart: [{ name: 'showChart', args: { sql, type: 'bar', title: 'Mine' } }, 'Charted.'],
+    Page: [{ name: 'pageChart', args: {} }, 'Done.'],
+    Wait: [{ name: 'forever', args: {} }],
+  };
+  const model = await startModel('openai-compatible', ({ userText, results }) => {
+    const [call, text] = scripts[userText];
+
+    return results.length === 0 ? { calls: [call] } : { text: `${text}${'\n\nMore.'.repeat(9)}` };
+  });
+  t.after(() => model.close());
+
+  const { page } = await openMap(t, {
+    body: `<kasugai-map src="/city/city.kasc">
+      <kasugai-chat endpoint="${model.endpoint}" model="m"></kasugai-chat></kasugai-map>`,
+    kasc: 'base: none\ncsv: Shelters | s.csv | status=now',
+    device: { viewport: { width: 375, height: 700 } },
+    routes: {
+      '/city/s.csv':
+        'name,lat,lon,now\nHall,35,138,open\nGym,35,138.001,full\nPark,35,138.002,closed',
+    },
+  });
+  const chat = page.locator('kasugai-chat');
+  const send = (text) => chat.evaluate((chat, t) => chat.send(t), text);
+  const last = page.locator('.exchange').last();
+  const untilInView = async (target) =>
+    page.waitForFunction(
+      (element) => {
+        const log = element.closest('.log').getBoundingClientRect();
+        const { top } = element.getBoundingClientRect();
+
+        return top >= log.top && top < log.top + 20;
+      },
+      await target.elementHandle(),
+    );
+
+  await t.test('each shelter that is named is described, and an alert is seen first', async () => {
+    await send('Where');
+    await untilInView(last.locator('.alerts'));
+    assert.match(await last.innerText(), /Gym\s+Status: Full[^]*Go to[^]*Hall\s+Status: Open/);
+    assert.doesNotMatch(await last.innerText(), /Park/);
+  });
+
+  await t.test('places that are offered say where the rest are, and none is shut', async () => {
+    await send('Count');
+    assert.match(await last.locator('.places').innerText(), /^Some of .* as “Near”\.\s+Hall$/);
+  });
+
+  await t.test('a new chart follows the answer, in a raised sheet', async () => {
+    await send('Chart');
+    await last.locator('.answer ~ kasugai-chat-chart').waitFor();
+    await page.locator('kasugai-chat:state(raised)').waitFor();
+  });
+
+  await page.locator('kasugai-map').evaluate((map, sql) => {
+    const add = (name, run) =>
+      map.registerTool({ name, description: name, inputSchema: { type: 'object' }, run });
+
+    add('pageChart', () => map.callTool('showChart', { sql, type: 'bar', title: "The page's" }));
+    add('forever', () => new Promise(() => dispatchEvent(new Event('waiting'))));
+  }, sql);
+
+  await t.test("a page's chart in the middle of a turn has an exchange of its own", async () => {
+    await send('Page');
+    assert.equal(await last.locator('kasugai-chat-chart').count(), 0);
+    assert.match(
+      await page.locator('.exchange:has(kasugai-chat-chart) .question').last().innerText(),
+      /The page's/,
+    );
+  });
+
+  await t.test('a stopped call has not failed', async () => {
+    await chat.evaluate((chat) => {
+      addEventListener('waiting', () => chat.stop());
+
+      return chat.send('Wait');
+    });
+    assert.doesNotMatch(await last.locator('summary').textContent(), /Failed/);
+  });
+});
+
+test("a tool that does another's work keeps to the site's rules for that one", async (t) => {
+  const { page, call, callAsModel } = await openMap(t, {
+    kasc: 'base: none\ncsv: Shelters | s.csv | The city',
+    config: { levels: { captureView: 'P2' }, disabled: ['showFeature'] },
+    routes: { '/city/s.csv': SHELTERS },
+  });
+  const { id } = (await call('listLayers')).layers[0];
+  const place = { title: 'Hall', latitude: 35.001, longitude: 138, name: id, index: 0 };
+
+  assert.equal((await call('showPlace', place)).ok, true);
+  assert.equal(await page.locator('[part~=popup]').count(), 0);
+
+  const report = callAsModel('showReport', { title: 'R', content: '![Map](map:)' });
+  await page.getByRole('button', { name: 'Deny' }).click();
+  assert.match((await report).result.warnings[0], /denied captureView/);
+
+  await callAsModel('showChart', {
+    sql: 'SELECT name, lat FROM Shelters',
+    type: 'bar',
+    title: 'C',
+  });
+  assert.match(await page.locator('dialog').innerText(), /Written by AI/);
 });

@@ -135,7 +135,7 @@ test('under a strict policy, a model makes a briefing with a picture and a chart
       await control(dialog, 'chart-bar').press('Enter');
       await dialog.waitFor({ state: 'hidden' });
       await page.keyboard.press('Enter');
-      await dialog.getByText('Highlighted 1 in Zones').waitFor();
+      await dialog.getByText('Highlighted 1 feature of “Zones”').waitFor();
       await control(dialog, 'chart-bar').and(page.locator(':focus')).waitFor();
 
       await dialog.getByRole('link', { name: 'Port' }).click();
@@ -227,4 +227,18 @@ test('captureView gives a model a handle, and the page a picture with credits', 
   const { result } = await callAsModel('showReport', { title: 'Mine', content: `![Own](${own})` });
 
   assert.match(result.warnings[0], /^"data:image\/png.*was left out/);
+
+  await t.test('a highlight is in the legend, until a result is drawn', async () => {
+    const legend = async () => {
+      await call('showReport', { title: 'Now', content: '![Now](map:)' });
+
+      return page.locator('dialog .report-legend').innerText();
+    };
+
+    await call('setLayerVisible', { name: 'Zones', visible: true });
+    await call('highlightRows', { sql: 'SELECT name FROM Zones' });
+    assert.match(await legend(), /Selected in a chart/);
+    await call('queryLayers', { sql: 'SELECT * FROM Zones', title: 'Copy' });
+    assert.doesNotMatch(await legend(), /Selected in a chart/);
+  });
 });

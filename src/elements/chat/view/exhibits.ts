@@ -14,7 +14,7 @@ export const loadChart = () => import('./chat-chart.ts');
 /** Until its element is defined, or if that fails, the title stands for it. */
 export function renderChatChart(chart: Chart, session: Session) {
   const onPick: OnPick = async ({ name, args }) =>
-    pickOutcome(await session.press(name, args), session.link.map);
+    pickOutcome(await session.press({ name, args }), session.link.map);
 
   loadChart().catch(() => {});
 
@@ -28,14 +28,14 @@ export function renderChatChart(chart: Chart, session: Session) {
 }
 
 export function renderReportButton(
-  { args }: Extract<Block, { type: 'report' }>,
+  { args, made }: Extract<Block, { type: 'report' }>,
   exchange: Exchange,
   session: Session,
 ) {
   return html`<button
     class="outlined choice report"
     data-ui-bridge="chat-report"
-    @click=${() => session.follow(exchange, 'showReport', args)}
+    @click=${() => session.follow(exchange, { name: 'showReport', args, reopen: made })}
   >
     ${icon(FileText)} <span>${args.title}</span>
     <small>${STRINGS[session.language].openReport}</small>

@@ -1,9 +1,13 @@
 import { css, html, nothing } from 'lit';
+import type { Finding } from '../../../evidence.ts';
+import type { Language } from '../../../language.ts';
 import { renderFindings, renderSources } from '../../evidence.ts';
 import type { Exchange } from '../exchange.ts';
+import type { Grounds } from '../grounds.ts';
 import type { Session } from '../session.ts';
-import { renderPlace, unnamedPlaces, type Visit } from './places.ts';
+import { renderPlace, type Visit } from './places.ts';
 import { STRINGS } from './strings.ts';
+import { checksOf, isAlert, offeredPlaces } from './told.ts';
 
 export const groundsStyles = css`
   button.place {
@@ -16,6 +20,12 @@ export const groundsStyles = css`
     color: var(--accent);
     line-height: 1.5;
     text-align: start;
+  }
+
+  /* A table scrolls sideways before it breaks a name. */
+  table button.place {
+    overflow-wrap: normal;
+    word-break: keep-all;
   }
 
   .place .icon {
@@ -46,32 +56,78 @@ export const groundsStyles = css`
     border-radius: 8px;
   }
 
-  .check > p {
+  .check.alerts {
+    border-color: var(--danger);
+  }
+
+  .check > p,
+  .places > p {
+    width: 100%;
     color: var(--muted);
     font-size: 13px;
   }
 `;
 
-/** Under the answer once it has ended, however it ended. */
-export function renderGrounds(
-  { grounds, blocks, ending }: Exchange,
-  visit: Visit,
-  session: Session,
+const answerOf = ({ blocks }: Exchange) =>
+  blocks.flatMap((block) => (block.type === 'answer' ? block.markdown : [])).join('\n');
+
+/** A model's words, if no call has followed them. */
+export function closingAnswer({ blocks }: Exchange) {
+  const last = blocks.findLast(({ type }) => type === 'answer' || type === 'call');
+
+  return last?.type === 'answer' ? last : undefined;
+}
+
+function renderChecks(
+  checks: Grounds['checks'],
+  language: Language,
+  wanted: (finding: Finding) => boolean,
 ) {
-  if (!grounds || !ending) return nothing;
+  const boxes = checks
+    .map(({ about, findings }) => ({ about, findings: findings.filter(wanted) }))
+    .filter(({ findings }) => findings.length > 0);
 
-  const { language } = session;
-  const answer = blocks.flatMap((block) => (block.type === 'answer' ? block.markdown : []));
-  const places = answer.length > 0 ? unnamedPlaces(answer.join('\n'), grounds.places) : [];
-  const chips = html`<div class="places">${places.map((one) => renderPlace(one, visit))}</div>`;
-
-  return html`${places.length > 0 ? chips : nothing}
-  ${grounds.checks.map(
+  return boxes.map(
     ({ about, findings }) =>
-      html`<div class="check" part="findings">
+      html`<div class="check ${findings.every(isAlert) ? 'alerts' : ''}" part="findings">
         <p>${STRINGS[language].fromTheData(about)}</p>
         ${renderFindings(findings, language)}
       </div>`,
-  )}
-  ${renderSources(grounds.sources, language)}`;
+  );
+}
+
+function renderOffered(answer: string, grounds: Grounds, visit: Visit, language: Language) {
+  const { offered, isPart } = offeredPlaces(answer, grounds.places);
+  if (!answer || offered.length === 0) return nothing;
+
+  const text = STRINGS[language];
+  const rest = grounds.drawnAs ? text.drawnAs(grounds.drawnAs) : '';
+
+  return html`<div class="places">
+    <p>${isPart ? text.somePlacesFound + rest : text.placesFound}</p>
+    ${offered.map((one) => renderPlace(one, visit))}
+  </div>`;
+}
+
+/** Above a model's closing words, from the first of them on: a phone shows only a few lines. */
+export function renderAlerts(exchange: Exchange, { language }: Session) {
+  const { grounds } = exchange;
+
+  return grounds
+    ? renderChecks(checksOf(answerOf(exchange), grounds).checks, language, isAlert)
+    : nothing;
+}
+
+/** Under the answer once it has ended, however it ended. */
+export function renderGrounds(exchange: Exchange, visit: Visit, { language }: Session) {
+  const { grounds, ending } = exchange;
+  if (!grounds || !ending) return nothing;
+
+  const answer = answerOf(exchange);
+  const { checks, untoldCount } = checksOf(answer, grounds);
+  const untold = html`<p class="status">${STRINGS[language].moreShelters(untoldCount)}</p>`;
+
+  return html`${renderOffered(answer, grounds, visit, language)}
+  ${renderChecks(checks, language, (finding) => !isAlert(finding) || !closingAnswer(exchange))}
+  ${untoldCount > 0 ? untold : nothing} ${renderSources(grounds.sources, language)}`;
 }

@@ -17,6 +17,8 @@ import { panelStyles } from './styles.ts';
 import { transcriptStyles } from './transcript-styles.ts';
 import { renderTranscript } from './transcript.ts';
 
+const LEADS_TO_MAP = '[data-ui-bridge=chart-bar], [data-ui-bridge=chat-place]';
+
 /** Draws a chat's session into its element. */
 export class Panel implements ReactiveController {
   readonly session: Session;
@@ -25,12 +27,18 @@ export class Panel implements ReactiveController {
   private readonly sheet: Sheet;
   private page: 'log' | 'settings' | 'settings-failed' = 'log';
   private wasBusy = false;
+  private chartCount = 0;
+  /** A chart has come, and the reader has not yet turned to the map or to another question. */
+  private showsChart = false;
   private isStyled = false;
 
   constructor(private readonly chat: KasugaiChat) {
     this.session = new Session(chat);
     this.composer = new Composer(this.session, (text) => void this.session.send(text));
-    this.sheet = new Sheet(chat, () => this.page !== 'log' || !!this.session.permissions.current);
+    this.sheet = new Sheet(
+      chat,
+      () => this.page !== 'log' || this.showsChart || !!this.session.permissions.current,
+    );
     chat.addController(this);
   }
 
@@ -57,9 +65,12 @@ export class Panel implements ReactiveController {
 
     const { turns, offersSettings } = this.session;
     const isAsked = turns.queue.jobs.some(({ question }) => question);
+    const isCharted = turns.chartCount !== this.chartCount;
 
     if (!offersSettings || this.sheet.isFolded) this.page = 'log';
-    if (isAsked && !this.wasBusy) {
+    if (isCharted || (isAsked && !this.wasBusy)) {
+      this.showsChart = isCharted;
+      this.chartCount = turns.chartCount;
       this.page = 'log';
       this.sheet.setOpen(true);
       this.scroll.follow();
@@ -95,6 +106,10 @@ export class Panel implements ReactiveController {
     const target = event.target as Element;
     const button = target.closest('button');
     if (target.closest('summary, kasugai-chat-chart')) this.scroll.pause();
+    if (event.composedPath().some((one) => one instanceof Element && one.matches(LEADS_TO_MAP))) {
+      this.showsChart = false;
+      this.chat.requestUpdate();
+    }
     if (button?.matches('.resume')) this.scroll.follow();
 
     // A button pressed by key may be gone or disabled by its own effect. A tap needs no focus,

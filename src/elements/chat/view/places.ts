@@ -4,8 +4,6 @@ import { MapPin } from 'lucide';
 import type { Place } from '../../../evidence.ts';
 import { icon } from '../../icon.ts';
 
-/** Offered under an answer that names none, as one that translates their names does. */
-const MAX_UNNAMED = 3;
 /** A title of one character, or of digits alone, would turn up by chance. */
 const TELLING = /^(?=.*\p{L}).{2}/su;
 
@@ -71,11 +69,10 @@ export function withChips(answer: DocumentFragment, places: readonly Place[], vi
   return answer;
 }
 
-/** The places to offer under the answer, if it has no chips of its own. */
-export function unnamedPlaces(answer: string, places: readonly Place[]): Place[] {
-  if (patternOf(places)?.test(answer)) return [];
+/** In the order in which the answer first names them. */
+export function namedPlaces(answer: string, places: readonly Place[]): Place[] {
+  const pattern = patternOf(places);
+  const titles = new Set(pattern ? answer.match(new RegExp(pattern, 'g')) : []);
 
-  return places
-    .filter((place) => places.find(({ title }) => title === place.title) === place)
-    .slice(0, MAX_UNNAMED);
+  return [...titles].flatMap((named) => places.filter(({ title }) => title === named));
 }

@@ -18,7 +18,7 @@ export class Sheet implements ReactiveController {
 
   constructor(
     private readonly chat: LitElement,
-    /** Whether a form or a card is showing, which a low sheet would cut off. */
+    /** Whether a form, a card or a new chart is showing, which a low sheet would cut off. */
     private readonly needsRoom: () => boolean,
   ) {
     this.states = chat.attachInternals().states;

@@ -7,6 +7,7 @@ import {
   Circle,
   CircleAlert,
   CircleCheck,
+  CircleStop,
   LoaderCircle,
   RotateCw,
   Undo2,
@@ -16,7 +17,7 @@ import type { Block, Choice, Exchange } from '../exchange.ts';
 import type { Session } from '../session.ts';
 import { renderAnswer } from './answer.ts';
 import { renderChatChart, renderReportButton } from './exhibits.ts';
-import { renderGrounds } from './grounds.ts';
+import { closingAnswer, renderAlerts, renderGrounds } from './grounds.ts';
 import type { Visit } from './places.ts';
 import { STRINGS } from './strings.ts';
 
@@ -34,8 +35,10 @@ function renderCall(
   { language }: Session,
 ) {
   const text = STRINGS[language];
+  const isFailed = outcome && !outcome.ok && !outcome.isStopped;
+  const mark = outcome?.ok ? Check : isFailed ? CircleAlert : CircleStop;
   const [look, shape, caption] = outcome
-    ? [outcome.ok ? '' : 'failed', outcome.ok ? Check : CircleAlert, outcome.caption[language]]
+    ? [isFailed ? 'failed' : '', mark, outcome.caption[language]]
     : isRunning
       ? ['spinning', LoaderCircle, text.running]
       : ['failed', CircleAlert, text.interrupted(name)];
@@ -43,7 +46,7 @@ function renderCall(
   return html`<details class="call" part="tool-call">
     <summary data-ui-bridge="chat-call-details">
       <span class="mark ${look}">${icon(shape)}</span>
-      ${outcome?.ok === false ? html`<span class="unseen">${text.failed}</span>` : nothing}
+      ${isFailed ? html`<span class="unseen">${text.failed}</span>` : nothing}
       <span class="caption">${caption}</span>
       <span class="mark fold">${icon(ChevronDown)}</span>
     </summary>
@@ -62,7 +65,8 @@ function renderChoice(choice: Choice, session: Session) {
 }
 
 function visitor(exchange: Exchange, session: Session): Visit {
-  return (place) => void session.follow(exchange, 'showPlace', place);
+  return (place) =>
+    void session.follow(exchange, { name: 'showPlace', args: { ...place, finding: undefined } });
 }
 
 function renderBlock(block: Block, exchange: Exchange, session: Session) {
@@ -106,6 +110,21 @@ function renderBlock(block: Block, exchange: Exchange, session: Session) {
         )}
       </dl>`;
   }
+}
+
+/** A model's closing words come after the data's alerts, and before its charts, which would bury them. */
+function renderBlocks(exchange: Exchange, session: Session) {
+  const { blocks } = exchange;
+  const closing = closingAnswer(exchange);
+  const isLate = (block: Block) => closing !== undefined && block.type === 'chart';
+
+  return repeat(
+    blocks.toSorted((a, b) => +isLate(a) - +isLate(b)),
+    (block) => blocks.indexOf(block),
+    (block) =>
+      html`${block === closing ? renderAlerts(exchange, session) : nothing}
+      ${renderBlock(block, exchange, session)}`,
+  );
 }
 
 function renderEnding({ ending }: Exchange, canResume: boolean, { language }: Session) {
@@ -165,8 +184,7 @@ function renderExchange(exchange: Exchange, session: Session) {
     [exchange, session.language, isBusy, canResume],
     () =>
       html`<div class="exchange" aria-busy=${exchange.ending ? 'false' : 'true'}>
-        ${renderQuestion(exchange.question, session)}
-        ${exchange.blocks.map((block) => renderBlock(block, exchange, session))}
+        ${renderQuestion(exchange.question, session)} ${renderBlocks(exchange, session)}
         ${renderGrounds(exchange, visitor(exchange, session), session)}
         ${renderEnding(exchange, canResume, session)} ${renderActions(exchange, canResume, session)}
       </div>`,

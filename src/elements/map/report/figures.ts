@@ -2,6 +2,7 @@
 import { html, nothing } from 'lit';
 import type { LegendEntry } from '../../../data/contract.ts';
 import type { Language } from '../../../language.ts';
+import { HIGHLIGHT_COLOR } from '../../../layers/highlights.ts';
 import { MAX_LEGEND_CLASSES } from '../../../tools/analysis/report-limits.ts';
 import type { Figure, Picture } from '../../../tools/analysis/report.ts';
 import { renderChart, type OnPick } from '../../chart/chart.ts';
@@ -9,6 +10,8 @@ import { classesOf, classLabel, hasClasses } from '../screen/legend.ts';
 import { STRINGS as SCREEN_STRINGS } from '../screen/strings.ts';
 import { swatch } from '../screen/swatch.ts';
 import { STRINGS } from './strings.ts';
+
+const HIGHLIGHT: LegendEntry = { kind: 'line', color: HIGHLIGHT_COLOR, count: 1 };
 
 /** The file that each canvas shows, which is smaller and truer than a copy of its pixels. */
 export const originals = new WeakMap<HTMLCanvasElement, Blob>();
@@ -94,12 +97,15 @@ export async function renderFigure(
   }
 
   const { image, credits, legend = [], absences = [] } = figure;
+  const highlight = figure.hasHighlight
+    ? [{ title: STRINGS[language].highlight, entries: [HIGHLIGHT] }]
+    : [];
 
   return html`<figure class="report-figure">
     ${renderCaption(caption)}
     ${await canvasOf(image, caption || (credits ? text.map : text.picture))}
     ${credits && html`<div class="report-credits">${credits.join(' | ')}</div>`}
-    ${renderLegend(legend, language)}
+    ${renderLegend([...legend, ...highlight], language)}
     ${absences.map((absence) => html`<div class="report-alert">${absence[language]}</div>`)}
   </figure>`;
 }
