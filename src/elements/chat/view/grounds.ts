@@ -22,8 +22,10 @@ export const groundsStyles = css`
     text-align: start;
   }
 
-  /* A table scrolls sideways before it breaks a name. */
   table button.place {
+    display: inline-flex;
+    align-items: baseline;
+    gap: 0;
     overflow-wrap: normal;
     word-break: keep-all;
   }

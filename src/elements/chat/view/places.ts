@@ -9,12 +9,19 @@ const TELLING = /^(?=.*\p{L}).{2}/su;
 
 export type Visit = (place: Place) => void;
 
-export function renderPlace(place: Place, visit: Visit, look = '') {
+/** A Japanese name has no spaces to say where a narrow column may break it. */
+function wordsOf(title: string) {
+  const words = new Intl.Segmenter('ja', { granularity: 'word' }).segment(title);
+
+  return html`<span>${[...words].map(({ segment }) => html`${segment}<wbr />`)}</span>`;
+}
+
+export function renderPlace(place: Place, visit: Visit, isInCell = false) {
   // The line would break between the icon and the name if there were space between them.
-  const label = [icon(MapPin), place.title];
+  const label = [icon(MapPin), isInCell ? wordsOf(place.title) : place.title];
 
   return html`<button
-    class="place ${look}"
+    class="place"
     part="place"
     data-ui-bridge="chat-place"
     @click=${() => visit(place)}
@@ -56,6 +63,7 @@ export function withChips(answer: DocumentFragment, places: readonly Place[], vi
         renderPlace(
           places.find(({ title }) => title === piece)!,
           visit,
+          !!text.parentElement?.closest('table'),
         ),
         holder,
       );
