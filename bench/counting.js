@@ -62,6 +62,7 @@ export async function countTrials(name, runs) {
   console.error(`${name}:`);
   for (let run = 0; run < (target ? runs : 1); run++) {
     await add('kasugai', CALLS);
+    await add('kasugaiWithLayer', CALLS);
     await add('collect', CALLS);
     if (target && run === 0) await add('pointsWithinPolygon', 1);
   }
@@ -74,8 +75,8 @@ export function countTable(results) {
   const lines = Object.entries(results).flatMap(([name, trials]) => {
     const { title, target } = COUNTS[name];
 
-    function line(work, pick, goal) {
-      const figures = ['kasugai', 'collect', 'pointsWithinPolygon'].map((contender) =>
+    function line(work, ours, pick, goal) {
+      const figures = [ours, 'collect', 'pointsWithinPolygon'].map((contender) =>
         median((trials[contender] ?? []).flatMap(({ taken }) => pick(taken))),
       );
       const ratio = Math.min(...figures.slice(1).filter(Number.isFinite)) / figures[0];
@@ -89,8 +90,10 @@ export function countTable(results) {
     }
 
     return [
-      line(title, (taken) => taken.slice(1), target),
-      line(`${title}, first call`, (taken) => taken[0]),
+      line(title, 'kasugai', (taken) => taken.slice(1), target),
+      line('… making a coloured layer too', 'kasugaiWithLayer', (taken) => taken.slice(1)),
+      line('… first call', 'kasugai', (taken) => taken[0]),
+      line('… first call, with the layer', 'kasugaiWithLayer', (taken) => taken[0]),
     ];
   });
 

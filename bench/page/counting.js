@@ -25,7 +25,7 @@ async function repeat(times, work, tidy) {
 const byId = ({ features }, countOf) =>
   Object.fromEntries(features.map((area) => [area.properties.id, countOf(area)]));
 
-export async function kasugai(times) {
+async function openMap() {
   await import('/dist/kasugai.js');
   document.querySelector('#map').innerHTML = `<kasugai-map loading="eager" style="height: 100%">
     <script type="text/kasc">
@@ -51,6 +51,23 @@ export async function kasugai(times) {
   await map.ready;
   await settle();
 
+  return { call, settle };
+}
+
+/** The same work as Turf's: each polygon's attributes, with its count. */
+export async function kasugai(times) {
+  const { call } = await openMap();
+  let rows;
+
+  const taken = await repeat(times, async () => {
+    ({ rows } = await call('aggregateByArea', { name: 'Points', areas: 'Areas', draw: false }));
+  });
+
+  return { taken, counts: Object.fromEntries(rows.map(({ id, count }) => [id, count])) };
+}
+
+export async function kasugaiWithLayer(times) {
+  const { call, settle } = await openMap();
   const taken = await repeat(
     times,
     () => call('aggregateByArea', { name: 'Points', areas: 'Areas', title: 'Counts' }),

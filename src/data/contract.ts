@@ -258,6 +258,10 @@ export interface DataEngine {
 
   /** With `wholeKey`, the row's index is the one that the same feature has there, or -1. */
   feature(key: string, index: number, label?: string, wholeKey?: string): FeatureRow;
+  /** The titles of many features. */
+  titles(key: string, indexes: number[], label?: string): string[];
+  /** A position on each of many features; null for one that is not on the map. */
+  anchors(key: string, indexes: number[]): (Position | null)[];
   /** The same feature after an update or a filter, if it is still there. */
   renew(key: string, row: FeatureRow, label?: string): FeatureRow | undefined;
   describe(key: string): FieldDescription[];

@@ -4,6 +4,7 @@ import type { Analyst } from './analysis/analyst.ts';
 import type { DataEngine, StyledDataset } from './contract.ts';
 import { boundsOf, toGeoJson, type Dataset } from './dataset.ts';
 import { Files } from './files.ts';
+import { anchorOf } from './geometry/anchor.ts';
 import { Load, type LoadParts } from './load.ts';
 import { plainSubset } from './narrow.ts';
 import { Painter } from './paint/painter.ts';
@@ -14,6 +15,7 @@ import { markersOf } from './query/markers.ts';
 import { nearest } from './query/nearest.ts';
 import { pick } from './query/pick.ts';
 import { search } from './query/search.ts';
+import { titlesOf } from './query/title.ts';
 import type { LayerQuery, QueryOptions } from './sql/contract.ts';
 import { legendOf } from './style/legend.ts';
 import { scaleLimitsOf } from './style/looks.ts';
@@ -116,6 +118,12 @@ export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analy
       const row = featureRow(datasetOf(key), index, label);
 
       return wholeKey === key ? row : { ...row, index: indexIn(datasetOf(wholeKey), row, label) };
+    },
+    titles: (key, indexes, label) => indexes.map(titlesOf(datasetOf(key), label)),
+    anchors(key, indexes) {
+      const { shapes } = datasetOf(key);
+
+      return indexes.map((index) => (shapes.isPlaced(index) ? anchorOf(shapes, index) : null));
     },
     renew(key, row, label) {
       const index = indexIn(datasetOf(key), row, label);

@@ -84,24 +84,23 @@ async function snapshotOf(arrays: ShapeArrays, attributes: Attributes, signal: A
 }
 
 /** The rows that come first. Those without a number in the field come last. */
-function leadingRows(
+export function leadingRows(
   attributes: Attributes,
   rowCount: number,
   { limit, orderBy, isAscending }: AnalysisRequest['preview'],
 ): number[] {
   const column = orderBy === undefined ? () => 0 : attributes.column(orderBy);
-  const best: { row: number; rank: number }[] = [];
-
-  for (let row = 0; row < rowCount; row++) {
+  const ranks = new Float64Array(rowCount).map((_, row) => {
     const value = numberOf(column(row));
-    const rank = Number.isNaN(value) ? Infinity : isAscending ? value : -value;
-    if (best.length === limit && !(rank < best.at(-1)!.rank)) continue;
 
-    best.splice(best.findLastIndex((other) => other.rank <= rank) + 1, 0, { row, rank });
-    best.length = Math.min(best.length, limit);
-  }
+    return Number.isNaN(value) ? Infinity : isAscending ? value : -value;
+  });
+  const last = ranks.toSorted()[limit - 1] ?? Infinity;
+  const rows: number[] = [];
 
-  return best.map(({ row }) => row);
+  ranks.forEach((rank, row) => rank <= last && rows.push(row));
+
+  return rows.sort((a, b) => ranks[a]! - ranks[b]! || a - b).slice(0, limit);
 }
 
 export async function computedOf(

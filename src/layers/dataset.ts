@@ -167,8 +167,10 @@ export class Dataset {
       apply();
       host.tell('change');
     };
+    // A channel costs more than reading what a computation has just made.
+    const reporter = source.format === 'snapshot' ? undefined : proxy(report);
     const settled = host.worker
-      .call((engine) => engine.load(key, source, { revalidate, follows }, proxy(report)))
+      .call((engine) => engine.load(key, source, { revalidate, follows }, reporter))
       .then(
         ({ revision, ...info }) =>
           finish(() => this.succeed({ key, revision, info }, revalidate, isSameView)),

@@ -31,12 +31,15 @@ const LOOKALIKES = words('styles');
 
 /** The option that a key was probably meant to be. The vocabulary grows, so most keys get none. */
 export function intendedOption(key: string): string | undefined {
-  const lettersOf = (word: string) => [...word].sort().join();
-  const meant =
-    COMMON_OPTIONS.find((one) => lettersOf(one) === lettersOf(key)) ??
-    COMMON_OPTIONS.find((one) => distance(key, one) === 1);
+  if (COMMON_OPTIONS.includes(key) || LOOKALIKES.has(key)) return undefined;
 
-  return meant === key || LOOKALIKES.has(key) ? undefined : meant;
+  const lettersOf = (word: string) => [...word].sort().join();
+  const letters = lettersOf(key);
+
+  return (
+    COMMON_OPTIONS.find((one) => one.length === key.length && lettersOf(one) === letters) ??
+    COMMON_OPTIONS.find((one) => distance(key, one) === 1)
+  );
 }
 
 export function isVectorType(type: string): boolean {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { BUILT_IN_TOOLS } from '../../src/tools/built-in.ts';
+import { GROUPS } from '../../src/tools/tool.ts';
 import { assertAccessible } from '../support/browser.js';
 import { collection, feature, NO_WEBGL, useMaps } from '../support/map-page.js';
 import { PROVIDERS, startModel } from '../support/models/index.js';
@@ -171,7 +172,7 @@ test('a redirect on a permitted origin is no way out for the model', async (t) =
 
 for (const provider of PROVIDERS) {
   test(`${provider} accepts every tool; the card is in the chat, and a denial goes back to the model`, async (t) => {
-    const groups = ['camera', 'layers', 'style', 'project', 'basemaps', 'search', 'data', 'system'];
+    const groups = Object.keys(GROUPS).filter((group) => group !== 'host');
     const steps = [
       { name: 'loadTools', args: { groups } },
       { name: 'applyInspector', args: { text: 'title: A' } },
@@ -191,7 +192,7 @@ for (const provider of PROVIDERS) {
 
     assert.equal(
       (await answer).text,
-      `${BUILT_IN_TOOLS.filter(({ name }) => name !== 'addFile').length} denied`,
+      `${BUILT_IN_TOOLS.filter(({ name }) => !['addFile', 'showPlace', 'highlightRows'].includes(name)).length} denied`,
     );
     assert.deepEqual(model.violations, []);
   });

@@ -115,6 +115,25 @@ test('selecting by location and counting by area', async (t) => {
     assert.ok(new Set(result.layer.legend.map(({ color }) => color)).size > 1);
   });
 
+  await t.test('with draw: false, the map stays as it is and each row is whole', async () => {
+    const before = await titles();
+    const args = { name: 'Shelters', areas: 'Districts', field: 'beds', draw: false };
+    const { rows, warnings, sources } = await call('aggregateByArea', args);
+
+    assert.deepEqual(rows, [
+      { code: 'M', count: 2, sum: 1200, mean: 1200 },
+      { code: 'W', count: 1, sum: 30, mean: 30 },
+      { code: 'E', count: 0, sum: 0, mean: null },
+    ]);
+    assert.deepEqual([await titles(), warnings.length, sources.length], [before, 1, 2]);
+  });
+
+  await t.test('counts lie just over their areas, under what lay over those', async () => {
+    const { layer } = await call('aggregateByArea', { name: 'Shelters', areas: 'Districts' });
+
+    assert.deepEqual((await titles()).slice(-2), [layer.title, 'Districts']);
+  });
+
   await t.test('a fine grid tells a model where its cells are', async () => {
     const { forModel } = await callAsModel('aggregateByArea', { name: 'Shelters', cellMeters: 50 });
     const { areaCount, inAreas, rows, indexesIn, layer } = JSON.parse(forModel);

@@ -26,6 +26,7 @@ test('visible layers load, hidden ones wait, and each reports itself', async (t)
     fields: ['名称', 'カナ', '緯度', '経度', '洪水', '定員'],
     warnings: [],
     source: 'City office',
+    updated: null,
     filter: '',
     bboxAuto: false,
   });

@@ -7,7 +7,7 @@ import type { Progress } from '../contract.ts';
 import type { Dataset } from '../dataset.ts';
 import { passing } from '../query/conditions.ts';
 import { fieldNamed, titlesOf } from '../query/title.ts';
-import { computedOf } from '../snapshot.ts';
+import { computedOf, leadingRows } from '../snapshot.ts';
 import type { AnalysisApi, SentInput } from './api.ts';
 import type { Analysis, AnalysisRequest } from './contract.ts';
 import type { MadeFeatures } from './kernel.ts';
@@ -71,7 +71,11 @@ function attributesOf(
 export class Analyst {
   private spare?: RunningWorker<AnalysisApi>;
 
-  constructor(private readonly start: () => RunningWorker<AnalysisApi>) {}
+  constructor(private readonly start: () => RunningWorker<AnalysisApi>) {
+    // A result is likely to be coloured next, and that code can arrive meanwhile.
+    import('../style/rendering.ts').catch(() => {});
+    import('../style/thematic/apply.ts').catch(() => {});
+  }
 
   async run(
     request: AnalysisRequest,
@@ -87,18 +91,21 @@ export class Analyst {
           api.run(request.kernel, inputs.map(sent), request.options, proxy(report)),
         ),
       ));
-    const computed =
-      features &&
-      (await computedOf(
-        typeof features.shapes === 'number'
-          ? inputs[features.shapes]!.shapes.arrays
-          : features.shapes,
-        attributesOf(features, datasets),
-        request.preview,
-        signal,
-      ));
+    if (!features) return { facts, warnings };
 
-    return { computed, facts, warnings };
+    const { shapes } = features;
+    const arrays = typeof shapes === 'number' ? inputs[shapes]!.shapes.arrays : shapes;
+    const attributes = attributesOf(features, datasets);
+    if (!request.isUndrawn)
+      return {
+        computed: await computedOf(arrays, attributes, request.preview, signal),
+        facts,
+        warnings,
+      };
+
+    const leading = leadingRows(attributes, arrays.isMulti.length, request.preview);
+
+    return { rows: leading.map((row) => attributes.row(row)), facts, warnings };
   }
 
   private async withWorker<Result>(

@@ -18,6 +18,8 @@ export interface AnalysisRequest {
   options: unknown;
   /** How many rows to send back, and the field whose greatest values lead (least, if ascending). */
   preview: { limit: number; orderBy?: string; isAscending?: boolean };
+  /** Only the rows are wanted, and no layer. */
+  isUndrawn?: boolean;
 }
 
 /** Features that a computation has made. They stay in `data`, which a layer can be read from. */
@@ -30,6 +32,8 @@ export interface Computed {
 
 export interface Analysis<Facts = object> {
   computed?: Computed;
+  /** In place of `computed`, for an undrawn request. */
+  rows?: Properties[];
   facts: Facts;
   warnings: Phrase[];
 }

@@ -12,11 +12,20 @@ const BANDS_PER_POSITION = 8;
 const HAS_EDGE = 2;
 const UNASKED = 3;
 
+/** Some of many positions, within a polygon's bounds once `shift` is taken from their longitudes. */
+export interface Found {
+  xs: Float64Array;
+  ys: Float64Array;
+  found: Uint32Array;
+  count: number;
+  shift: number;
+}
+
 interface Locator {
   /** By the even-odd rule, as polygons are drawn. The position must be within the bounds. */
   locate(x: number, y: number): number;
-  /** Tells that so many positions are about to be asked about. */
-  expect?(count: number): void;
+  /** Writes the places of those that it knows without reading an edge, and over `INSIDE` for the rest. */
+  recall(points: Found, places: Uint8Array): void;
 }
 
 class EveryEdge implements Locator {
@@ -24,6 +33,10 @@ class EveryEdge implements Locator {
     private readonly arrays: ShapeArrays,
     private readonly part: number,
   ) {}
+
+  recall({ count }: Found, places: Uint8Array): void {
+    places.fill(HAS_EDGE, 0, count);
+  }
 
   locate(x: number, y: number): number {
     const { longitudes: xs, latitudes: ys, ringStart, vertexStart } = this.arrays;
@@ -89,8 +102,17 @@ class Cells implements Locator {
     return place;
   }
 
-  /** Memory that is read in order arrives several times faster than when each position jumps to its own. */
-  expect(count: number): void {
+  recall({ xs, ys, found, count, shift }: Found, places: Uint8Array): void {
+    const { cells, side, west, south, columnsPerDegree, rowsPerDegree } = this;
+
+    for (let at = 0; at < count; at++) {
+      const point = found[at]!;
+      const row = Math.min(((ys[point]! - south) * rowsPerDegree) | 0, side - 1);
+      const column = Math.min(((xs[point]! - shift - west) * columnsPerDegree) | 0, side - 1);
+
+      places[at] = cells[row * side + column]!;
+    }
+    // Memory that is read in order arrives several times faster than when each position jumps to its own.
     if (count * BANDS_PER_POSITION > this.bands.count) this.preloaded = this.bands.preload();
   }
 

@@ -17,6 +17,9 @@ class Members {
   /** For each point, 1 more than the last feature that it was settled for. */
   private readonly stamps: Uint32Array;
   private readonly hasBorder: Uint8Array;
+  /** Of the points in one polygon's bounds: where each lies, and which of them its edges must decide. */
+  private readonly places: Uint8Array;
+  private readonly undecided: Uint32Array;
 
   constructor(
     private readonly grid: PointGrid,
@@ -27,11 +30,13 @@ class Members {
     this.points = new Uint32Array(length + 1);
     this.stamps = new Uint32Array(length);
     this.hasBorder = new Uint8Array(length);
+    this.places = new Uint8Array(length);
+    this.undecided = new Uint32Array(length + 1);
   }
 
   /** `shift` is added to the polygon's longitudes. `isOnly`: no point can come twice for its feature. */
   add(areas: Shapes, part: number, shift: number, isOnly: boolean): void {
-    const { points, stamps, grid } = this;
+    const { points, stamps, grid, places, undecided } = this;
     const { xs, ys, ids, found } = grid;
     const { minX, minY, maxX, maxY } = areas.partBox(part);
     const count = grid.search({ minX: minX + shift, minY, maxX: maxX + shift, maxY });
@@ -40,19 +45,29 @@ class Members {
     const area = areas.arrays.partFeatures[part]!;
     const locator = locatorOf(areas.arrays, part);
     let total = this.count;
+    let open = 0;
 
-    locator.expect?.(count);
+    locator.recall({ xs, ys, found, count, shift }, places);
     for (let at = 0; at < count; at++) {
-      const sorted = found[at]!;
-      const point = ids[sorted]!;
-      const place = locator.locate(xs[sorted]! - shift, ys[sorted]!);
+      undecided[open] = at;
+      open += +(places[at]! > INSIDE);
+    }
+    for (let next = 0; next < open; next++) {
+      const at = undecided[next]!;
+      const place = locator.locate(xs[found[at]!]! - shift, ys[found[at]!]!);
 
-      if (at % POINTS_PER_REPORT === POINTS_PER_REPORT - 1) this.report();
-      if (place === ON_BORDER) this.bordering.push(point);
-      else if (isOnly || stamps[point] !== area + 1) {
-        points[total] = point;
-        total += place;
-        if (!isOnly && place === INSIDE) stamps[point] = area + 1;
+      places[at] = place & INSIDE;
+      if (place === ON_BORDER) this.bordering.push(ids[found[at]!]!);
+      if (next % POINTS_PER_REPORT === POINTS_PER_REPORT - 1) this.report();
+    }
+    for (let at = 0; at < count; at++) {
+      const point = ids[found[at]!]!;
+
+      points[total] = point;
+      if (isOnly) total += places[at]!;
+      else if (places[at] === INSIDE && stamps[point] !== area + 1) {
+        stamps[point] = area + 1;
+        total++;
       }
     }
     this.count = total;

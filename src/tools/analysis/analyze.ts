@@ -9,7 +9,7 @@ import type { Layer } from '../../project/model.ts';
 import type { ToolContext } from '../tool.ts';
 
 /** The rows of a new layer that a result shows. `queryLayers` reads the rest. */
-export const PREVIEW_ROWS = 50;
+const PREVIEW_ROWS = 50;
 
 /** The layers are cited, and read in full whether or not they are visible. */
 export async function compute<Result>(
@@ -34,10 +34,11 @@ interface Request<Name extends KernelName> {
   inputs: ({ layer: Layer } & Extract)[];
   options: OptionsOf<Name>;
   preview?: Partial<AnalysisRequest['preview']>;
+  isUndrawn?: boolean;
 }
 
 export function analyze<Name extends KernelName>(
-  { kernel, task, inputs, options, preview }: Request<Name>,
+  { kernel, task, inputs, options, preview, isUndrawn }: Request<Name>,
   context: ToolContext,
 ) {
   const layers = inputs.map(({ layer }) => layer);
@@ -52,6 +53,7 @@ export function analyze<Name extends KernelName>(
       })),
       options,
       preview: { limit: PREVIEW_ROWS, ...preview },
+      isUndrawn,
     };
 
     return engine.analyze(id, request, proxy(report)) as Promise<Analysis<FactsOf<Name>>>;

@@ -22,8 +22,6 @@ export interface Answer {
 /** An address is geocoded only to about this, so a zone that is this near may be the place's own. */
 export const CLOSE_METERS = 50;
 
-export const lengthText = distanceText;
-
 export function sentences(...parts: (Phrase | false | undefined)[]): Phrase {
   const said = parts.filter((part) => !!part);
 

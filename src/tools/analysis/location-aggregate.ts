@@ -5,12 +5,14 @@ import { findLayer } from '../../project/lookup.ts';
 import { invalidArguments } from '../define-tool.ts';
 import type { ToolContext } from '../tool.ts';
 import { analyze } from './analyze.ts';
-import { inherited, listed, narrowed, noneMatches } from './location-shared.ts';
+import { inherited, listed, narrowed, noneMatches } from './result-rows.ts';
 import type { AggregateArgs } from './location.ts';
 import { addResultLayer } from './result-layer.ts';
 
 type Statistic = NonNullable<AggregateArgs['statistic']>;
 
+/** That a page's script is given without a layer. */
+const MAX_ROWS = 250_000;
 const TASK = { en: 'Counting by area', ja: '区域ごとに集計しています' };
 
 const RULES = {
@@ -37,7 +39,7 @@ function methodOf(subject: string, by: Phrase, statistic: Statistic, field?: str
 }
 
 export async function aggregate(args: AggregateArgs, context: ToolContext) {
-  const { cellMeters, field, countBy, where, areasWhere, title } = args;
+  const { cellMeters, field, countBy, where, areasWhere, title, draw = true } = args;
   const { statistic = field ? 'sum' : 'count' } = args;
   const refuse = (issue: string) => invalidArguments('aggregateByArea', [issue]);
 
@@ -47,7 +49,7 @@ export async function aggregate(args: AggregateArgs, context: ToolContext) {
 
   const layer = findLayer(context.store.state, args.name);
   const areas = args.areas ? findLayer(context.store.state, args.areas) : undefined;
-  const { computed, facts, warnings } = await analyze(
+  const { computed, rows, facts, warnings } = await analyze(
     {
       kernel: 'aggregate',
       task: TASK,
@@ -56,11 +58,12 @@ export async function aggregate(args: AggregateArgs, context: ToolContext) {
         ...(areas ? [{ layer: areas, where: areasWhere }] : []),
       ],
       options: { cellMeters, field, countBy },
-      preview: { orderBy: statistic },
+      preview: { orderBy: statistic, ...(!draw && context.trusted && { limit: MAX_ROWS }) },
+      isUndrawn: !draw,
     },
     context,
   );
-  if (areas && areasWhere?.length && !computed) throw noneMatches(areas, areasWhere);
+  if (areas && areasWhere?.length && facts.areaCount === 0) throw noneMatches(areas, areasWhere);
 
   const { total, inNoArea, inSeveralAreas, areaCount, emptyAreaCount, values } = facts;
   const answer = {
@@ -73,6 +76,15 @@ export async function aggregate(args: AggregateArgs, context: ToolContext) {
     ...(values && { values }),
     counting: countingOf(facts),
   };
+  if (rows) {
+    return {
+      ...answer,
+      ...(warnings.length > 0 && { warnings: warnings.map(({ en }) => en) }),
+      ...(rows.length < areaCount && { more: `Only the first ${rows.length} areas are here.` }),
+      orderedBy: statistic,
+      rows,
+    };
+  }
   if (!computed) return { ...answer, note: 'There are no areas, so no layer was made.', rows: [] };
 
   const by = areas
@@ -85,6 +97,7 @@ export async function aggregate(args: AggregateArgs, context: ToolContext) {
       title,
       method: methodOf(narrowed(layer, where), by, statistic, field),
       warnings,
+      above: areas,
       style: {
         ...(areas ? inherited(areas, ['label'], context) : { stroke_width: '0' }),
         color_by: statistic,

@@ -45,6 +45,7 @@ const Aggregate = {
   ),
   where,
   areasWhere: optional(conditions, 'The same for "areas"'),
+  draw: optional(v.boolean(), 'false gives only the figures, and leaves the map as it is'),
   title,
 };
 

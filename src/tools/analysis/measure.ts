@@ -2,7 +2,7 @@ import { findLayer } from '../../project/lookup.ts';
 import { invalidArguments } from '../define-tool.ts';
 import type { ToolContext } from '../tool.ts';
 import { analyze } from './analyze.ts';
-import { narrowed, noneMatches } from './location-shared.ts';
+import { narrowed, noneMatches } from './result-rows.ts';
 import { measurePath } from './measure-path.ts';
 import type { MeasureArgs } from './overlay.ts';
 

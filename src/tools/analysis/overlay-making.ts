@@ -9,7 +9,7 @@ import type { Layer } from '../../project/model.ts';
 import { invalidArguments } from '../define-tool.ts';
 import type { ToolContext } from '../tool.ts';
 import { analyze } from './analyze.ts';
-import { inherited, listed, narrowed, noneMatches } from './location-shared.ts';
+import { inherited, listed, narrowed, noneMatches } from './result-rows.ts';
 import type { BufferArgs, OverlayArgs } from './overlay.ts';
 import { addResultLayer } from './result-layer.ts';
 

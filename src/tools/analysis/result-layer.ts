@@ -1,11 +1,11 @@
 /** Puts computed features on the map, as a temporary layer that remembers how it was made. */
 import type { Computed } from '../../data/analysis/contract.ts';
-import type { FeatureRow } from '../../data/contract.ts';
+import type { Position } from '../../data/contract.ts';
 import type { Place } from '../../evidence.ts';
 import type { Phrase } from '../../language.ts';
 import type { OptionEdits } from '../../project/line-edits.ts';
 import type { Layer } from '../../project/model.ts';
-import { layersOf, withHeld, withVisibility, type ProjectState } from '../../project/state.ts';
+import { layersOf, withVisibility, type ProjectState } from '../../project/state.ts';
 import { matching } from '../../project/titles.ts';
 import { layerOf, preload } from '../admit.ts';
 import { heldLine } from '../held-line.ts';
@@ -26,6 +26,8 @@ interface Result {
   warnings: Phrase[];
   /** How it looks, as options of a layer's line. */
   style?: OptionEdits;
+  /** It lies just over this layer, and so hides none that lay over that. Default: over all. */
+  above?: Layer;
   /** A model wrote its geometry, or may have. */
   isInvented?: boolean;
 }
@@ -63,17 +65,26 @@ export async function addResultLayer(result: Result, context: ToolContext) {
     },
     style,
   );
-  const add = (state: ProjectState) =>
-    withHeld([{ ...line, held: { ...line.held!, title: unused(title, state) } }], 'top')(state);
+  const add = (state: ProjectState) => {
+    const named = { ...line, held: { ...line.held!, title: unused(title, state) } };
+    const place = state.lines.findIndex(({ id }) => id === result.above?.id);
+
+    return { ...state, lines: state.lines.toSpliced(Math.max(place, 0), 0, named) };
+  };
   const loading = layerOf(add(store.state), line);
-  const indexes = computed.preview.slice(0, MAX_PLACES).map(({ index }) => index);
-  let features: PromiseSettledResult<FeatureRow>[] = [];
+  const indexes = computed.preview.map(({ index }) => index);
+  let titles: string[] = [];
+  let anchors: (Position | null)[] = [];
 
   // Asked before the layer is shown, or the answers would wait behind the painting of its tiles.
   await preload([loading], context, async () => {
-    [features] = await Promise.all([
+    [[titles, anchors]] = await Promise.all([
       layers.read(loading, signal, ({ engine, key, style }) =>
-        Promise.allSettled(indexes.map((index) => engine.feature(key, index, style.label))),
+        Promise.all([
+          engine.titles(key, indexes, style.label),
+          // Only a chat has a use for places.
+          context.trusted ? [] : engine.anchors(key, indexes.slice(0, MAX_PLACES)),
+        ]),
       ),
       layers.currentLegend(loading),
     ]);
@@ -81,13 +92,9 @@ export async function addResultLayer(result: Result, context: ToolContext) {
   });
 
   const layer = layerOf(store.state, line);
-  const places = features.flatMap((feature): Place[] => {
-    if (feature.status === 'rejected') return [];
-
-    const { title, latitude, longitude, index } = feature.value;
-
-    return [{ title, latitude, longitude, index, name: layer.id }];
-  });
+  const places = anchors.flatMap((anchor, row): Place[] =>
+    anchor ? [{ title: titles[row]!, ...anchor, index: indexes[row], name: layer.id }] : [],
+  );
   const extent = layers.extent(layer);
 
   context.note({ places, drawnAs: layer.title });
@@ -100,9 +107,9 @@ export async function addResultLayer(result: Result, context: ToolContext) {
   return {
     layer: await summarizeWithLegend(layer, context),
     rowCount: computed.rowCount,
-    rows: computed.preview.map(({ index, properties }) => ({
+    rows: computed.preview.map(({ index, properties }, row) => ({
       index,
-      title: places.find((place) => place.index === index)?.title ?? '',
+      title: titles[row]!,
       properties,
     })),
   };

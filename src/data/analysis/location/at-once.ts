@@ -3,7 +3,7 @@
  * where they are. Painting waits meanwhile and nothing can stop it, so it is given only a moment.
  */
 import type { Input, Made } from '../kernel.ts';
-import type { AggregateOptions } from './aggregate.ts';
+import { run, type AggregateOptions } from './aggregate.ts';
 
 const MAX_POINTS = 250_000;
 const MAX_AREA_VERTICES = 1_000_000;
@@ -30,7 +30,6 @@ export async function atOnce(
 ): Promise<Made | undefined> {
   if (kernel !== 'aggregate' || !isSmall(inputs)) return undefined;
 
-  const { run } = await import('./aggregate.ts');
   const deadline = performance.now() + BUDGET_MS;
 
   try {

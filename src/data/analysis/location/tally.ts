@@ -3,6 +3,7 @@ import { isEmpty, numberOf } from '../../values.ts';
 
 /** Hides the error of floating point, so that 0.1 and 0.2 make 0.3. */
 const DIGITS = 15;
+const FIRST = Uint32Array.of(0);
 
 const tidy = (value: number) => Number(value.toPrecision(DIGITS));
 
@@ -37,18 +38,26 @@ export class Tally {
   }
 
   add(feature: number, area: number): void {
-    const before = this.homes[feature]!;
-
-    this.counts[area]!++;
-    this.homes[feature] = Math.min(before + 1, 2);
-    if (before === 0) this.inAreas++;
-    if (before === 1) this.inSeveral++;
-    if (this.column) this.addValue(this.column(feature), area, before === 0);
+    this.addAll(Int32Array.of(feature), FIRST, area);
   }
 
   /** `places` are in `features`. */
   addAll(features: Int32Array, places: Uint32Array, area: number): void {
-    for (let at = 0; at < places.length; at++) this.add(features[places[at]!]!, area);
+    const { homes, column } = this;
+    let [first, second] = [0, 0];
+
+    for (let at = 0; at < places.length; at++) {
+      const feature = features[places[at]!]!;
+      const before = homes[feature]!;
+
+      homes[feature] = before + +(before < 2);
+      first += +(before === 0);
+      second += +(before === 1);
+      if (column) this.addValue(column(feature), area, before === 0);
+    }
+    this.counts[area]! += places.length;
+    this.inAreas += first;
+    this.inSeveral += second;
   }
 
   /** NaN, not 0, where there are features and none of them has a number. */

@@ -1,4 +1,4 @@
-/** What selecting and aggregating have in common. */
+/** What the tools that make a layer from others have in common: its options, its name and its rows. */
 import type { Condition } from '../../data/contract.ts';
 import { KasugaiError } from '../../errors.ts';
 import { parseLine } from '../../project/kasc.ts';
