@@ -19,7 +19,7 @@ const [RED, GREEN, BLUE] = [
 ];
 const HIGHLIGHT = [214, 0, 126];
 /** The highlight's fill over blue. */
-const TINTED = [64, 0, 216];
+const TINTED = [17, 0, 245];
 const [WEST, EAST, PIN, BARE] = [
   [215, 300],
   [485, 300],

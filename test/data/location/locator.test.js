@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { INSIDE, ON_BORDER, OUTSIDE } from '../../../src/data/geometry/edge-bands.ts';
+import { PointGrid } from '../../../src/data/geometry/point-grid.ts';
 import { locatorOf } from '../../../src/data/geometry/point-in-polygon.ts';
+import { pointsInAreas } from '../../../src/data/geometry/points-in-areas.ts';
 import { polygon } from '../support.js';
 import { shapesOf } from './lattice.js';
 
@@ -41,12 +43,12 @@ const ringOf = (least, most) =>
       return [...ring, ring[0]];
     });
 
-test("a polygon's index agrees with brute force everywhere, whatever it was asked before", () => {
-  const rings = fc.tuple(
-    fc.oneof(ringOf(18, 20), ringOf(5, 20)),
-    fc.array(ringOf(2, 5), { maxLength: 1 }),
-  );
+const rings = fc.tuple(
+  fc.oneof(ringOf(18, 20), ringOf(5, 20)),
+  fc.array(ringOf(2, 5), { maxLength: 1 }),
+);
 
+test("a polygon's index agrees with brute force everywhere, whatever it was asked before", () => {
   fc.assert(
     fc.property(rings, fc.boolean(), ([outline, holes], isBackwards) => {
       const { arrays } = shapesOf(polygon(outline, ...holes));
@@ -62,5 +64,27 @@ test("a polygon's index agrees with brute force everywhere, whatever it was aske
       }
     }),
     { seed: 4, numRuns: 20 },
+  );
+});
+
+test('many points at once agree with it too, when the index is new and when it has been used', () => {
+  const side = 2 * SIZE + 1;
+  const xs = Float64Array.from({ length: side ** 2 }, (_, at) => (at % side) / 2);
+  const ys = xs.map((_, at) => Math.floor(at / side) / 2);
+  const grid = new PointGrid(xs, ys);
+
+  fc.assert(
+    fc.property(rings, ([outline, holes]) => {
+      const areas = shapesOf(polygon(outline, ...holes));
+      const all = [outline, ...holes];
+      const expected = [...xs.keys()].filter((at) => bruteForce(all, xs[at], ys[at]) !== OUTSIDE);
+      const found = [];
+      const visit = (_, points) => found.push([...points.toSorted()]);
+
+      pointsInAreas(grid, areas, visit, () => {});
+      pointsInAreas(grid, areas, visit, () => {});
+      assert.deepEqual(found, [expected, expected]);
+    }),
+    { seed: 4, numRuns: 10 },
   );
 });
