@@ -36,7 +36,6 @@ export class Display extends EventTarget {
   onPointed?: (place: Pointed) => void;
   private drawing: Pick<Picture, 'sketch' | 'isPicking'> = { isPicking: false };
   private current: View;
-  private picture?: Picture;
   private readonly highlights: Highlights;
   private clicks = 0;
   private hasFlown = false;
@@ -66,7 +65,7 @@ export class Display extends EventTarget {
       this.dispatchEvent(new Event('highlight'));
     });
     store.addEventListener('change', () => this.redraw());
-    layers.addEventListener('change', () => this.redraw('if changed'));
+    layers.addEventListener('change', () => this.redraw());
     this.followCamera();
   }
 
@@ -206,8 +205,7 @@ export class Display extends EventTarget {
     return layersOf(state).filter((layer) => isVisible(state, layer));
   }
 
-  /** Most changes of a status are not in the picture. */
-  private redraw(when?: 'if changed') {
+  private redraw() {
     this.highlights.check();
 
     const { state } = this.store;
@@ -239,8 +237,6 @@ export class Display extends EventTarget {
     );
 
     this.layers.tiles.track(this.current.abilities.has('draw') ? tileKeys : []);
-    if (!when || JSON.stringify(picture) !== JSON.stringify(this.picture))
-      this.current.draw(picture);
-    this.picture = picture;
+    this.current.draw(picture);
   }
 }
