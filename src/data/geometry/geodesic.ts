@@ -31,6 +31,14 @@ export interface Reach extends Position {
 /** Also stands for the box that has it as a diagonal. */
 export type Edge = [fromX: number, fromY: number, toX: number, toY: number];
 
+/** A part's bounds. */
+export const cornersOf = ({ arrays: { partBoxes: boxes } }: Shapes, part: number): Edge => [
+  boxes[part * 4]!,
+  boxes[part * 4 + 1]!,
+  boxes[part * 4 + 2]!,
+  boxes[part * 4 + 3]!,
+];
+
 function reach(origin: Position, longitude: number, latitude: number): Reach {
   const onEarth = clamp(latitude, -POLE, POLE);
   const { s12, azi1, azi2 } = WGS84.Inverse(origin.latitude, origin.longitude, onEarth, longitude);

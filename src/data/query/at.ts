@@ -6,9 +6,9 @@ import type { Box } from '../geometry/box.ts';
 import {
   boxWithin,
   closestOnPart,
+  cornersOf,
   isFarther,
   leastMeters,
-  type Edge,
 } from '../geometry/geodesic.ts';
 import { polygonCovers } from '../geometry/point-in-polygon.ts';
 import { POLYGON, type Shapes } from '../geometry/shapes.ts';
@@ -58,13 +58,6 @@ export interface AtAnswer {
 }
 
 type Hit = [feature: number, meters: number];
-
-const cornersOf = ({ arrays: { partBoxes: boxes } }: Shapes, part: number): Edge => [
-  boxes[part * 4]!,
-  boxes[part * 4 + 1]!,
-  boxes[part * 4 + 2]!,
-  boxes[part * 4 + 3]!,
-];
 
 const metersTo = ({ minX, minY, maxX, maxY }: Box, at: Position) =>
   minX <= maxX ? leastMeters(at, minX, minY, maxX, maxY) : Infinity;

@@ -6,9 +6,9 @@ import { TURN } from '../geometry/antimeridian.ts';
 import {
   boxWithin,
   closestOnPart,
+  cornersOf,
   isFarther,
   leastMeters,
-  type Edge,
   type Reach,
 } from '../geometry/geodesic.ts';
 import { EQUATOR_METERS } from '../geometry/mercator.ts';
@@ -52,15 +52,9 @@ class Ranking {
 
 /** Widens a circle until it holds `limit` features, measuring only the parts that could count. */
 function closest(shapes: Shapes, origin: Position, passes: Uint8Array, limit: number): Found[] {
-  const { partFeatures, partBoxes: boxes } = shapes.arrays;
+  const { partFeatures } = shapes.arrays;
   const ranking = new Ranking(limit);
   const seen = new Uint8Array(shapes.partTotal);
-  const cornersOf = (part: number): Edge => [
-    boxes[part * 4]!,
-    boxes[part * 4 + 1]!,
-    boxes[part * 4 + 2]!,
-    boxes[part * 4 + 3]!,
-  ];
 
   let radius = FIRST_RADIUS_METERS;
 
@@ -72,12 +66,12 @@ function closest(shapes: Shapes, origin: Position, passes: Uint8Array, limit: nu
         if (seen[part] || !passes[partFeatures[part]!]) continue;
 
         seen[part] = 1;
-        candidates.push({ part, least: leastMeters(origin, ...cornersOf(part)) });
+        candidates.push({ part, least: leastMeters(origin, ...cornersOf(shapes, part)) });
       }
     }
 
     for (const { part } of candidates.sort((a, b) => a.least - b.least)) {
-      if (isFarther(origin, cornersOf(part), ranking.cutoff)) continue;
+      if (isFarther(origin, cornersOf(shapes, part), ranking.cutoff)) continue;
       ranking.offer({ ...closestOnPart(origin, shapes, part), feature: partFeatures[part]! });
     }
 

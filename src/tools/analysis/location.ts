@@ -1,25 +1,12 @@
 import * as v from 'valibot';
-import {
-  between,
-  conditions,
-  described,
-  latitude,
-  layerName,
-  longitude,
-  text,
-} from '../arguments.ts';
+import { between, conditions, latitude, layerName, longitude, text } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import type { Tool } from '../tool.ts';
+import { optional, otherWhere, title, where } from './arguments.ts';
 
 /** Half of the way round the earth. */
 const MAX_METERS = 20_000_000;
 const MAX_CELL_METERS = 1_000_000;
-
-const optional = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
-  v.optional(described(schema, description));
-
-const where = optional(conditions, 'Only features of "name" that meet all of these');
-const title = optional(text, 'Title of the new layer');
 
 const Select = {
   name: layerName,
@@ -29,7 +16,7 @@ const Select = {
   latitude: v.optional(latitude),
   longitude: v.optional(longitude),
   where,
-  otherWhere: optional(conditions, 'The same for "other"'),
+  otherWhere,
   title,
 };
 

@@ -1,18 +1,8 @@
 import * as v from 'valibot';
 import { MAX_BUFFER_METERS, MAX_MEASURED_POINTS } from '../../overlay-limits.ts';
-import {
-  between,
-  conditions,
-  described,
-  latitude,
-  layerName,
-  longitude,
-  text,
-} from '../arguments.ts';
+import { between, described, latitude, layerName, longitude, text } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
-
-const where = v.optional(described(conditions, 'Only features of "name" that meet all of these'));
-const title = v.optional(described(text, 'Title of the new layer'));
+import { otherWhere, title, where } from './arguments.ts';
 
 const Buffer = v.object({
   name: layerName,
@@ -31,7 +21,7 @@ const Overlay = v.object({
   other: v.optional(described(text, 'The layer of polygons that cuts. Not for dissolve')),
   by: v.optional(described(text, 'For dissolve: one feature for each value of this field')),
   where,
-  otherWhere: v.optional(described(conditions, 'The same for "other"')),
+  otherWhere,
   title,
 });
 
