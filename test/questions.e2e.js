@@ -143,6 +143,15 @@ test('the five questions', async (t) => {
     assert.match(await under('sources'), /避難所：焼津市オープンデータ/);
   });
 
+  await t.test('the model has been told the rules for such answers', () => {
+    const told = JSON.stringify(model.requests[0].body.systemInstruction);
+
+    assert.match(told, /Match a shelter to the hazard/);
+    assert.match(told, /If the data cannot answer, say so/);
+    assert.match(told, /Distances are straight lines/);
+    assert.match(told, /Never give an evacuation order or call a place safe/);
+  });
+
   await t.test('is this address in the flood area, and how deep', async () => {
     assert.equal((await ask(QUESTIONS.flood)).text, 'inside：0.5~1.0m未満の区域');
     assert.match(await under('findings'), new RegExp(`${LOWLAND}.*内水.*区域内.*0.5~1.0m`, 's'));
