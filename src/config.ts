@@ -17,12 +17,26 @@ const SuggestionSchema = v.union([
   }),
 ]);
 
+// The usual messages quote what was received, which here may be the key.
+const KEY_FORM = 'Write {"mapsApiKey": "…"}, with no space in the key';
+const GoogleSchema = v.strictObject(
+  {
+    mapsApiKey: v.pipe(
+      v.string(KEY_FORM),
+      v.regex(/^[!-~]+$/, KEY_FORM),
+      v.description("Turns on Google's services, and is sent to those alone."),
+    ),
+  },
+  KEY_FORM,
+);
+
 export const SiteConfigSchema = v.strictObject({
   $schema: v.optional(v.string()),
   instructions: text("Added to the model's instructions."),
   notice: text('Shown above the map and told to the model.'),
   suggestions: v.optional(v.array(SuggestionSchema)),
   shareBase: text('The page that share links point at.'),
+  google: v.optional(GoogleSchema),
   levels: v.optional(v.record(v.string(), LevelSchema)),
   locked: names('Tools whose level the user cannot change.'),
   disabled: names('Tools that nobody can call.'),
@@ -33,6 +47,11 @@ export const SiteConfigSchema = v.strictObject({
   services: v.optional(
     v.strictObject({
       geocoder: text("URL of an address search that answers as GSI's does."),
+      reverseGeocoder: text("URL of a reverse geocoder that answers as GSI's does."),
+      municipalities: text("URL of a table of municipalities in the form of GSI's muni.js."),
+      googleGeocoder: text("URL that answers as Google's Geocoding API does."),
+      googlePlaces: text("URL that answers as Google's Places text search does."),
+      yahoo: text("URL that answers as Yahoo! JAPAN's local search does."),
       elevation: v.optional(v.string()),
       terrain: v.optional(v.string()),
       gsiCatalog: v.optional(v.string()),
