@@ -9,12 +9,25 @@ import typescript from 'typescript-eslint';
 const MAY_IMPORT = {
   agent: [],
   data: [],
-  elements: ['agent', 'data', 'globe', 'layers', 'project', 'services', 'tools', 'workers'],
+  draw: ['project'],
+  elements: [
+    'agent',
+    'data',
+    'draw',
+    'fly',
+    'globe',
+    'layers',
+    'project',
+    'services',
+    'tools',
+    'workers',
+  ],
+  fly: ['project'],
   globe: ['project', 'services'],
-  layers: ['project'],
+  layers: ['project', 'services'],
   project: [],
   services: [],
-  tools: ['project', 'services'],
+  tools: ['draw', 'fly', 'project', 'services'],
   workers: ['agent', 'data'],
 };
 const FOLDERS = Object.keys(MAY_IMPORT);

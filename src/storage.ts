@@ -1,6 +1,6 @@
-import { createStore, del, get, set, type UseStore } from 'idb-keyval';
+import { createStore, del, get, promisifyRequest, set, type UseStore } from 'idb-keyval';
 
-/** Raise this when a stored shape changes, and migrate older records in `read`. */
+/** Raise this when a stored shape changes, and migrate older records in `valueOf`. */
 const FORMAT_VERSION = 1;
 
 interface StoredRecord {
@@ -14,17 +14,41 @@ let store: UseStore | undefined;
 
 const database = () => (store ??= createStore('kasugai', 'records'));
 
+const valueOf = (record?: StoredRecord | null) =>
+  record?.version === FORMAT_VERSION ? record.value : undefined;
+
 /** The value kept under `key`, or undefined. Check its shape: any script of the page can write it. */
 export async function read(key: string): Promise<unknown> {
   if (unsaved.has(key)) return unsaved.get(key);
 
   try {
-    const record = await get<StoredRecord>(key, database());
-
-    return record?.version === FORMAT_VERSION ? record.value : undefined;
+    return valueOf(await get<StoredRecord>(key, database()));
   } catch {
     return undefined;
   }
+}
+
+/** The keys that start with `prefix`, with their values. */
+export async function readAll(prefix: string): Promise<[key: string, value: unknown][]> {
+  const values = new Map<string, unknown>();
+
+  try {
+    const range = IDBKeyRange.bound(prefix, `${prefix}\uffff`);
+    const [keys, records] = await database()('readonly', (all) =>
+      Promise.all([
+        promisifyRequest(all.getAllKeys(range) as IDBRequest<string[]>),
+        promisifyRequest(all.getAll(range) as IDBRequest<(StoredRecord | null)[]>),
+      ]),
+    );
+
+    records.forEach((record, place) => values.set(keys[place]!, valueOf(record)));
+  } catch {
+    // Denied storage holds nothing.
+  }
+
+  return [...new Map([...values, ...unsaved])].filter(
+    ([key, value]) => key.startsWith(prefix) && value !== undefined,
+  );
 }
 
 /** Keeps `value`, or removes the key for undefined. False: it lasts only until the page closes. */

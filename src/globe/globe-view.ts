@@ -1,19 +1,25 @@
 import { chord } from '../ellipsoid.ts';
+import type { Ground } from '../layers/ground.ts';
 import type { Layers } from '../layers/layers.ts';
 import type { Picture, View, ViewListener } from '../layers/view.ts';
 import type { Pose, Viewport } from '../project/camera.ts';
 import { scaleAt } from '../scale.ts';
 import { Backdrop } from './backdrop.ts';
 import type { Scene } from './cesium.ts';
+import { Effects } from './effects.ts';
+import { Extrusions } from './extrusions.ts';
 import { FrameLoop } from './frame-loop.ts';
 import { GlobeCamera } from './globe-camera.ts';
 import { listen, zoomTo } from './input.ts';
 import { MarkerOverlay } from './marker-overlay.ts';
 import { MarkerQuery } from './marker-query.ts';
+import type { GlobePart } from './part.ts';
 import { photograph } from './photograph.ts';
 import { RasterTiles } from './raster-tiles.ts';
 import { createScene } from './scene.ts';
 import { SketchOverlay } from './sketch-overlay.ts';
+import { Terrain } from './terrain.ts';
+import { Tilesets } from './tilesets.ts';
 import { atScale, VectorTiles } from './vector-tiles.ts';
 
 export interface GlobeOptions {
@@ -21,6 +27,7 @@ export interface GlobeOptions {
   pose: Pose;
   measure: () => Viewport;
   data: Pick<Layers, 'call'>;
+  ground: Ground;
   listener: ViewListener;
   /** The WebGL context is gone, or a frame has failed. The view must be replaced. */
   broken: () => void;
@@ -40,6 +47,7 @@ export class GlobeView implements View {
   private readonly overlay: MarkerOverlay;
   private readonly sketch: SketchOverlay;
   private readonly markers: MarkerQuery;
+  private readonly parts: GlobePart[];
   private picture?: Picture;
   private lastPose: string;
   private isMoving = false;
@@ -48,7 +56,7 @@ export class GlobeView implements View {
   private picks = 0;
 
   constructor(private readonly options: GlobeOptions) {
-    const { container, data, listener, broken } = options;
+    const { container, data, ground, listener, broken } = options;
     const { canvas } = this;
     const { signal } = this.life;
     const invalidate = () => this.loop.invalidate();
@@ -91,6 +99,16 @@ export class GlobeView implements View {
       },
     );
 
+    const { scene, camera, loop } = this;
+    const context = { scene, camera, loop, ground, data, listener, signal };
+
+    this.parts = [
+      new Terrain(context),
+      new Effects(context),
+      new Tilesets(context),
+      new Extrusions(context),
+    ];
+
     this.scene.postRender.addEventListener(() => {
       this.hasFrame = true;
       this.vectors.afterFrame(this.isMoving);
@@ -126,6 +144,7 @@ export class GlobeView implements View {
     // These ask for a frame when they are ready. One drawn now would only compete with the painter.
     this.vectors.draw(vectors);
     this.markers.setLayers(vectors);
+    this.parts.forEach((part) => part.draw(picture));
     if (isSameGround) return;
 
     const hasBasemap = typeof basemap !== 'string';
@@ -164,10 +183,11 @@ export class GlobeView implements View {
   }
 
   private get isWaiting(): boolean {
-    const { rasters, vectors, markers, overlay } = this;
+    const { rasters, vectors, markers, parts, overlay } = this;
 
     return (
-      rasters.isWaiting || vectors.isWaiting || markers.isWaiting || overlay.sprites.pending > 0
+      [rasters, vectors, markers, ...parts].some(({ isWaiting }) => isWaiting) ||
+      overlay.sprites.pending > 0
     );
   }
 
@@ -226,6 +246,7 @@ export class GlobeView implements View {
     const pin = this.overlay.pinAt(x, y);
     if (pin?.cluster) return zoomTo(this.camera, pin, pin.cluster.zoom);
     if (pin) return listener.clicked({ ...pin, at: pin });
+    if (this.parts.some((part) => part.pick?.(x, y))) return;
 
     const layers = atScale(this.picture?.vectors ?? [], scaleAt(this.metersPerPixel));
     const [at, beside] = [this.camera.groundAt(x, y), this.camera.groundAt(x + 1, y)];

@@ -3,9 +3,11 @@ import { enclosing, fitting, JAPAN, type Pose, type Viewport } from '../project/
 import { footprintOf, scaleOf } from '../project/footprint.ts';
 import { vectorSourceOf } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
+import { sceneOf } from '../project/scene.ts';
 import { basemapOf, isVisible, layersOf, projectOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import { isInRange } from '../scale.ts';
+import type { Ground } from './ground.ts';
 import { Highlights, type Highlighted } from './highlights.ts';
 import type { Layers } from './layers.ts';
 import {
@@ -54,6 +56,7 @@ export class Display extends EventTarget {
   constructor(
     private readonly store: Store,
     private readonly layers: Layers,
+    readonly ground: Ground,
     private readonly measure: () => Viewport,
   ) {
     super();
@@ -229,6 +232,7 @@ export class Display extends EventTarget {
       ],
       background: projectOf(state).background,
       flat: state.flat,
+      scene: sceneOf(state),
       spot: this.spot,
       ...this.drawing,
     };

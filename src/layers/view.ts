@@ -3,6 +3,7 @@ import type { Problem } from '../errors.ts';
 import type { Address } from '../network.ts';
 import type { Pose, Viewport } from '../project/camera.ts';
 import type { TileSource } from '../project/model.ts';
+import type { SceneSettings } from '../project/scene.ts';
 
 export interface TileLayer extends Omit<TileSource, 'kind'>, Address {
   /** Names one set of tiles. */
@@ -35,6 +36,7 @@ export interface Picture {
   vectors: StyledDataset[];
   background?: string;
   flat: boolean;
+  scene: SceneSettings;
   /** The place to ring. */
   spot?: Position;
   sketch?: Sketch;

@@ -22,6 +22,8 @@ export interface Step {
   id: string;
   byModel: boolean;
   edits: Edit[];
+  /** Each reverses a change outside the state. */
+  reversers: (() => unknown)[];
   /** Where the camera was before the turn first moved it. */
   camera?: Pose;
 }
@@ -87,19 +89,25 @@ function revertLines(current: readonly Line[], before: readonly Line[], after: r
 
 function revert({ before, after }: Edit, current: ProjectState): ProjectState {
   const unlessChanged = <T>(now: T, was: T, became: T) => (now === became ? was : now);
-  const ids = Object.keys({ ...before.visibility, ...after.visibility, ...current.visibility });
+  const byKey = (part: 'visibility' | 'scene') => {
+    const [now, was, became] = [current, before, after].map(
+      (state) => new Map<string, unknown>(Object.entries(state[part])),
+    ) as [Map<string, unknown>, Map<string, unknown>, Map<string, unknown>];
+
+    return Object.fromEntries(
+      [...now.keys(), ...was.keys()]
+        .map((key) => [key, unlessChanged(now.get(key), was.get(key), became.get(key))])
+        .filter(([, value]) => value !== undefined),
+    ) as Record<string, never>;
+  };
 
   return {
     ...current,
     lines: revertLines(current.lines, before.lines, after.lines),
     basemap: unlessChanged(current.basemap, before.basemap, after.basemap),
     flat: unlessChanged(current.flat, before.flat, after.flat),
-    visibility: Object.fromEntries(
-      ids.map((id) => [
-        id,
-        unlessChanged(current.visibility[id], before.visibility[id], after.visibility[id]),
-      ]),
-    ),
+    visibility: byKey('visibility'),
+    scene: byKey('scene'),
   };
 }
 
@@ -128,7 +136,7 @@ export class History {
     const found = this.steps.find((step) => step.id === id);
     if (found) return found;
 
-    const step = { id, byModel, edits: [] };
+    const step = { id, byModel, edits: [], reversers: [] };
     this.steps = [...this.steps, step].slice(-UNDO_DEPTH);
 
     return step;

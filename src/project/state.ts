@@ -3,6 +3,7 @@ import { parseLine, printLines } from './kasc.ts';
 import { withFlag } from './line-edits.ts';
 import type { Basemap, Layer, Line, Project } from './model.ts';
 import { readProject } from './read-project.ts';
+import type { SceneSettings } from './scene.ts';
 
 export interface ProjectState {
   /** Where relative paths start. */
@@ -13,6 +14,7 @@ export interface ProjectState {
   readonly basemap?: string;
   /** 2D: the camera looks straight down. */
   readonly flat: boolean;
+  readonly scene: Readonly<Partial<SceneSettings>>;
 }
 
 export type Change = (state: ProjectState) => ProjectState;

@@ -11,7 +11,7 @@ export class Store extends EventTarget {
     super();
 
     const lines = this.ids.assign(splitLines(text));
-    this.current = { baseUrl, lines, visibility: {}, flat: false };
+    this.current = { baseUrl, lines, visibility: {}, flat: false, scene: {} };
   }
 
   get state(): ProjectState {

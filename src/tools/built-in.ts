@@ -2,14 +2,21 @@ import { analysisTools } from './analysis/tools.ts';
 import { basemapTools } from './basemaps.ts';
 import { cameraTools } from './camera.ts';
 import { dataTools } from './data.ts';
+import { drawTools } from './draw/tools.ts';
 import { fileTools } from './files.ts';
 import { setLayerFilter } from './filter.ts';
+import { flyTools } from './fly/tools.ts';
 import { layerTools } from './layers.ts';
 import { showPlace } from './place.ts';
 import { projectTools } from './project.ts';
+import { projectSetTools } from './projects/tools.ts';
+import { sceneTools } from './scene/tools.ts';
 import { searchTools } from './search.ts';
+import { shareTools } from './share/tools.ts';
 import { stylingTools } from './styling.ts';
 import { systemTools } from './system.ts';
+import { terrainTools } from './terrain/tools.ts';
+import { tilesetTools } from './tilesets/tools.ts';
 
 export const BUILT_IN_TOOLS = [
   ...cameraTools,
@@ -17,7 +24,14 @@ export const BUILT_IN_TOOLS = [
   setLayerFilter,
   ...stylingTools,
   ...projectTools,
+  ...projectSetTools,
   ...basemapTools,
+  ...terrainTools,
+  ...sceneTools,
+  ...tilesetTools,
+  ...flyTools,
+  ...drawTools,
+  ...shareTools,
   ...searchTools,
   showPlace,
   ...analysisTools,

@@ -55,12 +55,9 @@ export class Catalog {
         notFound({ en: 'tool', ja: 'ツール' }, name, names).problem,
       );
     }
-    if (!this.isAvailable(tool)) {
-      throw new KasugaiError('disabled', {
-        en: `This site has turned ${name} off.`,
-        ja: `このサイトでは ${name} は使えません。`,
-      });
-    }
+
+    const obstacle = this.obstacleTo(tool);
+    if (obstacle) throw obstacle;
 
     return tool;
   }
@@ -119,7 +116,20 @@ export class Catalog {
     return this.all.filter((tool) => this.isAvailable(tool));
   }
 
-  private isAvailable({ name }: Tool): boolean {
-    return !this.config.disabled?.includes(name);
+  private isAvailable(tool: Tool): boolean {
+    return !this.obstacleTo(tool);
+  }
+
+  private obstacleTo({ name, needs }: Tool): KasugaiError | undefined {
+    if (this.config.disabled?.includes(name)) {
+      return new KasugaiError('disabled', {
+        en: `This site has turned ${name} off.`,
+        ja: `このサイトでは ${name} は使えません。`,
+      });
+    }
+
+    const lack = needs?.(this.config);
+
+    return lack && new KasugaiError('unavailable', lack);
   }
 }

@@ -33,6 +33,8 @@ interface Running {
   end: AbortController;
 }
 
+const isTrusted = ({ caller }: Call) => caller === 'user' || caller === 'host';
+
 /** The one way to a tool: available? valid? permitted? Then it runs, and is recorded for undo. */
 export class Gate {
   private readonly history = new History();
@@ -64,7 +66,7 @@ export class Gate {
 
   private async run(call: Call, progress: Running) {
     const { catalog, lockout } = this.parts;
-    const trusted = call.caller !== 'model';
+    const trusted = isTrusted(call);
     if (lockout && !trusted) throw new KasugaiError('unavailable', lockout);
 
     const tool = catalog.get(call.name);
@@ -93,7 +95,7 @@ export class Gate {
   private async permit(call: Call, tool: Tool, args: unknown) {
     const level = this.parts.catalog.levelOf(tool);
 
-    if (call.caller === 'model' && level !== 'P0') await this.askUser(call, tool, args, level, []);
+    if (!isTrusted(call) && level !== 'P0') await this.askUser(call, tool, args, level, []);
   }
 
   private askUser(
@@ -127,7 +129,7 @@ export class Gate {
   ): ToolContext {
     const { store, display, policy, tasks, catalog } = this.parts;
     const { caller, signal, turn, reopen, sources } = call;
-    const trusted = caller !== 'model';
+    const trusted = isTrusted(call);
     const stepId = turn ?? `call ${this.calls++}`;
     const step = () => {
       progress.undoable = true;
@@ -155,6 +157,8 @@ export class Gate {
         store.update(change);
         if (store.state !== before) step().edits.push({ before, after: store.state });
       },
+
+      onUndo: (reverse) => void step().reversers.unshift(reverse),
 
       async fly(pose, seconds) {
         signal.throwIfAborted();
@@ -189,11 +193,12 @@ export class Gate {
           AbortSignal.any([progress.end.signal, ...(until ? [until] : [])]),
         ),
 
-      undo: (wanted) => {
+      undo: async (wanted) => {
         const found = this.history.take(
           ({ id, byModel }) => (trusted || byModel) && (wanted === undefined || id === wanted),
         );
         if (found) store.update(reversal(found));
+        for (const reverse of found?.reversers ?? []) await reverse();
 
         return found;
       },

@@ -27,7 +27,7 @@ export const undo = defineTool({
     'Reverse the last change to the map; for the assistant, all that its last turn changed.',
   input: { turn: v.optional(described(v.string(), 'Reverse this turn instead')) },
   async run({ turn }, context) {
-    const step = context.undo(turn);
+    const step = await context.undo(turn);
     if (!step) {
       throw new KasugaiError('notFound', {
         en: 'There is nothing to undo.',

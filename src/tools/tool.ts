@@ -6,6 +6,7 @@ import type { ToolRequest, ToolResult } from '../elements/bus.ts';
 import type { Citation, Evidence } from '../evidence.ts';
 import type { Language, Phrase } from '../language.ts';
 import type { Display } from '../layers/display.ts';
+import type { Ground } from '../layers/ground.ts';
 import type { Layers } from '../layers/layers.ts';
 import type { Address } from '../network.ts';
 import type { Pose } from '../project/camera.ts';
@@ -19,16 +20,20 @@ import type { Catalog } from './catalog.ts';
 import type { Handles } from './handles.ts';
 import type { Tasks } from './tasks.ts';
 
-/** The user's own clicks and the host page's script are trusted. The model is not. */
-export type Caller = 'user' | 'host' | 'model';
+/** The user's own clicks and the host page's script are trusted. The model and a link are not. */
+export type Caller = 'user' | 'host' | 'model' | 'link';
 
 /** Each with a line about it, for the reference. */
 export const GROUPS = {
   camera: 'move or read the camera',
   layers: 'show, hide, filter and inspect layers',
   style: 'colour, label and order layers',
-  project: 'add layers by URL, edit or export the project',
+  project: 'add layers by URL, edit, export or switch the project',
   basemaps: 'choose the background map',
+  scene: 'terrain, heights, sun and shadows, effects, cross-sections, 3D Tiles quality',
+  fly: 'fly along routes',
+  draw: 'draw on the map',
+  share: 'links to the view',
   search: 'find places and features',
   analysis: 'SQL over layers; select, count, buffer, overlay, measure; charts',
   report: 'pictures of the map, and reports',
@@ -44,6 +49,7 @@ export interface Workspace {
   store: Pick<Store, 'state' | 'ids'>;
   layers: Layers;
   display: Display;
+  ground: Ground;
   config: SiteConfig;
   handles: Handles;
   catalog: Catalog;
@@ -77,6 +83,8 @@ export interface ToolContext extends Workspace, Pick<ToolRequest, 'turn' | 'reop
   signal: AbortSignal;
   /** Commits a change, unless the call was aborted, and records it for undo. */
   update(change: Change): void;
+  /** Records how to reverse a change that was made outside the state. */
+  onUndo(reverse: () => unknown): void;
   /** Resolves on arrival. */
   fly(pose: Pose, seconds?: number): Promise<void>;
   /** Clears URLs to be fetched, asking the user about new origins. Call it before any fetch. */
@@ -93,7 +101,7 @@ export interface ToolContext extends Workspace, Pick<ToolRequest, 'turn' | 'reop
   /** Gives the chat places to offer as chips, and findings to show under the answer. */
   note(evidence: Partial<Omit<Evidence, 'sources'>>): void;
   /** Reverses the latest step that the caller may reverse. */
-  undo(turn?: string): Step | undefined;
+  undo(turn?: string): Promise<Step | undefined>;
 }
 
 /** How a tool appears in the positional `api`. Without one, it takes and gives the tool's objects. */
@@ -126,6 +134,8 @@ export interface ToolDefinition<Args, Result> {
    * Anyone may still call it.
    */
   undeclared?: true;
+  /** What the site lacks for it, if anything. It is then unavailable, and the model is not told of it. */
+  needs?(config: SiteConfig): Phrase | undefined;
   api?: ApiForm<Result>;
   run(args: Args, context: ToolContext): Promise<Result> | Result;
   /** What was done, for the chat. */

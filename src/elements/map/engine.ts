@@ -34,7 +34,7 @@ export class Engine extends EventTarget {
 
   private async build(attempt: number) {
     const { container, display, data, measure } = this;
-    const { listener } = display;
+    const { listener, ground } = display;
     const broken = () => this.recover();
 
     this.report('starting');
@@ -43,7 +43,7 @@ export class Engine extends EventTarget {
       if (attempt !== this.attempt) return;
 
       display.replaceView(
-        (pose) => new GlobeView({ container, pose, measure, data, listener, broken }),
+        (pose) => new GlobeView({ container, pose, measure, data, ground, listener, broken }),
       );
       this.report('running');
     } catch {

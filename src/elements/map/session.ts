@@ -5,6 +5,7 @@ import { KasugaiError } from '../../errors.ts';
 import type { Citation } from '../../evidence.ts';
 import type { Language } from '../../language.ts';
 import { Display } from '../../layers/display.ts';
+import { Ground } from '../../layers/ground.ts';
 import { Layers } from '../../layers/layers.ts';
 import { SLOW_LOAD_MS } from '../../limits.ts';
 import { NetworkPolicy } from '../../network.ts';
@@ -108,7 +109,8 @@ export class Session {
 
       return width && height ? { width, height, covered } : ASSUMED_VIEWPORT;
     };
-    const display = new Display(store, layers, measure);
+    const ground = new Ground();
+    const display = new Display(store, layers, ground, measure);
     const geocoder = {
       url: new URL(config.services?.geocoder ?? GSI_GEOCODER, site.configUrl).href,
       credentials: 'omit',
@@ -122,6 +124,7 @@ export class Session {
       store,
       layers,
       display,
+      ground,
       config,
       download,
       showChart: (chart, { turn, trusted }) =>

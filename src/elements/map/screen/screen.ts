@@ -16,6 +16,7 @@ import { controlNamed, FocusKeeper } from './focus.ts';
 import { LayerPanel } from './layer-panel.ts';
 import { renderLegend } from './legend.ts';
 import { Messages } from './messages.ts';
+import { isMorePanel, MorePanels } from './more-panels.ts';
 import { renderPopup } from './popup.ts';
 import { Probe } from './probe.ts';
 import { SearchBox } from './search-box.ts';
@@ -39,6 +40,7 @@ export class Screen {
   private readonly dock = new Dock(() => this.closeDock());
   private readonly drop = new FileDrop(() => this.ui);
   private readonly layerPanel = new LayerPanel();
+  private readonly more = new MorePanels();
   private readonly probe = new Probe(() => this.hasSheet);
   private readonly search = new SearchBox(() => this.ui);
   private readonly messages = new Messages(() => this.host.reload().catch(() => {}));
@@ -61,7 +63,7 @@ export class Screen {
       turnCompass(host.renderRoot, display.view.pose.heading),
     );
     display.addEventListener('select', () => {
-      if (display.selection) this.panel = undefined;
+      if (display.selection) this.show(undefined);
       refresh();
       // The assistant opens popups too, and must not take the focus from the message box.
       if (display.selection && host.shadowRoot?.activeElement?.matches(':focus-visible:not(.grid)'))
@@ -140,7 +142,7 @@ export class Screen {
                 ${this.search.render()} ${this.probe.renderButton(ui)}
                 ${this.dock.renderInspectorButton(ui)}
               </div>
-              ${renderToolbar(ui, this.panel, (panel) => this.open(panel))}
+              ${renderToolbar(ui, this.panel)}
               ${this.hasSheet || this.probe.isOpen ? nothing : this.probe.renderOffer(ui, 'floating')}
               ${this.messages.render(ui)} ${this.renderSheet(ui)}
             </div>
@@ -182,10 +184,11 @@ export class Screen {
       dock: (content) => {
         this.dock.content = content;
         if (content.part === 'table') messages.reports = [];
-        this.panel = undefined;
+        this.show(undefined);
         this.probe.close();
         focus('.dock');
       },
+      open: (panel) => this.open(panel),
       closeSheet: () => this.open(undefined),
       unfold: (tools) => {
         this.layerPanel.unfold(tools);
@@ -212,7 +215,7 @@ export class Screen {
   }
 
   private closeSheet() {
-    const opener = this.panel ? `open-${this.panel}` : 'globe';
+    const opener = this.panel ? `open-${isMorePanel(this.panel) ? 'more' : this.panel}` : 'globe';
 
     this.host.renderRoot.querySelector<HTMLElement>(controlNamed(opener))?.focus();
     if (!this.panel && this.focus.isDockCovered) this.ui.focus('table-grid');
@@ -220,8 +223,15 @@ export class Screen {
     this.open(undefined);
   }
 
-  private open(panel?: PanelName) {
+  private show(panel?: PanelName) {
+    const last = this.panel;
+
     this.panel = panel;
+    if (last !== panel && isMorePanel(last)) this.more.closed(this.ui, last);
+  }
+
+  private open(panel?: PanelName) {
+    this.show(panel);
     if (this.session.display.selection) this.session.display.select();
     this.host.requestUpdate();
   }
@@ -234,12 +244,14 @@ export class Screen {
       layers: () => this.layerPanel.render(ui),
       legend: () => renderLegend(ui),
       basemaps: () => renderBasemapPicker(ui),
+      more: () => this.more.renderMenu(ui),
     };
 
     if (panel) {
-      const [heading, isText] = [ui.text[panel], panel === 'legend'];
+      const [heading, isText] = [ui.text[panel], ['legend', 'about'].includes(panel)];
+      const body = isMorePanel(panel) ? this.more.render(ui, panel) : panels[panel]();
 
-      return renderSheet(ui, { part: 'panel', heading, body: panels[panel](), isText, close });
+      return renderSheet(ui, { part: 'panel', heading, body, isText, close });
     }
     if (!selection)
       return this.probe.isOpen ? this.probe.render(ui, () => this.closeProbe()) : nothing;

@@ -140,6 +140,13 @@ export const sheetStyles = css`
     cursor: pointer;
   }
 
+  .menu button {
+    justify-content: start;
+    gap: 12px;
+    width: 100%;
+    padding: 0 4px;
+  }
+
   .chips {
     display: flex;
     flex-wrap: wrap;

@@ -5,6 +5,7 @@ import type { Docked } from './dock.ts';
 import type { Unfolded } from './layer-panel.ts';
 import type { Report } from './messages.ts';
 import type { Strings } from './strings.ts';
+import type { PanelName } from './toolbar.ts';
 
 /** What each part of the screen is given to render with. */
 export interface Ui {
@@ -25,6 +26,7 @@ export interface Ui {
   clearReports(only?: Report): void;
   /** Opens the table or the inspector under the map. */
   dock(content: Docked): void;
+  open(panel: PanelName | undefined): void;
   closeSheet(): void;
   /** Opens the layer panel at one layer's tools. */
   unfold(tools: Unfolded): void;

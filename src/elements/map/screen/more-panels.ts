@@ -1,0 +1,82 @@
+import { html, type CSSResult } from 'lit';
+import { FolderOpen, Info, Mountain, PenLine, Plane, Share2, type IconNode } from 'lucide';
+import { icon } from '../../icon.ts';
+import { LazyPart } from './lazy-part.ts';
+import type { Ui } from './ui.ts';
+
+export interface Panel {
+  styles: CSSResult[];
+  render(ui: Ui): unknown;
+  /** It has been closed, or another has taken its place. */
+  closed?(ui: Ui): void;
+}
+
+interface Entry {
+  icon: IconNode;
+  isOffered(ui: Ui): boolean;
+  load(): Promise<{ create(ui: Ui): Panel }>;
+}
+
+const canDraw = ({ session }: Ui) => session.engine.status !== 'unavailable';
+
+const ENTRIES = {
+  scene: { icon: Mountain, isOffered: canDraw, load: () => import('./scene/panel.ts') },
+  fly: {
+    icon: Plane,
+    isOffered: (ui) => canDraw(ui) && ui.can('playFlyPath'),
+    load: () => import('./fly/panel.ts'),
+  },
+  draw: {
+    icon: PenLine,
+    isOffered: (ui) => canDraw(ui) && ui.can('toggleDrawMode'),
+    load: () => import('./draw/panel.ts'),
+  },
+  share: {
+    icon: Share2,
+    isOffered: (ui) => ui.can('getShareUrl'),
+    load: () => import('./share/panel.ts'),
+  },
+  about: { icon: Info, isOffered: () => true, load: () => import('./about/panel.ts') },
+  projects: { icon: FolderOpen, isOffered: () => true, load: () => import('./projects/panel.ts') },
+} satisfies Record<string, Entry>;
+
+export type MorePanelName = keyof typeof ENTRIES;
+
+export const isMorePanel = (name?: string): name is MorePanelName => !!name && name in ENTRIES;
+
+export const offeredPanels = (ui: Ui) =>
+  (Object.keys(ENTRIES) as MorePanelName[]).filter((name) => ENTRIES[name].isOffered(ui));
+
+/** The panels behind the "More" button. Each is fetched when it is first opened. */
+export class MorePanels {
+  private readonly parts: Partial<Record<MorePanelName, LazyPart<Panel>>> = {};
+
+  renderMenu(ui: Ui) {
+    const open = (name: MorePanelName) => {
+      ui.open(name);
+      ui.focus('close-panel');
+    };
+
+    return html`<ul class="menu">
+      ${offeredPanels(ui).map(
+        (name) =>
+          html`<li>
+            <button data-ui-bridge="open-${name}" @click=${() => open(name)}>
+              ${icon(ENTRIES[name].icon)}${ui.text[name]}
+            </button>
+          </li>`,
+      )}
+    </ul>`;
+  }
+
+  render(ui: Ui, name: MorePanelName) {
+    const entry: Entry = ENTRIES[name];
+    const lazy = (this.parts[name] ??= new LazyPart(async () => (await entry.load()).create(ui)));
+
+    return lazy.part ? lazy.part.render(ui) : lazy.renderWait(ui, name);
+  }
+
+  closed(ui: Ui, name: MorePanelName): void {
+    this.parts[name]?.part?.closed?.(ui);
+  }
+}

@@ -1,0 +1,4 @@
+import { nothing } from 'lit';
+import type { Panel } from '../more-panels.ts';
+
+export const create = (): Panel => ({ styles: [], render: () => nothing });

@@ -1,0 +1,7 @@
+import type { GlobeContext, GlobePart } from './part.ts';
+
+export class Extrusions implements GlobePart {
+  constructor(readonly context: GlobeContext) {}
+
+  draw(): void {}
+}
