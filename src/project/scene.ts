@@ -1,5 +1,6 @@
 /** How the 3D scene is drawn. The record is flat, so that Undo and links can take it key by key. */
 import * as v from 'valibot';
+import { MAX_HEIGHT } from './camera.ts';
 import type { Change, ProjectState } from './state.ts';
 
 const between = (min: number, max: number) => v.pipe(v.number(), v.minValue(min), v.maxValue(max));
@@ -24,11 +25,19 @@ export const SceneSchema = v.object({
       type: v.picklist(['ns', 'ew', 'h']),
       latitude: between(-90, 90),
       longitude: between(-180, 180),
-      height: v.pipe(v.number(), v.finite()),
+      height: between(-MAX_HEIGHT, 2 * MAX_HEIGHT),
+      /** What lies west, south or below is kept, in place of what lies east, north or above. */
+      isReversed: v.optional(v.boolean()),
     }),
   ),
-  /** The sun's, in ISO 8601. */
-  time: v.optional(v.pipe(v.string(), v.isoTimestamp())),
+  /** The sun's, in ISO 8601 with the map's own offset. Without one, the light is plain daylight. */
+  time: v.optional(
+    v.pipe(
+      v.string(),
+      v.isoTimestamp(),
+      v.check((time) => Number.isFinite(Date.parse(time))),
+    ),
+  ),
   /** What is draped on 3D Tiles. */
   drapeBasemap: v.boolean(),
   drapeTiles: v.boolean(),
@@ -43,6 +52,18 @@ export const SceneSchema = v.object({
 });
 
 export type SceneSettings = v.InferOutput<typeof SceneSchema>;
+export type Clip = NonNullable<SceneSettings['clip']>;
+
+export const EFFECTS = [
+  'lighting',
+  'translucency',
+  'fog',
+  'atmosphere',
+  'shadows',
+  'depthTest',
+] as const satisfies (keyof SceneSettings)[];
+
+export type Effect = (typeof EFFECTS)[number];
 
 const DEFAULT_SCENE: SceneSettings = {
   terrain: true,

@@ -1,4 +1,11 @@
-import { nothing } from 'lit';
+import { html } from 'lit';
 import type { Panel } from '../more-panels.ts';
+import { sceneStyles } from './styles.ts';
+import { renderTerrainSection } from './terrain.ts';
+import { renderTilesSection } from './tiles.ts';
 
-export const create = (): Panel => ({ styles: [], render: () => nothing });
+export const create = (): Panel => ({
+  styles: [sceneStyles],
+  render: (ui) =>
+    html`<div class="scene">${renderTerrainSection(ui)} ${renderTilesSection(ui)}</div>`,
+});
