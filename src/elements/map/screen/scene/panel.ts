@@ -1,8 +1,8 @@
 import { html } from 'lit';
 import type { Panel } from '../more-panels.ts';
 import { sceneStyles } from './styles.ts';
-import { renderTerrainSection } from './terrain.ts';
-import { renderTilesSection } from './tiles.ts';
+import { renderTerrainSection } from './terrain-section.ts';
+import { renderTilesSection } from './tiles-section.ts';
 
 export const create = (): Panel => ({
   styles: [sceneStyles],
