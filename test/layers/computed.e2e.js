@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { NO_WEBGL, useMaps } from '../support/map-page.js';
 
@@ -52,4 +53,28 @@ test('a selection of shelters', async (t) => {
     assert.match(sources[0].stale.error, /"Shelters" has been updated since/);
     await map.page.locator('.message', { hasText: 'Near' }).waitFor();
   });
+
+  await t.test(
+    'is out of date from the start if its source changes while it is computed',
+    async () => {
+      const { routes } = map.site;
+      const held = new Promise(
+        (resolve) => (routes['/dist/analysis-worker.js'] = (_, response) => resolve(response)),
+      );
+      const selecting = map.call('selectByLocation', { ...args, title: 'Late' });
+      const response = await held;
+
+      routes['/city/feed.csv'] = feed('open', 3);
+      await map.call('reloadLayer', { name: 'Shelters' });
+      response
+        .setHeader('content-type', 'text/javascript')
+        .end(readFileSync('dist/analysis-worker.js'));
+      await selecting;
+
+      const { sources } = await map.call('findNearest', { name: 'Late', hazard: 'flood', ...HERE });
+
+      assert.match(sources[0].stale.error, /"Shelters" has been updated since/);
+      assert.equal(sources[1].updated, '2026-09-02T00:00:00.000Z');
+    },
+  );
 });

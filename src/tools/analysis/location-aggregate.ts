@@ -49,7 +49,7 @@ export async function aggregate(args: AggregateArgs, context: ToolContext) {
 
   const layer = findLayer(context.store.state, args.name);
   const areas = args.areas ? findLayer(context.store.state, args.areas) : undefined;
-  const { computed, rows, facts, warnings } = await analyze(
+  const { computed, rows, facts, warnings, basis } = await analyze(
     {
       kernel: 'aggregate',
       task: TASK,
@@ -93,7 +93,7 @@ export async function aggregate(args: AggregateArgs, context: ToolContext) {
   const added = await addResultLayer(
     {
       computed,
-      from: areas ? [layer, areas] : [layer],
+      basis,
       title,
       method: methodOf(narrowed(layer, where), by, statistic, field),
       warnings,

@@ -69,7 +69,7 @@ export async function select(args: SelectArgs, context: ToolContext) {
   const other = args.other ? findLayer(context.store.state, args.other) : undefined;
   const titles = other && { label: vectorSourceOf(other).style.label };
 
-  const { computed, facts, warnings } = await analyze(
+  const { computed, facts, warnings, basis } = await analyze(
     {
       kernel: 'select',
       task: TASK,
@@ -96,8 +96,7 @@ export async function select(args: SelectArgs, context: ToolContext) {
   if (!computed) return { ...answer, ...(await nothing(facts, layer, context)) };
 
   const style = { ...inherited(layer, KEPT_OPTIONS, context), ...STANDING_OUT };
-  const from = other ? [layer, other] : [layer];
-  const added = await addResultLayer({ computed, from, title, method, warnings, style }, context);
+  const added = await addResultLayer({ computed, basis, title, method, warnings, style }, context);
 
   return { ...answer, ...listed(added, ['distance_m', 'nearest', 'matched']) };
 }

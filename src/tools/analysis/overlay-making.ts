@@ -8,7 +8,7 @@ import { findLayer } from '../../project/lookup.ts';
 import type { Layer } from '../../project/model.ts';
 import { invalidArguments } from '../define-tool.ts';
 import type { ToolContext } from '../tool.ts';
-import { analyze } from './analyze.ts';
+import { analyze, type Basis } from './analyze.ts';
 import { inherited, listed, narrowed, noneMatches } from './result-rows.ts';
 import type { BufferArgs, OverlayArgs } from './overlay.ts';
 import { addResultLayer } from './result-layer.ts';
@@ -31,7 +31,6 @@ const MEASURES = ['area_m2', 'length_m', 'percent', 'count'];
 const KEPT_OPTIONS = ['label', 'symbol', 'marker-symbol', 'hazards', 'status'];
 
 interface Making {
-  from: Layer[];
   title: string | undefined;
   method: Phrase;
   style: OptionEdits;
@@ -40,7 +39,7 @@ interface Making {
 }
 
 async function shown<Facts extends Totals>(
-  { computed, facts, warnings }: Analysis<Facts>,
+  { computed, facts, warnings, basis }: Analysis<Facts> & { basis: Basis },
   { listsAll, ...making }: Making,
   context: ToolContext,
 ) {
@@ -52,7 +51,7 @@ async function shown<Facts extends Totals>(
 
   // Among the attributes may be colours, which suited the shapes that they came with.
   const style = { ...making.style, own_style: 'off' };
-  const added = await addResultLayer({ ...making, computed, warnings, style }, context);
+  const added = await addResultLayer({ ...making, computed, basis, warnings, style }, context);
 
   return {
     ...answer,
@@ -93,7 +92,7 @@ export async function buffer(args: BufferArgs, context: ToolContext) {
   // Buffers pile up, and what they surround must show through.
   const style = { fill_opacity: '0.2' };
 
-  return shown(analysis, { from: [layer], title, method, style }, context);
+  return shown(analysis, { title, method, style }, context);
 }
 
 async function dissolve(layer: Layer, { by, where, title }: OverlayArgs, context: ToolContext) {
@@ -114,7 +113,7 @@ async function dissolve(layer: Layer, { by, where, title }: OverlayArgs, context
     ? { en: `${subject} merged by ${by}`, ja: `${subject}（${by}ごとに融合）` }
     : { en: `${subject} merged`, ja: `${subject}（融合）` };
 
-  return shown(analysis, { from: [layer], title, method, style: {}, listsAll: true }, context);
+  return shown(analysis, { title, method, style: {}, listsAll: true }, context);
 }
 
 export async function overlay(args: OverlayArgs, context: ToolContext) {
@@ -144,7 +143,6 @@ export async function overlay(args: OverlayArgs, context: ToolContext) {
   if (otherWhere?.length && otherCount === 0) throw noneMatches(other, otherWhere);
 
   const making = {
-    from: [layer, other],
     title,
     method: CUTS[operation](narrowed(layer, where), narrowed(other, otherWhere)),
     style: inherited(layer, KEPT_OPTIONS, context),

@@ -16,7 +16,7 @@ export async function answer(
   const briefCharacters = context.trusted
     ? undefined
     : ROW_CHARACTERS[asLayer ? 'withLayer' : 'alone'];
-  const { columns, rows, rowCount, features, made, from, warning } = await computeQuery(
+  const { columns, rows, rowCount, features, made, from, basis, warning } = await computeQuery(
     context,
     TASK,
     sql,
@@ -28,7 +28,7 @@ export async function answer(
   const method = { en: `SQL: ${sql}`, ja: `SQL：${sql}` };
   const isInvented = !context.trusted && !made?.isFromLayers;
   const added =
-    made && (await addResultLayer({ ...made, from, title, method, isInvented }, context));
+    made && (await addResultLayer({ ...made, basis, title, method, isInvented }, context));
   const name = features && from[features.layer]!.id;
 
   if (features) context.note({ places: features.places.map((place) => ({ ...place, name })) });

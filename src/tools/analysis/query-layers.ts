@@ -5,7 +5,7 @@ import type { Phrase } from '../../language.ts';
 import type { Job } from '../../layers/layers.ts';
 import type { Layer } from '../../project/model.ts';
 import type { ToolContext } from '../tool.ts';
-import { compute } from './analyze.ts';
+import { compute, type Basis } from './analyze.ts';
 import { habitsIn } from './query-habits.ts';
 import { layersIn, namesOf } from './query-names.ts';
 
@@ -34,7 +34,7 @@ export async function computeQuery<Result extends object>(
   task: Phrase,
   text: string,
   work: (job: Job, query: LayerQuery, layers: Layer[]) => Promise<Result & { warnings?: Phrase[] }>,
-): Promise<Result & { warning: string }> {
+): Promise<Result & { warning: string; basis: Basis }> {
   const { sql, written } = layersIn(text, context.store.state);
   const named = [...written.keys()];
   const layers = await Promise.all(named.map((layer) => asTable(layer, context)));

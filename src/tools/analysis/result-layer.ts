@@ -9,16 +9,17 @@ import { layersOf, withVisibility, type ProjectState } from '../../project/state
 import { matching } from '../../project/titles.ts';
 import { layerOf, preload } from '../admit.ts';
 import { heldLine } from '../held-line.ts';
-import { AI_SOURCE, aiStamp, citationsOf, summarizeWithLegend } from '../layer-summary.ts';
+import { AI_SOURCE, aiStamp, summarizeWithLegend } from '../layer-summary.ts';
 import { reveal } from '../reveal.ts';
 import type { ToolContext } from '../tool.ts';
+import type { Basis } from './analyze.ts';
 
 /** A place among a result's rows is worth a chip only if few are listed. */
 const MAX_PLACES = 50;
 
 interface Result {
   computed: Computed;
-  from: Layer[];
+  basis: Basis;
   /** The caller's. Without one, `method` is the title. */
   title: string | undefined;
   /** How it was made, in a few words: "Shelters within 500 m of Bus routes". */
@@ -45,12 +46,12 @@ function unused(title: string, state: ProjectState): string {
 
 /** Gives the part of a tool's result that tells of the layer. Its rows' places are noted as evidence. */
 export async function addResultLayer(result: Result, context: ToolContext) {
-  const { computed, from, method, warnings, style, isInvented } = result;
+  const { computed, basis, method, warnings, style, isInvented } = result;
   const { store, layers, call, signal } = context;
-  const editions = layers.editions(from);
+  const { editions } = basis;
   const title = result.title ?? method[context.language()].replaceAll('/', '／');
   const own = isInvented ? [{ layer: title, source: AI_SOURCE, updated: null }] : [];
-  const sources = [...own, ...citationsOf(from, context)];
+  const sources = [...own, ...basis.sources];
   const publishers = new Set(sources.flatMap(({ source }) => source ?? []));
   const line = heldLine(
     store.ids,
@@ -59,7 +60,7 @@ export async function addResultLayer(result: Result, context: ToolContext) {
       title,
       data: computed.data,
       attribution: isInvented ? '' : [...publishers].join(' / '),
-      aiGenerated: !!isInvented || from.some(({ aiGenerated }) => aiGenerated),
+      aiGenerated: !!isInvented || basis.aiGenerated,
       stamp: isInvented ? aiStamp() : undefined,
       made: { ...call, method, at: new Date().toISOString(), sources, editions, warnings },
     },
