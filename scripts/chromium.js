@@ -3,7 +3,14 @@ import { existsSync } from 'node:fs';
 import { chromium } from 'playwright-core';
 import which from 'which';
 
-const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+/** The headless shell opens a page in a third of the time that the whole browser takes. */
+const COMMANDS = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+];
 const USUAL_PLACES = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
@@ -33,7 +40,7 @@ function find() {
 function install() {
   const canUseApt = process.getuid?.() === 0 && existsSync('/etc/debian_version');
   const command = canUseApt
-    ? 'apt-get update -qq && apt-get install -y -qq chromium fonts-noto-cjk'
+    ? 'apt-get update -qq && apt-get install -y -qq chromium-headless-shell fonts-noto-cjk'
     : 'npx playwright-core install chromium';
 
   console.log(`Chromium was not found. Running: ${command}`);
