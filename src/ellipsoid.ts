@@ -3,6 +3,11 @@ import type { Bbox, Position } from './data/contract.ts';
 
 export type Vector = readonly [x: number, y: number, z: number];
 
+/** With metres above the ellipsoid. */
+export interface Point extends Position {
+  height: number;
+}
+
 export const EQUATORIAL_RADIUS = 6_378_137;
 const FLATTENING = 1 / 298.257223563;
 const ECCENTRICITY_SQUARED = FLATTENING * (2 - FLATTENING);
@@ -47,12 +52,23 @@ export function chord(a: Position, b: Position): number {
   return Math.hypot(ax - bx, ay - by, az - bz);
 }
 
+/** The dot product once z is stretched, which turns the ellipsoid into a sphere. */
+const dot = (a: Vector, b: Vector) =>
+  a[0] * b[0] + a[1] * b[1] + (a[2] * b[2]) / (1 - FLATTENING) ** 2;
+
+/** Whether the line between the two dips under the ellipsoid, and lower than both of them. */
+export function isBehindEarth(point: Vector, eye: Vector): boolean {
+  const toEye: Vector = [eye[0] - point[0], eye[1] - point[1], eye[2] - point[2]];
+  const descent = -dot(point, toEye);
+  const lowestAt = descent / dot(toEye, toEye);
+
+  return (
+    lowestAt > 0 && lowestAt < 1 && dot(point, point) - lowestAt * descent < EQUATORIAL_RADIUS ** 2
+  );
+}
+
 /** Where a ray first meets the surface, if it does. */
 export function hitSurface(origin: Vector, direction: Vector): Position | undefined {
-  // Stretching z turns the ellipsoid into a sphere.
-  const stretch = 1 / (1 - FLATTENING);
-  const dot = (a: Vector, b: Vector) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2] * stretch ** 2;
-
   const a = dot(direction, direction);
   const b = dot(origin, direction);
   const c = dot(origin, origin) - EQUATORIAL_RADIUS ** 2;

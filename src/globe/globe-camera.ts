@@ -1,6 +1,14 @@
 import type { Bbox, Position } from '../data/contract.ts';
-import { chord, degrees, radians } from '../ellipsoid.ts';
-import { MAX_HEIGHT, MIN_HEIGHT, type Pose } from '../project/camera.ts';
+import {
+  chord,
+  degrees,
+  isBehindEarth,
+  radians,
+  toVector,
+  type Point,
+  type Vector,
+} from '../ellipsoid.ts';
+import { FLAT, MAX_HEIGHT, MIN_HEIGHT, type Pose, type Relief } from '../project/camera.ts';
 import { Cartesian2, Cartesian3, EasingFunction, type Scene } from './cesium.ts';
 import type { FrameLoop } from './frame-loop.ts';
 
@@ -34,6 +42,7 @@ export class GlobeCamera {
     private readonly scene: Scene,
     private readonly loop: FrameLoop,
     pose: Pose,
+    private readonly ground: Relief = FLAT,
   ) {
     const controller = scene.screenSpaceCameraController;
 
@@ -65,12 +74,39 @@ export class GlobeCamera {
       : WORLD;
   }
 
-  /** The ground under a point of the canvas, in CSS pixels. */
-  groundAt(x: number, y: number): Position | undefined {
-    const hit = this.scene.camera.pickEllipsoid(new Cartesian2(x, y));
-    const place = hit && this.scene.ellipsoid.cartesianToCartographic(hit);
+  /** The ground that is drawn at a point of the canvas, in CSS pixels. */
+  groundAt(x: number, y: number): Point | undefined {
+    const { scene } = this;
+    const pixel = new Cartesian2(x, y);
+    const ray = this.ground.isFlat ? undefined : scene.camera.getPickRay(pixel);
+    const drawn = ray && scene.globe.pick(ray, scene);
+    const hit = drawn ?? scene.camera.pickEllipsoid(pixel);
+    const place = hit && scene.ellipsoid.cartesianToCartographic(hit);
 
-    return place && { latitude: degrees(place.latitude), longitude: degrees(place.longitude) };
+    return (
+      place && {
+        latitude: degrees(place.latitude),
+        longitude: degrees(place.longitude),
+        height: drawn ? place.height : 0,
+      }
+    );
+  }
+
+  /**
+   * Where a place is, in CSS pixels, on the canvas or off it; by default the ground there. Undefined
+   * behind the camera or the earth, but not behind a mountain. Cheap enough for every frame.
+   */
+  toScreen(place: Position, height = this.ground.knownHeight(place)): Cartesian2 | undefined {
+    return this.project(toVector(place, height));
+  }
+
+  /** The same, from earth-centred coordinates. */
+  project(point: Vector): Cartesian2 | undefined {
+    const { x, y, z } = this.scene.camera.positionWC;
+
+    return isBehindEarth(point, [x, y, z])
+      ? undefined
+      : this.scene.cartesianToCanvasCoordinates(new Cartesian3(...point));
   }
 
   flyTo(pose: Pose, seconds = secondsFor(this.pose, pose), signal?: AbortSignal): Promise<boolean> {

@@ -26,6 +26,14 @@ export interface Viewport {
   covered?: number;
 }
 
+/** What is known of the ground's heights above the ellipsoid. */
+export interface Relief {
+  readonly isFlat: boolean;
+  readonly knownHeight: (place: Position) => number;
+}
+
+export const FLAT: Relief = { isFlat: true, knownHeight: () => 0 };
+
 export const STRAIGHT_DOWN = -90;
 export const MIN_HEIGHT = 2;
 export const MAX_HEIGHT = 40_000_000;
