@@ -15,6 +15,8 @@ export interface ProjectState {
   /** 2D: the camera looks straight down. */
   readonly flat: boolean;
   readonly scene: Readonly<Partial<SceneSettings>>;
+  /** The states before and after a change that is for this visit only. */
+  readonly lent?: { own: ProjectState; shown: ProjectState };
 }
 
 export type Change = (state: ProjectState) => ProjectState;
@@ -54,6 +56,13 @@ export function textOf({ lines }: ProjectState): string {
   return printLines(lines);
 }
 
+/** The lines of that file, but for the empty one after its last line break. */
+export function fileLines({ lines }: ProjectState): Line[] {
+  const printed = lines.filter(({ held }) => !held);
+
+  return printed.at(-1)?.text === '' ? printed.slice(0, -1) : printed;
+}
+
 export function isVisible(state: ProjectState, layer: Layer): boolean {
   return state.visibility[layer.id] ?? layer.on;
 }
@@ -63,6 +72,15 @@ export function basemapOf(state: ProjectState): Basemap {
   const withId = (id?: string) => basemaps.find((basemap) => basemap.id === id);
 
   return withId(state.basemap) ?? withId(defaultBasemap)!;
+}
+
+/** Makes a change, such as a link's, that is never kept as the user's edits nor replaces them. */
+export function forVisit(change: Change): Change {
+  return (own) => {
+    const shown = change(own);
+
+    return shown === own ? own : { ...shown, lent: { own, shown } };
+  };
 }
 
 /** The other members of the layer's exclusive group. */

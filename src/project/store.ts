@@ -5,13 +5,15 @@ import type { Change, ProjectState } from './state.ts';
 /** Holds the current state, and fires `change` when it is replaced. */
 export class Store extends EventTarget {
   readonly ids = new LineIds();
+  /** The site's file as it was served, before any edit. */
+  readonly site: ProjectState;
   private current: ProjectState;
 
   constructor(text: string, baseUrl: string) {
     super();
 
     const lines = this.ids.assign(splitLines(text));
-    this.current = { baseUrl, lines, visibility: {}, flat: false, scene: {} };
+    this.site = this.current = { baseUrl, lines, visibility: {}, flat: false, scene: {} };
   }
 
   get state(): ProjectState {
