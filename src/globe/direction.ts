@@ -1,6 +1,6 @@
 import type { Position } from '../data/contract.ts';
 import { radians } from '../ellipsoid.ts';
-import { Cartesian3, Matrix4, Transforms } from './cesium.ts';
+import { Cartesian3 } from './cesium.ts';
 
 /** In degrees: clockwise from north, and above the horizon. */
 export interface Bearing {
@@ -10,15 +10,14 @@ export interface Bearing {
 
 /** The unit vector, in earth-centred coordinates, of a bearing from a place. */
 export function directionAt(place: Position, { azimuth, elevation }: Bearing): Cartesian3 {
-  const level = Math.cos(radians(elevation));
-  const local = new Cartesian3(
-    level * Math.sin(radians(azimuth)),
-    level * Math.cos(radians(azimuth)),
-    Math.sin(radians(elevation)),
-  );
-  const frame = Transforms.eastNorthUpToFixedFrame(
-    Cartesian3.fromDegrees(place.longitude, place.latitude),
-  );
+  const [latitude, longitude] = [radians(place.latitude), radians(place.longitude)];
+  const [level, up] = [Math.cos(radians(elevation)), Math.sin(radians(elevation))];
+  const [east, north] = [level * Math.sin(radians(azimuth)), level * Math.cos(radians(azimuth))];
+  const outward = up * Math.cos(latitude) - north * Math.sin(latitude);
 
-  return Matrix4.multiplyByPointAsVector(frame, local, local);
+  return new Cartesian3(
+    outward * Math.cos(longitude) - east * Math.sin(longitude),
+    outward * Math.sin(longitude) + east * Math.cos(longitude),
+    up * Math.sin(latitude) + north * Math.cos(latitude),
+  );
 }
