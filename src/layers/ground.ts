@@ -1,4 +1,15 @@
+import { atMost, untilAborted } from '../abort.ts';
 import type { Position } from '../data/contract.ts';
+import { problemOf, type Problem } from '../errors.ts';
+import type { Surface } from '../globe/terrain-surface.ts';
+import { SLOW_LOAD_MS } from '../limits.ts';
+import { SilenceError, type NetworkPolicy } from '../network.ts';
+import { sceneOf } from '../project/scene.ts';
+import type { Store } from '../project/store.ts';
+import { terrainInUse, type TerrainChoice, type TerrainInUse } from '../project/terrain.ts';
+
+/** How long heights are waited for after the last tile came. */
+const PATIENCE_MS = 3_000;
 
 export interface Sampling {
   /** Metres between the places, so that a long line needs only coarse tiles. Default: the finest. */
@@ -6,21 +17,142 @@ export interface Sampling {
   signal?: AbortSignal;
 }
 
+export interface GroundSetting {
+  store: Store;
+  policy: NetworkPolicy;
+  project: () => TerrainChoice;
+  site: TerrainChoice;
+  /** Where the paths in the site's configuration start. */
+  configUrl: string;
+  /** Where the map is looking. */
+  near: () => Position;
+  /** Cesium reads the terrain. */
+  load: () => Promise<{ Surface: typeof Surface }>;
+}
+
 /**
  * The heights of the surface that is drawn, in metres above the ellipsoid: 0 while terrain is off or
  * cannot be reached. It needs no WebGL. Fires `change` when the surface is another, or its status is.
  */
 export class Ground extends EventTarget {
-  /** Every height is 0. */
-  readonly isFlat: boolean = true;
+  status: 'off' | 'loading' | 'ready' | 'failed' = 'off';
+  surface?: Surface;
+  problem?: Problem;
+  private followed?: string;
+  private attempt?: AbortController;
+
+  /** With no setting the earth stays flat. */
+  constructor(readonly setting?: GroundSetting) {
+    super();
+    setting?.store.addEventListener('change', () => this.follow());
+    if (setting) this.follow();
+  }
+
+  /** Every height is 0, and none is on its way. */
+  get isFlat(): boolean {
+    return this.status === 'off' || this.status === 'failed';
+  }
+
+  get inUse(): TerrainInUse {
+    const { store, project, site } = this.setting!;
+
+    return terrainInUse(sceneOf(store.state), project(), site);
+  }
+
+  /** The credit of the terrain that is drawn. */
+  get attribution(): string {
+    return this.surface
+      ? this.inUse.source.attribution || (this.surface.tiles.attribution ?? '')
+      : '';
+  }
 
   /** Fails only when aborted, and does not wait long for a silent server. */
-  heights(places: readonly Position[], { signal }: Sampling = {}): Promise<number[]> {
-    signal?.throwIfAborted();
+  async heights(
+    places: readonly Position[],
+    { spacing, signal }: Sampling = {},
+  ): Promise<number[]> {
+    const work = this.settled().then(() => this.load(places, { spacing, signal }));
 
-    return Promise.resolve(places.map((place) => this.knownHeight(place)));
+    await (signal ? untilAborted(work, signal) : work);
+
+    return places.map((place) => this.knownHeight(place));
   }
 
   /** From the finest of what has been fetched so far. Cheap enough for every frame. */
-  readonly knownHeight: (place: Position) => number = () => 0;
+  readonly knownHeight = (place: Position): number => this.surface?.known(place)?.height ?? 0;
+
+  /** Resolves once the status is not `loading`. */
+  async settled(): Promise<void> {
+    while (this.status === 'loading') {
+      await new Promise((resolve) => this.addEventListener('change', resolve, { once: true }));
+    }
+  }
+
+  /** Asks a source that has failed once more. */
+  retry(): void {
+    if (this.status === 'failed') void this.open();
+  }
+
+  private async load(places: readonly Position[], { spacing, signal }: Sampling) {
+    const { surface } = this;
+    if (!surface) return;
+
+    let isDone = false;
+    const loading = surface
+      .load(places, spacing, signal)
+      .catch(() => {})
+      .finally(() => (isDone = true));
+
+    for (let seen; !isDone && seen !== surface.arrivals;) {
+      seen = surface.arrivals;
+      await atMost(PATIENCE_MS, loading);
+    }
+  }
+
+  private follow() {
+    const { source, isOn } = this.inUse;
+    const wanted = isOn ? JSON.stringify(source) : undefined;
+    if (wanted === this.followed) return;
+
+    this.followed = wanted;
+    if (isOn) return void this.open();
+
+    this.attempt?.abort();
+    this.report('off');
+  }
+
+  private async open() {
+    const { policy, near, load } = this.setting!;
+    const { source } = this.inUse;
+    let timer;
+
+    this.attempt?.abort();
+    const attempt = (this.attempt = new AbortController());
+    const { signal } = attempt;
+    const fail = (error: unknown) => signal.aborted || this.report('failed', problemOf(error));
+    const lost = (error: unknown) => {
+      fail(error);
+      attempt.abort();
+    };
+
+    this.report('loading');
+    try {
+      const { Surface } = await load();
+
+      // The map goes on without a slow source, and takes it up if it does answer.
+      timer = setTimeout(() => fail(new SilenceError(source.url)), SLOW_LOAD_MS);
+      const surface = await Surface.open(source, { policy, near: near(), signal, lost });
+
+      if (!signal.aborted) this.report('ready', undefined, surface);
+    } catch (error) {
+      fail(error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  private report(status: Ground['status'], problem?: Problem, surface?: Surface) {
+    Object.assign(this, { status, problem, surface });
+    this.dispatchEvent(new Event('change'));
+  }
 }

@@ -63,6 +63,8 @@ export interface TerrainInUse {
   /** The one that is drawn, or would be. */
   source: TerrainSource;
   isOn: boolean;
+  /** The project or the site asks for none. */
+  opensFlat: boolean;
 }
 
 /** The user's choice comes before the project's, and that before the site's. */
@@ -74,10 +76,12 @@ export function terrainInUse(
   const sources = [...project.sources, ...site.sources, ...BUILT_IN_TERRAIN];
   const named = (name?: string | false) => sources.find(({ id }) => id === name);
   const chosen = named(terrainSource);
+  const opensFlat = (project.opening ?? site.opening) === false;
 
   return {
     sources,
     source: chosen ?? named(project.opening) ?? named(site.opening) ?? BUILT_IN_TERRAIN[0]!,
-    isOn: terrain && (!!chosen || (project.opening ?? site.opening) !== false),
+    isOn: terrain && (!!chosen || !opensFlat),
+    opensFlat,
   };
 }
