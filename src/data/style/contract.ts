@@ -5,6 +5,7 @@ import type { Address } from '../../network.ts';
 import type { METHODS } from '../../palettes.ts';
 import type { ShelterStatus } from '../../shelter.ts';
 import type { FeatureRef, GeometryKind, Position } from '../contract.ts';
+import type { Extrusion } from '../extrude/contract.ts';
 
 /** How a layer looks where a feature's own simplestyle says nothing. Colours are CSS; sizes, px. */
 export interface Symbology {
@@ -23,6 +24,8 @@ export interface Symbology {
   label?: string;
   /** Labels of the legend's classes that are switched off. */
   hidden?: string[];
+  /** Set if its polygons are extruded. The name outlives each change of the layer's data. */
+  solid?: string;
   /** Points that crowd each other are shown as one marker with their count. */
   cluster?: boolean;
   /** QGIS scale denominators: shown while `maxScale <= scale <= minScale`. */
@@ -49,6 +52,7 @@ export interface Styling {
   /** A QML file. It wins over a style that the data file holds, and `thematic` wins over both. */
   qml?: Address | Blob;
   thematic?: Thematic;
+  extrude?: Extrusion;
 }
 
 /** How a label is written. Colours are CSS; sizes, px. */
