@@ -53,8 +53,8 @@ export function chord(a: Position, b: Position): number {
 }
 
 /** The dot product once z is stretched, which turns the ellipsoid into a sphere. */
-const dot = (a: Vector, b: Vector) =>
-  a[0] * b[0] + a[1] * b[1] + (a[2] * b[2]) / (1 - FLATTENING) ** 2;
+const dot = (a: Vector, b: Vector, stretch = 1 / (1 - FLATTENING)) =>
+  a[0] * b[0] + a[1] * b[1] + a[2] * b[2] * stretch ** 2;
 
 /** Whether the line between the two dips under the ellipsoid, and lower than both of them. */
 export function isBehindEarth(point: Vector, eye: Vector): boolean {
@@ -67,22 +67,41 @@ export function isBehindEarth(point: Vector, eye: Vector): boolean {
   );
 }
 
-/** Where a ray first meets the surface, if it does. */
-export function hitSurface(origin: Vector, direction: Vector): Position | undefined {
-  const a = dot(direction, direction);
-  const b = dot(origin, direction);
-  const c = dot(origin, origin) - EQUATORIAL_RADIUS ** 2;
-  const along = (-b - Math.sqrt(b * b - a * c)) / a;
-  if (!(along >= 0)) return undefined;
-
-  const x = origin[0] + along * direction[0];
-  const y = origin[1] + along * direction[1];
-  const z = origin[2] + along * direction[2];
+/** The inverse of `toVector`, by Bowring's formula. */
+export function toPoint([x, y, z]: Vector): Point {
+  const fromAxis = Math.hypot(x, y);
+  const reduced = Math.atan2(z, fromAxis * (1 - FLATTENING));
+  const bulge = ECCENTRICITY_SQUARED * EQUATORIAL_RADIUS;
+  const latitude = Math.atan2(
+    z + (bulge / (1 - FLATTENING)) * Math.sin(reduced) ** 3,
+    fromAxis - bulge * Math.cos(reduced) ** 3,
+  );
+  const sine = Math.sin(latitude);
+  const surface = EQUATORIAL_RADIUS * Math.sqrt(1 - ECCENTRICITY_SQUARED * sine ** 2);
 
   return {
-    latitude: degrees(Math.atan2(z, Math.hypot(x, y) * (1 - ECCENTRICITY_SQUARED))),
+    latitude: degrees(latitude),
     longitude: degrees(Math.atan2(y, x)),
+    height: fromAxis * Math.cos(latitude) + z * sine - surface,
   };
+}
+
+/** A half line. Its direction has the length 1. */
+export type Ray = readonly [origin: Vector, direction: Vector];
+
+export function pointAlong([from, to]: Ray, meters: number): Point {
+  return toPoint([from[0] + meters * to[0], from[1] + meters * to[1], from[2] + meters * to[2]]);
+}
+
+/** How far a ray goes down, or from below up, to a height above the ellipsoid. Undefined if never. */
+export function rangeToLevel([origin, direction]: Ray, level = 0): number | undefined {
+  const [across, polar] = [EQUATORIAL_RADIUS + level, EQUATORIAL_RADIUS * (1 - FLATTENING) + level];
+  const a = dot(direction, direction, across / polar);
+  const b = dot(origin, direction, across / polar);
+  const c = dot(origin, origin, across / polar) - across ** 2;
+  const range = (-b + Math.sign(b) * Math.sqrt(b * b - a * c)) / a;
+
+  return range >= 0 ? range : undefined;
 }
 
 /** The box with `share` of its size added on each side. */

@@ -8,11 +8,18 @@ import {
   type Point,
   type Vector,
 } from '../ellipsoid.ts';
-import { FLAT, MAX_HEIGHT, MIN_HEIGHT, type Pose, type Relief } from '../project/camera.ts';
+import { MAX_HEIGHT, MIN_HEIGHT, type Pose, type Viewport } from '../project/camera.ts';
+import { footprintOf, slopePerPixel } from '../project/footprint.ts';
+import { FLAT, type Relief } from '../project/relief.ts';
+import { moved, ridgeBetween, type Move } from '../project/shots.ts';
 import { Cartesian2, Cartesian3, EasingFunction, type Scene } from './cesium.ts';
 import type { FrameLoop } from './frame-loop.ts';
 
 const FLIGHT_SECONDS = { shortest: 0.6, longest: 2.5, perDoubling: 0.3 };
+/** A flight over a ridge clears it by this many metres, or this share of the way if that is more. */
+const RIDGE_CLEARANCE = { least: 50, share: 0.1 };
+/** Cesium keeps a camera out of the drawn ground while the camera is lower than this. */
+const COLLIDES_BELOW = { always: 15_000, never: -12_000 };
 const ANGLE_PRECISION = 1e6;
 const WORLD: Bbox = [-180, -90, 180, 90];
 
@@ -49,6 +56,7 @@ export class GlobeCamera {
     controller.minimumZoomDistance = MIN_HEIGHT;
     controller.maximumZoomDistance = MAX_HEIGHT;
     controller.enableLook = false;
+    controller.minimumCollisionTerrainHeight = COLLIDES_BELOW.never;
     scene.camera.constrainedAxis = Cartesian3.UNIT_Z;
     scene.camera.setView(viewOf(pose));
   }
@@ -67,6 +75,8 @@ export class GlobeCamera {
 
   /** The part of the earth on screen. */
   get bounds(): Bbox {
+    if (!this.ground.isFlat) return footprintOf(this.pose, this.viewport, this.ground);
+
     const box = this.scene.camera.computeViewRectangle();
 
     return box
@@ -74,10 +84,39 @@ export class GlobeCamera {
       : WORLD;
   }
 
+  /** Whether any of the screen is above the horizon, whatever mountains stand before it. */
+  get seesSky(): boolean {
+    const { camera, canvas } = this.scene;
+
+    return [0, canvas.clientWidth].some((x) => !camera.pickEllipsoid(new Cartesian2(x, 0)));
+  }
+
+  /** Across the screen at a point that it shows. By default its centre, or the ground underneath. */
+  metersPerPixel(at?: Point): number {
+    const { camera } = this.scene;
+    const { pose, viewport } = this;
+    const point = at ?? this.groundAt(viewport.width / 2, viewport.height / 2);
+    if (!point) {
+      return (
+        Math.abs(pose.height - this.ground.knownHeight(pose)) /
+        Math.max(viewport.width, viewport.height)
+      );
+    }
+
+    const way = new Cartesian3(...toVector(point, point.height));
+
+    return (
+      Cartesian3.dot(Cartesian3.subtract(way, camera.positionWC, way), camera.directionWC) *
+      slopePerPixel(viewport)
+    );
+  }
+
   /** The ground that is drawn at a point of the canvas, in CSS pixels. */
   groundAt(x: number, y: number): Point | undefined {
     const { scene } = this;
     const pixel = new Cartesian2(x, y);
+    if (!scene.canvas.clientWidth || !scene.canvas.clientHeight) return undefined;
+
     const ray = this.ground.isFlat ? undefined : scene.camera.getPickRay(pixel);
     const drawn = ray && scene.globe.pick(ray, scene);
     const hit = drawn ?? scene.camera.pickEllipsoid(pixel);
@@ -109,11 +148,28 @@ export class GlobeCamera {
       : this.scene.cartesianToCanvasCoordinates(new Cartesian3(...point));
   }
 
+  /**
+   * A hand is on the map. Only then does the camera collide with the ground as drawn: at other times
+   * a coarse tile that fills a valley would push it off its aim.
+   */
+  grab(): void {
+    this.scene.camera.cancelFlight();
+    this.scene.screenSpaceCameraController.minimumCollisionTerrainHeight = COLLIDES_BELOW.always;
+  }
+
+  move(move: Move, seconds?: number): void {
+    const { ground, viewport } = this;
+    const mayDive = !this.scene.screenSpaceCameraController.enableCollisionDetection;
+
+    void this.flyTo(moved(this.pose, move)({ ground, viewport, mayDive }), seconds);
+  }
+
   flyTo(pose: Pose, seconds = secondsFor(this.pose, pose), signal?: AbortSignal): Promise<boolean> {
     const { camera } = this.scene;
     const jumps = this.loop.isHidden || matchMedia('(prefers-reduced-motion: reduce)').matches;
 
     camera.cancelFlight();
+    this.scene.screenSpaceCameraController.minimumCollisionTerrainHeight = COLLIDES_BELOW.never;
 
     return new Promise((resolve) => {
       const stop = () => camera.cancelFlight();
@@ -128,11 +184,32 @@ export class GlobeCamera {
       camera.flyTo({
         ...viewOf(pose),
         duration: jumps ? 0 : seconds,
+        maximumHeight: this.summitOfFlight(pose),
         easingFunction: EasingFunction.CUBIC_IN_OUT,
         complete: () => end(true),
         cancel: () => end(false),
       });
       this.loop.wake();
     });
+  }
+
+  private get viewport(): Viewport {
+    const { clientWidth, clientHeight } = this.scene.canvas;
+
+    return { width: clientWidth || 1, height: clientHeight || 1 };
+  }
+
+  /** Where a ridge is in the way. Cesium arches a flight only to a height above both of its ends. */
+  private summitOfFlight(to: Pose): number | undefined {
+    const { pose: from, ground } = this;
+    const isBuried = (end: Pose) => end.height < ground.knownHeight(end);
+    if (ground.isFlat || isBuried(from) || isBuried(to)) return undefined;
+
+    const ridge = ridgeBetween(from, to, ground);
+    const clearance = Math.max(RIDGE_CLEARANCE.least, chord(from, to) * RIDGE_CLEARANCE.share);
+
+    return ridge === undefined
+      ? undefined
+      : Math.max(ridge + clearance, from.height + 1, to.height + 1);
   }
 }

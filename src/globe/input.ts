@@ -1,6 +1,6 @@
 /** Clicks and keys on the globe. Cesium's own controller handles drags, pinches and the wheel. */
-import type { Position } from '../data/contract.ts';
-import { centerOf, lookingAt, STRAIGHT_DOWN, zoomedHeight, type Pose } from '../project/camera.ts';
+import { STRAIGHT_DOWN } from '../project/camera.ts';
+import type { Move } from '../project/shots.ts';
 import type { GlobeCamera } from './globe-camera.ts';
 
 const CLICK_SLOP = 6;
@@ -38,15 +38,11 @@ export interface InputClient {
   pointed(x: number, y: number): void;
 }
 
-function poseAfter(
-  event: KeyboardEvent,
-  camera: GlobeCamera,
-  client: InputClient,
-): Pose | undefined {
+function moveFor(event: KeyboardEvent, camera: GlobeCamera, client: InputClient): Move | undefined {
   const { clientWidth, clientHeight } = event.target as HTMLElement;
   const { pose } = camera;
   const zoom = ZOOMS.get(event.key);
-  if (zoom) return lookingAt(centerOf(pose), { ...pose, height: zoomedHeight(pose.height, zoom) });
+  if (zoom) return { zoom };
 
   const arrow = ARROWS.get(event.key as 'ArrowUp');
   if (!arrow) return undefined;
@@ -56,24 +52,17 @@ function poseAfter(
     const tilted = Math.min(SHALLOWEST_PITCH, pose.pitch - down * TILT_DEGREES);
     const pitch = client.canTilt() ? tilted : STRAIGHT_DOWN;
 
-    return lookingAt(centerOf(pose), {
-      ...pose,
-      pitch,
-      heading: pose.heading + right * TURN_DEGREES,
-    });
+    return { pitch, heading: pose.heading + right * TURN_DEGREES };
   }
 
   const step = client.isPicking() ? PICKING_PAN_PIXELS : PAN_PIXELS;
-  const target = camera.groundAt(clientWidth / 2 + right * step, clientHeight / 2 + down * step);
+  const to = camera.groundAt(clientWidth / 2 + right * step, clientHeight / 2 + down * step);
 
-  return target ? lookingAt(target, pose) : pose;
+  return to ? { to } : { zoom: 1 };
 }
 
-/** Flies in, and brings a place to the middle. */
-export function zoomTo(camera: GlobeCamera, target: Position, factor: number): void {
-  const { pose } = camera;
-
-  void camera.flyTo(lookingAt(target, { ...pose, height: zoomedHeight(pose.height, factor) }));
+export function zoomTo(camera: GlobeCamera, to: Move['to'], zoom: number): void {
+  camera.move({ to, zoom });
 }
 
 export function listen(
@@ -122,9 +111,9 @@ export function listen(
   });
   on('pointercancel', () => (press = undefined));
   on('dblclick', (event) => {
-    const target = camera.groundAt(event.offsetX, event.offsetY);
+    const to = camera.groundAt(event.offsetX, event.offsetY);
 
-    if (target && !client.isPicking()) zoomTo(camera, target, DOUBLE_CLICK_ZOOM);
+    if (to && !client.isPicking()) camera.move({ to, zoom: DOUBLE_CLICK_ZOOM });
   });
   on('wheel', () => client.grabbed());
   on('contextmenu', (event) => event.preventDefault());
@@ -132,10 +121,10 @@ export function listen(
   on('keydown', (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
 
-    const pose = poseAfter(event, camera, client);
+    const move = moveFor(event, camera, client);
     const center = [canvas.clientWidth / 2, canvas.clientHeight / 2] as const;
 
-    if (pose) void camera.flyTo(pose, 0);
+    if (move) camera.move(move, 0);
     else if (event.key === 'Enter' && event.shiftKey) client.pointed(...center);
     else if (event.key === 'Enter') click(...center);
     else return;

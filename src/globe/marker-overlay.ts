@@ -42,12 +42,11 @@ export class MarkerOverlay {
   private readonly context = this.canvas.getContext('2d')!;
   private anchored: Anchored[] = [];
   private placed: Placed[] = [];
+  private readonly scene: Scene;
   private spot?: Cartesian3;
 
-  constructor(
-    private readonly scene: Scene,
-    iconLoaded: () => void,
-  ) {
+  constructor(globe: Scene | { scene: Scene }, iconLoaded: () => void) {
+    this.scene = 'scene' in globe ? globe.scene : globe;
     this.sprites = new MarkerSprites(iconLoaded);
   }
 
@@ -56,6 +55,14 @@ export class MarkerOverlay {
       marker,
       position: toCartesian(marker),
     }));
+  }
+
+  get isWaiting(): boolean {
+    return this.sprites.pending > 0;
+  }
+
+  show({ spot }: { spot?: Position }): void {
+    this.setSpot(spot);
   }
 
   setSpot(spot?: Position): void {

@@ -1,6 +1,8 @@
 import type { Bbox, Marker, StyledDataset } from '../data/contract.ts';
 import type { Layers } from '../layers/layers.ts';
 
+const NOTHING = 'nothing';
+
 /** Keeps asking the data worker for the markers of the current view, one request at a time. */
 export class MarkerQuery {
   isWaiting = false;
@@ -21,9 +23,11 @@ export class MarkerQuery {
   /** Asks again if the layers or the view have changed. */
   refresh(): void {
     const { layers } = this;
+    if (this.isWaiting || (layers.length === 0 && this.asked === NOTHING)) return;
+
     const sight = this.sight();
-    const question = JSON.stringify(layers.length > 0 && [layers, sight]);
-    if (!sight || this.isWaiting || question === this.asked) return;
+    const question = layers.length > 0 ? JSON.stringify([layers, sight]) : NOTHING;
+    if (!sight || question === this.asked) return;
 
     this.asked = question;
     if (layers.length === 0) return this.received([]);

@@ -4,15 +4,18 @@ import {
   degrees,
   eastOf,
   EQUATORIAL_RADIUS,
-  hitSurface,
+  pointAlong,
   radians,
+  rangeToLevel,
   toVector,
   wrapLongitude,
+  type Point,
+  type Ray,
 } from '../ellipsoid.ts';
+import { FLAT, rangeToGround, type Relief } from './relief.ts';
 
 /** Where the camera is: metres above the ellipsoid; pitch -90 looks down; heading 0 is north. */
-export interface Pose extends Position {
-  height: number;
+export interface Pose extends Point {
   pitch: number;
   heading: number;
 }
@@ -26,14 +29,6 @@ export interface Viewport {
   covered?: number;
 }
 
-/** What is known of the ground's heights above the ellipsoid. */
-export interface Relief {
-  readonly isFlat: boolean;
-  readonly knownHeight: (place: Position) => number;
-}
-
-export const FLAT: Relief = { isFlat: true, knownHeight: () => 0 };
-
 export const STRAIGHT_DOWN = -90;
 export const MIN_HEIGHT = 2;
 export const MAX_HEIGHT = 40_000_000;
@@ -41,19 +36,19 @@ export const JAPAN: Bbox = [127, 26, 146, 45.6];
 
 /** Across the longer side of the view. */
 export const FIELD_OF_VIEW = radians(60);
-const MIN_FITTED_HEIGHT = 400;
+export const MIN_FITTED_HEIGHT = 400;
 const FIT_MARGIN = 1.2;
 const AIM_ITERATIONS = 12;
 /** A target stays this many degrees under the horizon. */
-const HORIZON_CLEARANCE = 3;
+export const HORIZON_CLEARANCE = 3;
 
 /** The pitch at which the horizon is seen from a height. */
 export function horizonPitch(height: number): number {
-  return -degrees(Math.acos(EQUATORIAL_RADIUS / (EQUATORIAL_RADIUS + height)));
+  return -degrees(Math.acos(EQUATORIAL_RADIUS / (EQUATORIAL_RADIUS + Math.max(0, height))));
 }
 
-/** The ground at the centre of the screen; under the camera when it looks at the sky. */
-export function centerOf(pose: Pose): Position {
+/** From the camera through the centre of the screen. */
+export function rayOf(pose: Pose): Ray {
   const [latitude, longitude] = [radians(pose.latitude), radians(pose.longitude)];
   const level = Math.cos(radians(pose.pitch));
   const up = Math.sin(radians(pose.pitch));
@@ -61,32 +56,68 @@ export function centerOf(pose: Pose): Position {
   const north = level * Math.cos(radians(pose.heading));
   const outward = up * Math.cos(latitude) - north * Math.sin(latitude);
 
-  const hit = hitSurface(toVector(pose, pose.height), [
-    outward * Math.cos(longitude) - east * Math.sin(longitude),
-    outward * Math.sin(longitude) + east * Math.cos(longitude),
-    up * Math.sin(latitude) + north * Math.cos(latitude),
-  ]);
-
-  return hit ?? { latitude: pose.latitude, longitude: pose.longitude };
+  return [
+    toVector(pose, pose.height),
+    [
+      outward * Math.cos(longitude) - east * Math.sin(longitude),
+      outward * Math.sin(longitude) + east * Math.cos(longitude),
+      up * Math.sin(latitude) + north * Math.cos(latitude),
+    ],
+  ];
 }
 
-/** The pose that has `target` at the centre. The pitch steepens if it would miss the earth. */
-export function lookingAt(target: Position, { height, pitch, heading }: Attitude): Pose {
-  const steepEnough = Math.max(
-    STRAIGHT_DOWN,
-    Math.min(pitch, horizonPitch(height) - HORIZON_CLEARANCE),
-  );
-  const { latitude, longitude } = target;
-  const pose = { latitude, longitude, height, heading, pitch: steepEnough };
+/** The ground at the centre of the screen, and its distance; under the camera when it sees none. */
+export function focusOf(pose: Pose, ground: Relief): Point & { range: number } {
+  const ray = rayOf(pose);
+  const range = rangeToGround(ray, ground);
+  const { latitude, longitude } = range === undefined ? pose : pointAlong(ray, range);
+  const height = ground.knownHeight({ latitude, longitude });
+
+  return { latitude, longitude, height, range: range ?? Math.abs(pose.height - height) };
+}
+
+export function centerOf(pose: Pose, ground = FLAT): Position {
+  const { latitude, longitude } = focusOf(pose, ground);
+
+  return { latitude, longitude };
+}
+
+/** Slides a camera until `seen` gives the target. Its height follows only if the target has one. */
+export function aligned(
+  pose: Pose,
+  target: Position & Partial<Point>,
+  seen: (ray: Ray) => Point | undefined,
+): Pose {
+  const moved = { ...pose };
 
   for (let step = 0; step < AIM_ITERATIONS; step++) {
-    const center = centerOf(pose);
+    const { latitude, longitude, height } = seen(rayOf(moved)) ?? moved;
 
-    pose.latitude = Math.max(-90, Math.min(90, pose.latitude + latitude - center.latitude));
-    pose.longitude = wrapLongitude(pose.longitude + longitude - center.longitude);
+    moved.latitude = Math.max(-90, Math.min(90, moved.latitude + target.latitude - latitude));
+    moved.longitude = wrapLongitude(moved.longitude + target.longitude - longitude);
+    moved.height += (target.height ?? height) - height;
   }
 
-  return pose;
+  return moved;
+}
+
+/**
+ * The pose that has `target` at the centre, where that is `level` metres above the ellipsoid. The
+ * pitch steepens if it would miss the earth, and is turned upwards for a camera below the target.
+ */
+export function lookingAt(target: Position, { height, pitch, heading }: Attitude, level = 0): Pose {
+  const { latitude, longitude } = target;
+  const steepEnough =
+    height < level
+      ? Math.max(Math.abs(pitch), HORIZON_CLEARANCE)
+      : Math.max(STRAIGHT_DOWN, Math.min(pitch, horizonPitch(height - level) - HORIZON_CLEARANCE));
+  const pose = { latitude, longitude, height, heading, pitch: steepEnough };
+
+  return aligned(pose, { latitude, longitude }, (ray) => {
+    const range = rangeToLevel(ray, level);
+
+    return range === undefined ? undefined : pointAlong(ray, range);
+  });
 }
 
 /** The height after zooming in by `factor`, within the camera's range. */
@@ -94,7 +125,7 @@ export function zoomedHeight(height: number, factor: number): number {
   return Math.max(MIN_HEIGHT, Math.min(MAX_HEIGHT, height / factor));
 }
 
-/** The pose from above that shows all of `bbox`. */
+/** The pose from above that shows all of `bbox` on a flat earth. */
 export function fitting([west, south, east, north]: Bbox, viewport: Viewport): Pose {
   const span = eastOf(west, east);
   const widest = south < 0 && north > 0 ? 0 : Math.min(Math.abs(south), Math.abs(north));
