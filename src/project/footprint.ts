@@ -26,6 +26,9 @@ const SAMPLES = [-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1];
 /** The horizon is worked out on a sphere. A ray this much steeper is sure to meet the ellipsoid. */
 const UNDER_HORIZON = 1.005;
 
+/** Coarse, since markers ask for the footprint in every frame. */
+const LEAST_STEP = 0.08;
+
 /** The tangent of the angle that one pixel spans. */
 export const slopePerPixel = ({ width, height }: Viewport) =>
   (2 * Math.tan(FIELD_OF_VIEW / 2)) / Math.max(width, height);
@@ -61,7 +64,7 @@ function seenOn(ground: Relief, looks: Pose[]): Position[] {
     .filter((_, at) => at % 2 === 0 && Math.floor(at / SAMPLES.length) % 2 === 0)
     .map(rayOf);
   const hits = rays.flatMap((ray) => {
-    const range = rangeToGround(ray, ground);
+    const range = rangeToGround(ray, ground, LEAST_STEP);
 
     return range === undefined ? [] : pointAlong(ray, range);
   });

@@ -14,8 +14,8 @@ export const HIGHEST_GROUND = 9000;
 
 /** The rise per metre that a ray's steps allow for. A steeper wall is found by stepping back. */
 const STEEPEST_GRADE = 1.5;
-/** Of the way so far. A ray that grazes the ground would otherwise creep. */
-const LEAST_STEP = 0.02;
+/** Of the way so far: about a pixel. A ray that passes a summit this closely has met it. */
+const NEAR_MISS = 0.002;
 const REFINEMENTS = 12;
 /** In metres. */
 const TOUCHING = 0.01;
@@ -35,8 +35,11 @@ function crossing(gapAt: (range: number) => number, near: number, far: number): 
   return range;
 }
 
-/** How far a ray goes before it meets the ground. Undefined if it never does, or starts under it. */
-export function rangeToGround(ray: Ray, ground: Relief): number | undefined {
+/**
+ * How far a ray goes before it meets the ground. Undefined if it never does, or starts under it.
+ * No step is shorter than `leastStep` of the way so far, or a grazing ray would creep.
+ */
+export function rangeToGround(ray: Ray, ground: Relief, leastStep = NEAR_MISS): number | undefined {
   if (ground.isFlat) return rangeToLevel(ray);
 
   const gapOf = (point: Point) => point.height - ground.knownHeight(point);
@@ -48,7 +51,7 @@ export function rangeToGround(ray: Ray, ground: Relief): number | undefined {
   const descent = pointAlong(ray, start).height - pointAlong(ray, start + 1).height;
   const closing = Math.max(0, descent) + STEEPEST_GRADE * Math.sqrt(Math.max(0, 1 - descent ** 2));
 
-  for (let before = range; ;) {
+  for (let before = range, gapBefore = Infinity; ;) {
     const point = pointAlong(ray, range);
     if (!(point.height <= HIGHEST_GROUND + 1)) return undefined;
 
@@ -57,8 +60,10 @@ export function rangeToGround(ray: Ray, ground: Relief): number | undefined {
       return range ? crossing((at) => gapOf(pointAlong(ray, at)), before, range) : undefined;
     }
 
-    before = range;
-    range += Math.max(Math.min(gap / closing, HIGHEST_GROUND * 2), (range - start) * LEAST_STEP, 1);
+    if (gap > gapBefore && gapBefore < before * NEAR_MISS) return before;
+
+    [before, gapBefore] = [range, gap];
+    range += Math.max(Math.min(gap / closing, HIGHEST_GROUND * 2), (range - start) * leastStep, 1);
   }
 }
 
