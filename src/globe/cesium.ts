@@ -19,6 +19,7 @@ export {
   Event as CesiumEvent,
   GeographicTilingScheme,
   Globe,
+  HeightmapTerrainData,
   ImageryLayer,
   JulianDate,
   Matrix4,

@@ -14,6 +14,7 @@ import type { Address, NetworkPolicy } from '../network.ts';
 import type { Pose } from './camera.ts';
 import type { Coverage } from './coverage.ts';
 import type { TileClass } from './hazard-legends.ts';
+import type { TerrainChoice } from './terrain.ts';
 
 /** One line of the file. Its id outlives edits, and is the id of what the line declares. */
 export interface Line {
@@ -174,6 +175,7 @@ export interface Project {
   defaultBasemap: string;
   presets: CameraPreset[];
   themes: Theme[];
+  terrain: TerrainChoice;
   /** Options of the last `default_style` line of each kind. */
   defaultStyles: DefaultStyles;
   diagnostics: Diagnostic[];
@@ -205,8 +207,8 @@ export function urlsOf({ source }: Layer | Basemap): string[] {
 }
 
 /** Every URL that a project can come to fetch. */
-export function allUrlsOf({ layers, basemaps, themes }: Project): string[] {
-  const styles = themes.flatMap((theme) => theme.styles);
+export function allUrlsOf({ layers, basemaps, themes, terrain }: Project): string[] {
+  const files = [...themes.flatMap((theme) => theme.styles), ...terrain.sources];
 
-  return [...[...layers, ...basemaps].flatMap(urlsOf), ...styles.map(({ url }) => url)];
+  return [...[...layers, ...basemaps].flatMap(urlsOf), ...files.map(({ url }) => url)];
 }

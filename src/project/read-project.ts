@@ -10,6 +10,7 @@ import type { Basemap, CameraPreset, Diagnostic, Line, Project } from './model.t
 import { OptionReader, toColor, toNumber } from './option-reader.ts';
 import { resolvePath } from './paths.ts';
 import { KIND_ALIASES, readDefaultStyle } from './symbology.ts';
+import { addTerrain } from './terrain-line.ts';
 import { matching, titled } from './titles.ts';
 
 const PRESET_DEFAULTS = { height: 2000, pitch: -30, heading: 0 };
@@ -128,6 +129,8 @@ function addLine(project: Project, line: Declaration, context: LineContext) {
       return addBasemap(project, line, context);
     case 'cam':
       return void project.presets.push(readPreset(line, read));
+    case 'terrain':
+      return addTerrain(project.terrain, line, read, context);
     case 'theme':
       return addTheme(project, line, context);
     case 'default_style':
@@ -177,6 +180,7 @@ export function readProject(lines: readonly Line[], baseUrl: string): Project {
     defaultBasemap: '',
     presets: [],
     themes: [],
+    terrain: { sources: [] },
     defaultStyles: {},
     diagnostics: [],
   };
