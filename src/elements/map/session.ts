@@ -13,6 +13,8 @@ import { allUrlsOf, urlsOf, type Layer } from '../../project/model.ts';
 import { GSI_PALE } from '../../project/read-project.ts';
 import { authoredLayer, projectOf } from '../../project/state.ts';
 import { Store } from '../../project/store.ts';
+import { siteTerrain } from '../../project/terrain-line.ts';
+import { BUILT_IN_TERRAIN } from '../../project/terrain.ts';
 import { AddressBatch } from '../../services/address-batch.ts';
 import { GSI_GEOCODER } from '../../services/gsi-geocoder.ts';
 import { toolApi, type Api } from '../../tools/api.ts';
@@ -71,6 +73,9 @@ function siteUrls({ project, config, configUrl }: Site, store: Store): string[] 
     project.url,
     configUrl,
     ...urlsOf(GSI_PALE),
+    ...[...BUILT_IN_TERRAIN, ...siteTerrain(config.services?.terrain, configUrl).sources].map(
+      ({ url }) => url,
+    ),
     ...allUrlsOf(projectOf(store.state)),
     ...configured.flatMap((url) =>
       URL.canParse(url, configUrl) ? new URL(url, configUrl).href : [],
@@ -109,7 +114,15 @@ export class Session {
 
       return width && height ? { width, height, covered } : ASSUMED_VIEWPORT;
     };
-    const ground = new Ground();
+    const ground = new Ground({
+      store,
+      policy,
+      project: () => projectOf(store.state).terrain,
+      site: siteTerrain(config.services?.terrain, site.configUrl),
+      configUrl: site.configUrl,
+      near: () => this.display.view.pose,
+      load: () => import('../../globe/terrain-surface.ts'),
+    });
     const display = new Display(store, layers, ground, measure);
     const geocoder = {
       url: new URL(config.services?.geocoder ?? GSI_GEOCODER, site.configUrl).href,

@@ -19,6 +19,7 @@ import { Messages } from './messages.ts';
 import { isMorePanel, MorePanels } from './more-panels.ts';
 import { renderPopup } from './popup.ts';
 import { Probe } from './probe.ts';
+import { renderTerrainNotice } from './scene/terrain-notice.ts';
 import { SearchBox } from './search-box.ts';
 import { renderSheet } from './sheet.ts';
 import { STRINGS } from './strings.ts';
@@ -53,7 +54,7 @@ export class Screen {
     const refresh = () => host.requestUpdate();
 
     this.focus = new FocusKeeper(host.shadowRoot!);
-    for (const part of [store, layers, engine, workspace.tasks]) {
+    for (const part of [store, layers, engine, display.ground, workspace.tasks]) {
       part.addEventListener('change', refresh);
     }
     for (const type of ['legend', 'progress']) layers.addEventListener(type, refresh);
@@ -148,7 +149,7 @@ export class Screen {
             </div>
             ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
           </div>
-          ${renderCredits(ui)}
+          <div class="foot">${renderTerrainNotice(ui)} ${renderCredits(ui)}</div>
           ${
             card
               ? html`<kasugai-permission-card

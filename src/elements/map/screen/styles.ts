@@ -5,6 +5,7 @@ import { fieldStyles } from './field-styles.ts';
 import { fittingStyles } from './fitting-styles.ts';
 import { layerStyles } from './layer-styles.ts';
 import { messageStyles } from './message-styles.ts';
+import { terrainNoticeStyles } from './scene/terrain-notice.ts';
 import { searchStyles } from './search-styles.ts';
 import { sheetStyles } from './sheet-styles.ts';
 
@@ -192,6 +193,7 @@ export const screenStyles = [
   searchStyles,
   fieldStyles,
   messageStyles,
+  terrainNoticeStyles,
   sheetStyles,
   layerStyles,
   dockStyles,
