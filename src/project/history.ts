@@ -106,6 +106,7 @@ function revert({ before, after }: Edit, current: ProjectState): ProjectState {
     lines: revertLines(current.lines, before.lines, after.lines),
     basemap: unlessChanged(current.basemap, before.basemap, after.basemap),
     flat: unlessChanged(current.flat, before.flat, after.flat),
+    lent: unlessChanged(current.lent, before.lent, after.lent),
     visibility: byKey('visibility'),
     scene: byKey('scene'),
   };

@@ -46,7 +46,7 @@ export type Group = keyof typeof GROUPS;
 
 /** The parts of the map that tools work on. */
 export interface Workspace {
-  store: Pick<Store, 'state' | 'ids'>;
+  store: Pick<Store, 'state' | 'site' | 'ids'>;
   layers: Layers;
   display: Display;
   ground: Ground;
