@@ -13,6 +13,7 @@ import type { QueryAnswer, QueryRequest } from './query/layer-query.ts';
 import type { TablePage, TableQuery } from './query/table.ts';
 import type { LayerQuery } from './sql/contract.ts';
 import type { LegendEntry, Marker, Styling, Symbology } from './style/contract.ts';
+import type { Rows, Sorted, SortRequest } from './tile-rows.ts';
 
 export type * from './style/contract.ts';
 
@@ -235,6 +236,10 @@ export interface DataEngine {
   ): Promise<DatasetInfo & { revision: string }>;
   /** Makes a dataset of some features of another, which keep their indexes and lose their style. */
   subset(key: string, wholeKey: string, indexes: Uint32Array): void;
+  /** Makes a dataset of the attributes of 3D Tiles. */
+  hold(key: string, rows: Rows): Promise<void>;
+  /** Filters and classes such a dataset. */
+  sort(key: string, request: SortRequest): Promise<Sorted>;
   /** Frees a dataset, or stops the load or the job of that name. */
   drop(key: string): void;
 

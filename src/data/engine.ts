@@ -20,6 +20,7 @@ import type { LayerQuery, QueryOptions } from './sql/contract.ts';
 import { legendOf } from './style/legend.ts';
 import { scaleLimitsOf } from './style/looks.ts';
 
+const tileRows = () => import('./tile-rows.ts');
 const table = () => import('./query/table.ts');
 
 /** `sql` and `analyst` are asked for only when they are needed. */
@@ -97,6 +98,10 @@ export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analy
 
     subset: (key, wholeKey, indexes) =>
       void datasets.set(key, plainSubset(datasetOf(wholeKey), indexes)),
+
+    hold: async (key, rows) => void datasets.set(key, (await tileRows()).datasetOfRows(rows)),
+    sort: (key, request) =>
+      asJob(key, async (stop) => (await tileRows()).sortRows(datasetOf(key), request, sql, stop)),
 
     drop(key) {
       jobs.get(key)?.abort();

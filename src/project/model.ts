@@ -15,6 +15,7 @@ import type { Pose } from './camera.ts';
 import type { Coverage } from './coverage.ts';
 import type { TileClass } from './hazard-legends.ts';
 import type { TerrainChoice } from './terrain.ts';
+import type { TilesetSource } from './tileset-source.ts';
 
 /** One line of the file. Its id outlives edits, and is the id of what the line declares. */
 export interface Line {
@@ -131,7 +132,7 @@ export interface UnsupportedSource {
 export interface Layer extends Titled {
   /** The line's type; `tile` for `xyz`, and `data` for a temporary layer. */
   type: string;
-  source: TileSource | VectorSource | UnsupportedSource;
+  source: TileSource | VectorSource | TilesetSource | UnsupportedSource;
   attribution: string;
   /** Whether it shows until someone switches it. */
   on: boolean;
