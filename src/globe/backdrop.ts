@@ -16,9 +16,7 @@ export class Backdrop {
 
     // Cesium shades the sky behind the whole globe, which can take half of a frame's time.
     scene.preRender.addEventListener(() => {
-      const seesSky = [0, scene.canvas.clientWidth].some((x) => !camera.groundAt(x, 0));
-
-      sky.show = seesSky && !this.isClear;
+      sky.show = camera.seesSky && !this.isClear;
     });
   }
 

@@ -1,4 +1,3 @@
-import { chord } from '../ellipsoid.ts';
 import type { Ground } from '../layers/ground.ts';
 import type { Layers } from '../layers/layers.ts';
 import type { Picture, View, ViewListener } from '../layers/view.ts';
@@ -10,7 +9,7 @@ import { Effects } from './effects.ts';
 import { Extrusions } from './extrusions.ts';
 import { FrameLoop } from './frame-loop.ts';
 import { GlobeCamera } from './globe-camera.ts';
-import { listen, zoomTo } from './input.ts';
+import { listen } from './input.ts';
 import { MarkerOverlay } from './marker-overlay.ts';
 import { MarkerQuery } from './marker-query.ts';
 import type { GlobePart } from './part.ts';
@@ -62,9 +61,8 @@ export class GlobeView implements View {
     const invalidate = () => this.loop.invalidate();
 
     this.scene = createScene(canvas);
-    this.overlay = new MarkerOverlay(this.scene, () => this.drawOverlay());
     this.sketch = new SketchOverlay(this.scene);
-    container.append(canvas, this.overlay.canvas);
+    container.append(canvas);
 
     this.loop = new FrameLoop(
       this.scene,
@@ -77,14 +75,14 @@ export class GlobeView implements View {
       },
       signal,
     );
-    this.camera = new GlobeCamera(this.scene, this.loop, options.pose);
+    this.camera = new GlobeCamera(this.scene, this.loop, options.pose, ground);
     this.lastPose = JSON.stringify(this.pose);
     this.backdrop = new Backdrop(this.scene, this.camera);
     this.rasters = new RasterTiles(this.scene, listener, invalidate);
     this.vectors = new VectorTiles(
       this.scene,
       data,
-      () => scaleAt(this.metersPerPixel),
+      () => scaleAt(this.camera.metersPerPixel()),
       invalidate,
     );
     this.markers = new MarkerQuery(
@@ -92,7 +90,7 @@ export class GlobeView implements View {
       () =>
         signal.aborted
           ? undefined
-          : { view: this.camera.bounds, metersPerPixel: this.metersPerPixel },
+          : { view: this.camera.bounds, metersPerPixel: this.camera.metersPerPixel() },
       (markers) => {
         this.overlay.setMarkers(markers);
         this.drawOverlay();
@@ -102,6 +100,8 @@ export class GlobeView implements View {
     const { scene, camera, loop } = this;
     const context = { scene, camera, loop, ground, data, listener, signal };
 
+    this.overlay = new MarkerOverlay(context, () => this.drawOverlay());
+    canvas.after(this.overlay.canvas);
     this.parts = [
       new Terrain(context),
       new Effects(context),
@@ -132,13 +132,13 @@ export class GlobeView implements View {
 
   draw(picture: Picture): void {
     const { scene } = this;
-    const { basemap, tiles, vectors, background, flat, spot, sketch } = picture;
+    const { basemap, tiles, vectors, background, flat, sketch } = picture;
     const groundOf = (one?: Picture) =>
       JSON.stringify([one?.basemap, one?.tiles, one?.background, one?.flat]);
     const isSameGround = groundOf(picture) === groundOf(this.picture);
 
     this.picture = picture;
-    this.overlay.setSpot(spot);
+    this.overlay.show(picture);
     this.sketch.show(sketch);
     this.drawOverlay();
     // These ask for a frame when they are ready. One drawn now would only compete with the painter.
@@ -185,23 +185,7 @@ export class GlobeView implements View {
   private get isWaiting(): boolean {
     const { rasters, vectors, markers, parts, overlay } = this;
 
-    return (
-      [rasters, vectors, markers, ...parts].some(({ isWaiting }) => isWaiting) ||
-      overlay.sprites.pending > 0
-    );
-  }
-
-  /** At the middle of the screen. Where that shows sky, on the ground under the camera. */
-  private get metersPerPixel(): number {
-    const { clientWidth, clientHeight } = this.canvas;
-    const [x, y] = [clientWidth / 2, clientHeight / 2];
-    const [at, beside] = clientWidth
-      ? [this.camera.groundAt(x, y), this.camera.groundAt(x + 1, y)]
-      : [];
-
-    return at && beside
-      ? chord(at, beside)
-      : this.pose.height / Math.max(clientWidth, clientHeight, 1);
+    return [rasters, vectors, markers, overlay, ...parts].some(({ isWaiting }) => isWaiting);
   }
 
   private drawOverlay() {
@@ -225,7 +209,7 @@ export class GlobeView implements View {
       {
         canTilt: () => !this.picture?.flat,
         isPicking: () => !!this.picture?.isPicking,
-        grabbed: () => this.scene.camera.cancelFlight(),
+        grabbed: () => this.camera.grab(),
         isOverPin: (x, y) => !!this.overlay.pinAt(x, y),
         picked: (x, y) => void this.pick(x, y).catch(() => {}),
         pointed: (x, y) => this.point(x, y),
@@ -237,22 +221,25 @@ export class GlobeView implements View {
   private point(x: number, y: number) {
     const at = this.camera.groundAt(x, y);
 
-    if (at) this.options.listener.pointed({ ...at, x, y, metersPerPixel: this.metersPerPixel });
+    if (at)
+      this.options.listener.pointed({ ...at, x, y, metersPerPixel: this.camera.metersPerPixel() });
   }
 
   private async pick(x: number, y: number) {
     const { data, listener } = this.options;
     const pick = ++this.picks;
     const pin = this.overlay.pinAt(x, y);
-    if (pin?.cluster) return zoomTo(this.camera, pin, pin.cluster.zoom);
+    if (pin?.cluster) return this.camera.move({ to: pin, zoom: pin.cluster.zoom });
     if (pin) return listener.clicked({ ...pin, at: pin });
     if (this.parts.some((part) => part.pick?.(x, y))) return;
 
-    const layers = atScale(this.picture?.vectors ?? [], scaleAt(this.metersPerPixel));
-    const [at, beside] = [this.camera.groundAt(x, y), this.camera.groundAt(x + 1, y)];
-    if (!at || !beside || layers.length === 0) return listener.clicked(undefined);
+    const layers = atScale(this.picture?.vectors ?? [], scaleAt(this.camera.metersPerPixel()));
+    const at = this.camera.groundAt(x, y);
+    if (!at || layers.length === 0) return listener.clicked(undefined);
 
-    const hit = await data.call((engine) => engine.pick(layers, at, chord(at, beside)));
+    const hit = await data.call((engine) =>
+      engine.pick(layers, at, this.camera.metersPerPixel(at)),
+    );
     if (pick === this.picks) listener.clicked(hit ? { ...hit, at } : undefined);
   }
 }

@@ -1,15 +1,24 @@
 import type { Bbox, FeatureRef, FeatureRow, Position } from '../data/contract.ts';
-import { enclosing, fitting, JAPAN, type Pose, type Viewport } from '../project/camera.ts';
+import {
+  centerOf,
+  enclosing,
+  fitting,
+  JAPAN,
+  type Pose,
+  type Viewport,
+} from '../project/camera.ts';
 import { footprintOf, scaleOf } from '../project/footprint.ts';
 import { vectorSourceOf } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
 import { sceneOf } from '../project/scene.ts';
+import { framing, type Shot } from '../project/shots.ts';
 import { basemapOf, isVisible, layersOf, projectOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import { isInRange } from '../scale.ts';
 import type { Ground } from './ground.ts';
 import { Highlights, type Highlighted } from './highlights.ts';
 import type { Layers } from './layers.ts';
+import { Pilot } from './pilot.ts';
 import {
   BlankView,
   type Picture,
@@ -37,6 +46,7 @@ export class Display extends EventTarget {
   /** Hears of each place that the user points at. */
   onPointed?: (place: Pointed) => void;
   private drawing: Pick<Picture, 'sketch' | 'isPicking'> = { isPicking: false };
+  readonly pilot: Pilot;
   private current: View;
   private readonly highlights: Highlights;
   private clicks = 0;
@@ -63,17 +73,24 @@ export class Display extends EventTarget {
 
     const opening = projectOf(store.state).presets[0]?.pose ?? fitting(JAPAN, measure());
     this.current = new BlankView(opening, measure, this.listener);
+    this.pilot = new Pilot(store, ground, this);
     this.highlights = new Highlights(store, layers, () => {
       this.redraw();
       this.dispatchEvent(new Event('highlight'));
     });
     store.addEventListener('change', () => this.redraw());
     layers.addEventListener('change', () => this.redraw());
+    ground.addEventListener('change', () => this.followCamera());
     this.followCamera();
   }
 
   get view(): View {
     return this.current;
+  }
+
+  /** The ground at the centre of the screen, by the heights known so far. */
+  get center(): Position {
+    return centerOf(this.current.pose, this.ground);
   }
 
   get hasHighlight(): boolean {
@@ -90,10 +107,13 @@ export class Display extends EventTarget {
 
   /** Call when the camera has come to rest, or the map has a new size. */
   followCamera(): void {
-    const { pose, viewport } = this.current;
+    const follow = () => {
+      this.layers.setView(footprintOf(this.current.pose, this.current.viewport, this.ground));
+      this.redraw();
+    };
 
-    this.layers.setView(footprintOf(pose, viewport));
-    this.redraw();
+    follow();
+    this.pilot.lookAround(follow);
   }
 
   /** Hands the camera and the picture to a new view; with no `create`, to one that draws nothing. */
@@ -109,19 +129,16 @@ export class Display extends EventTarget {
     }
   }
 
-  /** False if something else took the camera first. A flight outlives a change of view. */
-  async fly(pose: Pose, seconds?: number, signal?: AbortSignal): Promise<boolean> {
-    const view = this.current;
-
+  /** False if something else took the camera first. */
+  fly(course: Pose | Shot, seconds?: number, signal?: AbortSignal): Promise<boolean> {
     this.hasFlown = true;
-    const arrived = await view.flyTo(pose, seconds, signal);
 
-    return arrived || (view !== this.current && !signal?.aborted && this.current.flyTo(pose, 0));
+    return this.pilot.fly(course, seconds, signal);
   }
 
   /** Moves to the data, unless the project names an opening view or the camera has been moved. */
   async openOnData(): Promise<void> {
-    if (projectOf(this.store.state).presets.length > 0) return;
+    if (projectOf(this.store.state).presets.length > 0) return this.pilot.surface();
 
     await this.layers.settledOrSlow();
     if (!(await this.frameData())) void this.layers.settled().then(() => this.frameData());
@@ -133,8 +150,12 @@ export class Display extends EventTarget {
         .map((layer) => this.layers.extent(layer))
         .filter((box) => !!box),
     );
+    if (!extent || this.hasFlown) return false;
 
-    return !!extent && !this.hasFlown && this.fly(fitting(extent, this.current.viewport), 0);
+    this.hasFlown = true;
+    await this.pilot.open(framing(extent));
+
+    return true;
   }
 
   /** Opens a feature's popup, or closes the popup. */
@@ -218,7 +239,7 @@ export class Display extends EventTarget {
     if (selected) void this.renewSelection(selected);
 
     const { id, source } = basemapOf(state);
-    const scale = scaleOf(this.current.pose, this.current.viewport);
+    const scale = scaleOf(this.current.pose, this.current.viewport, this.ground);
     const picture: Picture = {
       basemap: source.kind === 'tiles' ? this.layers.tiles.layer(id, source) : source.kind,
       tiles: visible.flatMap(({ id, source }) =>

@@ -1,5 +1,4 @@
 /** What the model is told about the map. */
-import { centerOf } from '../project/camera.ts';
 import { layersOf, projectOf } from '../project/state.ts';
 import { summarize } from './layer-summary.ts';
 import type { Workspace } from './tool.ts';
@@ -70,7 +69,7 @@ export function situation(workspace: Workspace): string {
   const { store, display, config } = workspace;
   const { title } = projectOf(store.state);
   const { pose } = display.view;
-  const center = centerOf(pose);
+  const { center } = display;
   const selected = display.selection;
 
   return [

@@ -5,7 +5,6 @@ import { KasugaiError, problemOf, type Problem } from '../errors.ts';
 import type { Evidence } from '../evidence.ts';
 import type { Phrase } from '../language.ts';
 import type { NetworkPolicy } from '../network.ts';
-import { STRAIGHT_DOWN } from '../project/camera.ts';
 import { History, reversal } from '../project/history.ts';
 import type { Store } from '../project/store.ts';
 import { Citing } from './citing.ts';
@@ -160,13 +159,12 @@ export class Gate {
 
       onUndo: (reverse) => void step().reversers.unshift(reverse),
 
-      async fly(pose, seconds) {
+      async fly(course, seconds) {
         signal.throwIfAborted();
         // People move the camera all the time; only a turn's flights are worth undoing.
         if (turn) step().camera ??= display.view.pose;
 
-        const pitch = store.state.flat ? STRAIGHT_DOWN : pose.pitch;
-        if (await display.fly({ ...pose, pitch }, seconds, signal)) return;
+        if (await display.fly(course, seconds, signal)) return;
 
         throw new KasugaiError('aborted', {
           en: 'The flight was interrupted before it arrived.',

@@ -10,6 +10,7 @@ import type { Ground } from '../layers/ground.ts';
 import type { Layers } from '../layers/layers.ts';
 import type { Address } from '../network.ts';
 import type { Pose } from '../project/camera.ts';
+import type { Shot } from '../project/shots.ts';
 import type { Step } from '../project/history.ts';
 import type { Layer } from '../project/model.ts';
 import type { Change } from '../project/state.ts';
@@ -85,8 +86,8 @@ export interface ToolContext extends Workspace, Pick<ToolRequest, 'turn' | 'reop
   update(change: Change): void;
   /** Records how to reverse a change that was made outside the state. */
   onUndo(reverse: () => unknown): void;
-  /** Resolves on arrival. */
-  fly(pose: Pose, seconds?: number): Promise<void>;
+  /** Resolves on arrival. A shot takes the ground into account; a pose is only kept out of it. */
+  fly(course: Pose | Shot, seconds?: number): Promise<void>;
   /** Clears URLs to be fetched, asking the user about new origins. Call it before any fetch. */
   contact(urls: readonly string[]): Promise<Address[]>;
   /** Before doing another tool's work: throws if that is disabled, and asks as its level requires. */

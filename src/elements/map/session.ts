@@ -245,9 +245,9 @@ export class Session {
     // A tool that was called just before, and not awaited, gets to start its work.
     await new Promise((resolve) => setTimeout(resolve));
     // Each of these can set another going, so go round until none has.
-    while (waitedFor !== engine.started || layers.isLoading) {
+    while (waitedFor !== engine.started || layers.isLoading || display.pilot.isBusy) {
       waitedFor = engine.started;
-      await Promise.all([engine.started, layers.settled()]);
+      await Promise.all([engine.started, layers.settled(), display.pilot.settled()]);
       await display.view.idle();
     }
   }

@@ -18,7 +18,7 @@ import { dialogStyles } from './styles.ts';
 const dialogs = new WeakMap<ShadowRoot, ReportDialog>();
 
 /** The call that a view link stands for, if that is what was pressed to be opened here. */
-function flightOf(event: MouseEvent, { store }: Session) {
+function flightOf(event: MouseEvent, { store, display }: Session) {
   const link = (event.target as Element).closest<HTMLAnchorElement>('a.report-view');
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return undefined;
 
@@ -27,7 +27,7 @@ function flightOf(event: MouseEvent, { store }: Session) {
 
   // In 2D the camera's own position would miss what it looks at.
   return looksAtPlace
-    ? { name: 'flyToFeature', args: { ...pose, ...centerOf(pose) } }
+    ? { name: 'flyToFeature', args: { ...pose, ...centerOf(pose, display.ground) } }
     : { name: 'flyTo', args: pose };
 }
 

@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import type { Position } from '../../../../data/contract.ts';
 import type { Sketch } from '../../../../layers/view.ts';
-import { centerOf, lookingAt } from '../../../../project/camera.ts';
+import { moved } from '../../../../project/shots.ts';
 import { layersOf } from '../../../../project/state.ts';
 import { evidenceStyles, renderFindings, renderSources } from '../../../evidence.ts';
 import { linkButton } from '../buttons.ts';
@@ -64,7 +64,7 @@ export class ProbePanel {
       : place.x < sheet.right - map.left + CLEARANCE && place.y > sheet.top - map.top - CLEARANCE;
     const { display } = session;
 
-    if (isCovered) void display.fly(lookingAt(place, display.view.pose));
+    if (isCovered) void display.fly(moved(display.view.pose, { to: place }));
   }
 
   release(): void {
@@ -110,7 +110,7 @@ export class ProbePanel {
   private renderPrompt(ui: Ui) {
     const text = PROBE_STRINGS[ui.language];
     const useCenter = () => {
-      this.probe.place = centerOf(ui.session.display.view.pose);
+      this.probe.place = ui.session.display.center;
       ui.refresh();
     };
 
