@@ -167,6 +167,7 @@ export interface Theme {
 export interface Project {
   title: string;
   background?: string;
+  yahooAppId?: string;
   /** The file's own, from the top down. */
   layers: Layer[];
   /** The same, with the temporary layers in their places. */

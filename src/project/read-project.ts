@@ -118,6 +118,10 @@ function addLine(project: Project, line: Declaration, context: LineContext) {
     case 'title':
       project.title = line.rest;
       return;
+    case 'yahooappid':
+      // KASUGAI Canvas ships its projects with these words in place of an id.
+      project.yahooAppId = line.rest.includes('あなたのYahoo') ? undefined : line.rest || undefined;
+      return;
     case 'background':
       project.background = toColor(line.title);
       if (project.background) return;

@@ -16,6 +16,7 @@ import type { Layer } from '../project/model.ts';
 import type { Change } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import type { AddressBatch } from '../services/address-batch.ts';
+import type { PlaceServices } from '../services/places.ts';
 import type { Report } from './analysis/report.ts';
 import type { Catalog } from './catalog.ts';
 import type { Handles } from './handles.ts';
@@ -56,6 +57,7 @@ export interface Workspace {
   catalog: Catalog;
   /** The geocoder to ask. */
   geocoder: Address;
+  places: PlaceServices;
   addresses: AddressBatch;
   tasks: Tasks;
   /** The name that the project's file is saved under. */

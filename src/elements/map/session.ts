@@ -16,7 +16,7 @@ import { Store } from '../../project/store.ts';
 import { siteTerrain } from '../../project/terrain-line.ts';
 import { BUILT_IN_TERRAIN } from '../../project/terrain.ts';
 import { AddressBatch } from '../../services/address-batch.ts';
-import { GSI_GEOCODER } from '../../services/gsi-geocoder.ts';
+import { PlaceServices } from '../../services/places.ts';
 import { toolApi, type Api } from '../../tools/api.ts';
 import { instructions, situation } from '../../tools/briefing.ts';
 import { Catalog } from '../../tools/catalog.ts';
@@ -69,7 +69,6 @@ function siteUrls({ project, config, configUrl }: Site, store: Store): string[] 
   const configured = [...(config.origins ?? []), ...Object.values(config.services ?? {})];
 
   return [
-    GSI_GEOCODER,
     project.url,
     configUrl,
     ...urlsOf(GSI_PALE),
@@ -106,7 +105,8 @@ export class Session {
     const { element, container } = host;
     const { config } = site;
     const store = new Store(site.project.text, site.project.url);
-    const policy = new NetworkPolicy(siteUrls(site, store), site.proxy);
+    const places = new PlaceServices(site, () => projectOf(store.state).yahooAppId);
+    const policy = new NetworkPolicy([...places.urls, ...siteUrls(site, store)], site.proxy);
     const layers = new Layers(store, policy, () => startWorker<DataEngine>('data'));
     const measure = () => {
       const { clientWidth: width, clientHeight: height } = container;
@@ -124,10 +124,7 @@ export class Session {
       load: () => import('../../globe/terrain-surface.ts'),
     });
     const display = new Display(store, layers, ground, measure);
-    const geocoder = {
-      url: new URL(config.services?.geocoder ?? GSI_GEOCODER, site.configUrl).href,
-      credentials: 'omit',
-    } as const;
+    const geocoder = places.address('geocoder');
 
     this.store = store;
     this.layers = layers;
@@ -155,6 +152,7 @@ export class Session {
       handles: new Handles(),
       catalog: new Catalog(config, host.hostTools),
       geocoder,
+      places,
       addresses: new AddressBatch(geocoder),
       tasks: new Tasks(),
       setMaxSteps: (steps) => (this.maxSteps = steps),

@@ -14,7 +14,7 @@ export const fieldStyles = css`
     }
   }
 
-  :is(.body, .message) select,
+  :is(.body, .message, .search) select,
   .entry {
     min-width: 0;
     height: 44px;
@@ -27,7 +27,7 @@ export const fieldStyles = css`
 
   /* The browser's own arrow touches the rounded edge. */
   @media (forced-colors: none) {
-    :is(.body, .message) select {
+    :is(.body, .message, .search) select {
       padding-right: 28px;
       background:
         linear-gradient(45deg, transparent 50%, var(--muted) 50%) right 17px center / 5px 5px

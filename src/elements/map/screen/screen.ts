@@ -54,7 +54,7 @@ export class Screen {
     const refresh = () => host.requestUpdate();
 
     this.focus = new FocusKeeper(host.shadowRoot!);
-    for (const part of [store, layers, engine, display.ground, workspace.tasks]) {
+    for (const part of [store, layers, engine, display.ground, workspace.tasks, workspace.places]) {
       part.addEventListener('change', refresh);
     }
     for (const type of ['legend', 'progress']) layers.addEventListener(type, refresh);
