@@ -2,6 +2,7 @@ import type { Problem } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import type { Attributes } from './attributes.ts';
 import type { Bbox, DatasetInfo, UnplacedRow } from './contract.ts';
+import type { Extruded } from './extrude/contract.ts';
 import { bboxOf } from './geometry/antimeridian.ts';
 import { around } from './geometry/box.ts';
 import type { Shapes } from './geometry/shapes.ts';
@@ -34,7 +35,7 @@ export interface Dataset {
   readonly unplaced?: ReadonlyMap<number, UnplacedRow>;
   /** QML that came inside the file, each for the features from `first` up to `end`. */
   readonly styles?: { qml: string; first: number; end: number }[];
-  /** Why its thematic style is not applied. */
+  /** Why its thematic style, or its extrusion, is not applied. */
   readonly styleProblem?: Problem;
   /** The file ends within a row. */
   readonly seemsCut?: boolean;
@@ -46,6 +47,8 @@ export interface Dataset {
   readonly kept?: Uint8Array;
   /** Set by a QML or a thematic style. */
   readonly rendering?: Rendering;
+  /** Set by `extrude=`. */
+  readonly extruded?: Extruded;
   /** Set by `hazards=` or `status=`. */
   readonly shelters?: Shelters;
 }

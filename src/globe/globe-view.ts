@@ -59,6 +59,7 @@ export class GlobeView implements View {
     const { canvas } = this;
     const { signal } = this.life;
     const invalidate = () => this.loop.invalidate();
+    const scale = () => scaleAt(this.camera.metersPerPixel());
 
     this.scene = createScene(canvas);
     this.sketch = new SketchOverlay(this.scene);
@@ -79,12 +80,7 @@ export class GlobeView implements View {
     this.lastPose = JSON.stringify(this.pose);
     this.backdrop = new Backdrop(this.scene, this.camera);
     this.rasters = new RasterTiles(this.scene, listener, invalidate);
-    this.vectors = new VectorTiles(
-      this.scene,
-      data,
-      () => scaleAt(this.camera.metersPerPixel()),
-      invalidate,
-    );
+    this.vectors = new VectorTiles(this.scene, data, scale, invalidate);
     this.markers = new MarkerQuery(
       data,
       () =>
@@ -98,7 +94,7 @@ export class GlobeView implements View {
     );
 
     const { scene, camera, loop } = this;
-    const context = { scene, camera, loop, ground, data, listener, signal };
+    const context = { scene, camera, loop, ground, data, listener, scale, signal };
 
     this.overlay = new MarkerOverlay(context, () => this.drawOverlay());
     canvas.after(this.overlay.canvas);

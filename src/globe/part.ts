@@ -13,6 +13,8 @@ export interface GlobeContext {
   ground: Ground;
   data: Pick<Layers, 'call'>;
   listener: ViewListener;
+  /** That of the screen's centre, which holds for the whole view. */
+  scale: () => number;
   signal: AbortSignal;
 }
 

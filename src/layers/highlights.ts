@@ -36,6 +36,7 @@ function emphasised({ point, line, ...rest }: Symbology): Symbology {
       strokeOpacity: 1,
     },
     opacity: 1,
+    solid: rest.solid && `${rest.solid} highlight`,
     cluster: false,
     hidden: undefined,
     minScale: undefined,
