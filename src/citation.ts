@@ -2,6 +2,8 @@
 import type { Citation } from './evidence.ts';
 import type { Language } from './language.ts';
 
+export const AI_SOURCE = 'AI-generated, not official data';
+
 const UNKNOWN = {
   source: { en: 'source unknown', ja: '出典不明' },
   date: { en: 'date unknown', ja: '更新日不明' },

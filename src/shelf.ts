@@ -41,13 +41,21 @@ export class Shelf<Item> extends EventTarget {
 
   /** Keeps an item, or removes it for undefined. Resolves when it is written and in `items`. */
   set(id: string, item: Item | undefined): Promise<void> {
+    return this.setAll([[id, item]]);
+  }
+
+  /** The same for several, which count as one change. */
+  setAll(changes: readonly (readonly [id: string, item: Item | undefined])[]): Promise<void> {
     return this.inTurn(async () => {
       const items = new Map(this.items);
+      const saved = await Promise.all(changes.map(([id, item]) => write(this.prefix + id, item)));
 
-      this.isSaving = await write(this.prefix + id, item);
+      this.isSaving = !saved.includes(false);
       this.channel?.postMessage(null);
-      if (item === undefined) items.delete(id);
-      else items.set(id, item);
+      for (const [id, item] of changes) {
+        if (item === undefined) items.delete(id);
+        else items.set(id, item);
+      }
       this.show(items);
     });
   }

@@ -9,6 +9,7 @@ import { Effects } from './effects.ts';
 import { Extrusions } from './extrusions.ts';
 import { FrameLoop } from './frame-loop.ts';
 import { GlobeCamera } from './globe-camera.ts';
+import { listenToHandles } from './handles.ts';
 import { listen } from './input.ts';
 import { MarkerOverlay } from './marker-overlay.ts';
 import { MarkerQuery } from './marker-query.ts';
@@ -62,7 +63,7 @@ export class GlobeView implements View {
     const scale = () => scaleAt(this.camera.metersPerPixel());
 
     this.scene = createScene(canvas);
-    this.sketch = new SketchOverlay(this.scene);
+    this.sketch = new SketchOverlay(this.scene, ground);
     container.append(canvas);
 
     this.loop = new FrameLoop(
@@ -116,6 +117,7 @@ export class GlobeView implements View {
     this.scene.renderError.addEventListener(() => queueMicrotask(() => signal.aborted || broken()));
     canvas.addEventListener('webglcontextlost', broken, { signal });
     this.listenToInput();
+    listenToHandles(canvas, this.sketch, this.camera, listener, signal);
   }
 
   get pose(): Pose {

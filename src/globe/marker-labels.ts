@@ -11,6 +11,8 @@ const POINT_LETTERING: Lettering = { ...OWN, color: '#1b2430' };
 const AREA_LETTERING: Lettering = { ...OWN, color: '#55616f' };
 const MAX_LINES = 3;
 const MAX_LINE_CHARACTERS = 24;
+/** Breaks after a word where there is one. */
+const WHOLE_LINE = /.{1,24}(?:\s|$)|.{1,24}/gu;
 const MAX_LABELS = 120;
 const LINE_HEIGHT = 1.15;
 /** Between a symbol and its label. */
@@ -37,11 +39,11 @@ function shorten(line: string): string {
 }
 
 /** Only a style's own labels have several lines; a name that happens to hold a break has one. */
-function layoutOf(context: CanvasRenderingContext2D, marker: Marker, { size }: Lettering) {
+function layoutOf(context: CanvasRenderingContext2D, marker: Marker, { size, isWhole }: Lettering) {
   if (!layouts.has(marker)) {
-    const lines = (marker.lettering ? marker.label.split('\n', MAX_LINES) : [marker.label]).map(
-      shorten,
-    );
+    const lines = isWhole
+      ? marker.label.match(WHOLE_LINE)!.map((line) => line.trim())
+      : (marker.lettering ? marker.label.split('\n', MAX_LINES) : [marker.label]).map(shorten);
     const across = Math.max(...lines.map((line) => context.measureText(line).width)) / 2;
 
     layouts.set(marker, { lines, across, down: (lines.length * size * LINE_HEIGHT) / 2 });
@@ -79,7 +81,8 @@ export function drawLabels(
           ];
     const at = sides.find(
       ([cx, cy]) =>
-        cx > across && cx < screenWidth - across && taken.isFree(around(cx, cy, across, down)),
+        lettering.isWhole ||
+        (cx > across && cx < screenWidth - across && taken.isFree(around(cx, cy, across, down))),
     );
     if (!at) continue;
 
@@ -91,7 +94,7 @@ export function drawLabels(
       context.fillText(line, at[0], middle);
     });
     taken.take(around(...at, across + MARGIN, down + MARGIN));
-    if (++count === MAX_LABELS) return;
+    if (!lettering.isWhole && ++count === MAX_LABELS) return;
   }
 }
 

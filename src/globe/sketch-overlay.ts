@@ -1,6 +1,8 @@
 import type { Position } from '../data/contract.ts';
-import type { Sketch } from '../layers/view.ts';
+import type { Ground } from '../layers/ground.ts';
+import type { Handle, Sketch } from '../layers/view.ts';
 import { Cartesian3, type Scene } from './cesium.ts';
+import { clip, inSteps, sidesOf, type Side } from './sketch-lines.ts';
 
 const COLOR = '#0b5cad';
 const FILL = 'rgb(11 92 173 / 0.18)';
@@ -9,106 +11,156 @@ const PENS = [
   ['#fff', 6],
   [COLOR, 3],
 ] as const;
-const DOT_RADIUS = 3;
-const RING_RADIUS = 12;
-/** In metres. Nothing nearer to the camera can be projected. */
-const NEAREST = 1;
+const RADIUS = { dot: 3, middle: 4, handle: 6, ring: 12 };
+/** In pixels. On a shorter leg, a handle in the middle would be in the way of those at its ends. */
+const SHORTEST_LEG = 60;
+const DASH = [6, 6];
 
-/** Positive on the side of a plane that can be seen. */
-type Side = (point: Cartesian3) => number;
+interface Pixel {
+  x: number;
+  y: number;
+}
 
-const toCartesian = ({ longitude, latitude }: Position) =>
-  Cartesian3.fromDegrees(longitude, latitude);
+type Placed = Pixel & { handle: Handle };
 
-/** The runs of a line that lie on the seen side. */
-function clip(line: Cartesian3[], side: Side): Cartesian3[][] {
-  const runs: Cartesian3[][] = [[]];
+const gap = (a: Pixel, b: Pixel) => Math.hypot(a.x - b.x, a.y - b.y);
 
-  line.forEach((point, at) => {
-    const before = line[at - 1] ?? point;
-    const [from, to] = [side(before), side(point)];
+function circles(centers: Pixel[], radius: number, path = new Path2D()): Path2D {
+  for (const { x, y } of centers) {
+    path.moveTo(x + radius, y);
+    path.arc(x, y, radius, 0, 2 * Math.PI);
+  }
 
-    if (from > 0 !== to > 0) {
-      if (to > 0) runs.push([]);
-      runs.at(-1)!.push(Cartesian3.lerp(before, point, from / (from - to), new Cartesian3()));
-    }
-    if (to > 0) runs.at(-1)!.push(point);
-  });
-
-  return runs;
+  return path;
 }
 
 /** What the user is drawing, on a 2D canvas that is over the globe only while there is some. */
 export class SketchOverlay {
   readonly canvas = Object.assign(document.createElement('canvas'), { hidden: true });
-  private shown?: { sketch: Sketch; points: Cartesian3[]; path: Cartesian3[] };
+  private shown?: { sketch: Sketch; path: Position[] };
+  private handles: Placed[] = [];
+  private pointer?: Pixel;
 
-  constructor(private readonly scene: Scene) {}
+  constructor(
+    private readonly scene: Scene,
+    private readonly ground: Ground,
+  ) {}
 
   show(sketch?: Sketch): void {
     if (sketch === this.shown?.sketch) return;
 
-    this.shown = sketch && {
-      sketch,
-      points: sketch.points.map(toCartesian),
-      path: sketch.path.map(toCartesian),
-    };
+    this.shown = sketch && { sketch, path: inSteps(sketch.path) };
     this.canvas.hidden = !sketch;
     if (sketch) this.scene.canvas.parentElement?.append(this.canvas);
     else this.canvas.remove();
     this.draw();
   }
 
+  /** Where the mouse is, which a line that goes on leads to. */
+  lead(pointer?: Pixel): void {
+    this.pointer = pointer;
+    if (this.shown?.sketch.goesOn) this.draw();
+  }
+
+  /** The nearest within reach of a point of the canvas; of two in one place, the later. */
+  handleAt(x: number, y: number, reach: number): Placed | undefined {
+    const near = this.handles.filter((one) => gap(one, { x, y }) <= reach).reverse();
+
+    return near.sort((a, b) => gap(a, { x, y }) - gap(b, { x, y }))[0];
+  }
+
   draw(): void {
     const { canvas, shown } = this;
+
+    this.handles = [];
     if (!shown) return;
 
+    const { points, middles = [], ringed = points.length - 1, isClosed, canDrag } = shown.sketch;
     const { width, height, clientWidth } = this.scene.canvas;
     const context = Object.assign(canvas, { width, height }).getContext('2d')!;
-    const sides = this.sides();
+    const sides = sidesOf(this.scene);
     const seen = (lines: Cartesian3[][], side: Side) => lines.flatMap((line) => clip(line, side));
-    const outline = this.trace(sides.reduce(seen, [shown.path]));
-
-    for (const point of shown.points.filter((one) => sides.every((side) => side(one) > 0))) {
-      const { x, y } = this.project(point);
-
-      for (const radius of point === shown.points.at(-1)
-        ? [DOT_RADIUS, RING_RADIUS]
-        : [DOT_RADIUS]) {
-        outline.moveTo(x + radius, y);
-        outline.arc(x, y, radius, 0, 2 * Math.PI);
-      }
-    }
+    const path = shown.path.map((place) => this.onGround(place));
+    const outline = this.trace(sides.reduce(seen, [path]));
+    const dots = points.map((place) => this.pixelOf(place, sides));
 
     context.scale(width / clientWidth, width / clientWidth);
-    if (shown.sketch.isClosed) {
+    if (isClosed) {
       const ring = sides.reduce(
         (line, side) => clip([...line, ...line.slice(0, 1)], side).flat(),
-        shown.path,
+        path,
       );
 
       context.fillStyle = FILL;
       context.fill(this.trace([ring]), 'evenodd');
     }
+    if (shown.sketch.goesOn) this.drawLead(context, dots.at(-1));
+
+    circles(
+      dots.slice(ringed, ringed + 1).filter((dot) => !!dot),
+      RADIUS.ring,
+      outline,
+    );
+    if (!canDrag)
+      circles(
+        dots.filter((dot) => !!dot),
+        RADIUS.dot,
+        outline,
+      );
     for (const [strokeStyle, lineWidth] of PENS) {
       Object.assign(context, { strokeStyle, lineWidth, lineJoin: 'round' }).stroke(outline);
     }
+    if (!canDrag) return;
+
+    const halfways = middles.map((place, at) => {
+      const [from, to] = [dots[at], dots[(at + 1) % dots.length]];
+
+      return from && to && gap(from, to) < SHORTEST_LEG ? undefined : this.pixelOf(place, sides);
+    });
+
+    this.drawHandles(context, halfways, true);
+    this.drawHandles(context, dots, false);
   }
 
-  /** This side of the horizon, and in front of the camera. */
-  private sides(): Side[] {
-    const { camera, ellipsoid } = this.scene;
-    const { positionWC: eye, directionWC: ahead } = camera;
-    const horizon = Cartesian3.multiplyComponents(eye, ellipsoid.oneOverRadiiSquared, eye.clone());
+  private drawHandles(
+    context: CanvasRenderingContext2D,
+    pixels: (Pixel | undefined)[],
+    isMiddle: boolean,
+  ) {
+    const placed = pixels.flatMap((pixel, index) =>
+      pixel ? { x: pixel.x, y: pixel.y, handle: { index, isMiddle } } : [],
+    );
+    const path = circles(placed, isMiddle ? RADIUS.middle : RADIUS.handle);
 
-    return [
-      (point) => Cartesian3.dot(point, horizon) - 1,
-      (point) => Cartesian3.dot(point, ahead) - Cartesian3.dot(eye, ahead) - NEAREST,
-    ];
+    Object.assign(context, { fillStyle: '#fff', strokeStyle: COLOR, lineWidth: isMiddle ? 1 : 2 });
+    context.fill(path);
+    context.stroke(path);
+    this.handles.push(...placed);
+  }
+
+  private drawLead(context: CanvasRenderingContext2D, from?: Pixel) {
+    const { pointer } = this;
+    if (!from || !pointer) return;
+
+    context.setLineDash(DASH);
+    Object.assign(context, { strokeStyle: COLOR, lineWidth: 2 }).stroke(
+      new Path2D(`M${from.x} ${from.y}L${pointer.x} ${pointer.y}`),
+    );
+    context.setLineDash([]);
+  }
+
+  private onGround(place: Position): Cartesian3 {
+    return Cartesian3.fromDegrees(place.longitude, place.latitude, this.ground.knownHeight(place));
+  }
+
+  private pixelOf(place: Position, sides: Side[]): Pixel | undefined {
+    const point = this.onGround(place);
+
+    return sides.every((side) => side(point) > 0) ? this.project(point) : undefined;
   }
 
   /** A path passes over a position that is not a number. */
-  private project(point: Cartesian3) {
+  private project(point: Cartesian3): Pixel {
     return this.scene.cartesianToCanvasCoordinates(point) ?? { x: NaN, y: NaN };
   }
 

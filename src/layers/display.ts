@@ -21,6 +21,7 @@ import type { Layers } from './layers.ts';
 import { Pilot } from './pilot.ts';
 import {
   BlankView,
+  type Drag,
   type Picture,
   type Pointed,
   type Sketch,
@@ -45,6 +46,7 @@ export class Display extends EventTarget {
   spot?: Position;
   /** Hears of each place that the user points at. */
   onPointed?: (place: Pointed) => void;
+  onDragged?: (drag: Drag) => void;
   private drawing: Pick<Picture, 'sketch' | 'isPicking'> = { isPicking: false };
   readonly pilot: Pilot;
   private current: View;
@@ -56,6 +58,7 @@ export class Display extends EventTarget {
     tilesSettled: (...outcome) => this.layers.tiles.settled(...outcome),
     clicked: (hit) => void this.selectHit(hit).catch(() => {}),
     pointed: (place) => this.onPointed?.(place),
+    dragged: (drag) => this.onDragged?.(drag),
     cameraMoved: (atRest) => {
       this.hasFlown = true;
       if (atRest) this.followCamera();

@@ -12,14 +12,31 @@ export interface TileLayer extends Omit<TileSource, 'kind'>, Address {
   edition: number;
 }
 
-/** A line or a shape that the user is drawing. The last point is ringed. */
+/** A line or a shape that the user is drawing or editing. */
 export interface Sketch {
   points: readonly Position[];
   /** The line through them, in steps short enough to be drawn straight. */
   path: readonly Position[];
   /** The path ends where it began, and is filled. */
   isClosed: boolean;
+  /** Which point is ringed. Default: the last. */
+  ringed?: number;
+  /** Its points are handles. */
+  canDrag?: boolean;
+  /** A handle on each leg, which makes a new point. */
+  middles?: readonly Position[];
+  /** The next click adds a leg. */
+  goesOn?: boolean;
 }
+
+/** A sketch's point, or the middle of the leg that starts there. */
+export interface Handle {
+  index: number;
+  isMiddle: boolean;
+}
+
+export type Drag = Handle &
+  ({ stage: 'move'; to: Position } | { stage: 'drop' | 'click' | 'cancel' });
 
 /** A place that the user pointed at, with where that is on the map, in CSS pixels. */
 export interface Pointed extends Position {
@@ -51,6 +68,7 @@ export interface ViewListener {
   clicked(hit: (FeatureRef & { at: Position }) | undefined): void;
   /** By a click while picking, and at any time by a right click or a long press. */
   pointed(place: Pointed): void;
+  dragged(drag: Drag): void;
   cameraMoved(atRest: boolean): void;
 }
 

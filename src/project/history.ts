@@ -77,6 +77,9 @@ function revertLines(current: readonly Line[], before: readonly Line[], after: r
 
   return ids.flatMap((id) => {
     const [line, old, edited] = [now.get(id), was.get(id), became.get(id)];
+    // The drawings' data changes outside these steps.
+    if (old && line && line.held !== old.held && isSameLine(line, edited))
+      return { ...old, held: line.held };
     if (isSameLine(line, edited)) return old ?? [];
     // A layer that the edit added goes, however it has been styled since.
     if (edited && !old) return [];

@@ -3,6 +3,9 @@ import { KasugaiError } from '../errors.ts';
 import { fold } from '../text.ts';
 import type { Titled } from './model.ts';
 
+/** The layer of the user's drawings. It answers to its title in either language. */
+export const DRAWINGS = { id: 'drawings', title: { en: 'Drawings', ja: '作図' } };
+
 function titleParts(fullTitle: string): string[] {
   return fullTitle
     .split(/[/\\]/)
@@ -34,6 +37,8 @@ export function matching<Item extends Titled>(items: readonly Item[], name: stri
     (item: Item) => item.id === name,
     (item: Item) => item.fullTitle === name || item.title === name,
     (item: Item) => foldPath(item.fullTitle) === path || fold(item.title) === path,
+    (item: Item) =>
+      item.id === DRAWINGS.id && Object.values(DRAWINGS.title).map(fold).includes(path),
   ];
 
   return tests.map((test) => items.filter(test)).find((found) => found.length > 0) ?? [];

@@ -1,5 +1,6 @@
 /** What the model is told about the map. */
 import { layersOf, projectOf } from '../project/state.ts';
+import { drawingsLine } from './draw/briefing.ts';
 import { summarize } from './layer-summary.ts';
 import type { Workspace } from './tool.ts';
 
@@ -81,6 +82,7 @@ export function situation(workspace: Workspace): string {
       `Open popup: feature ${selected.feature.index} of ${JSON.stringify(selected.layer.title)}`,
     'Layers:',
     ...layerLines(workspace),
+    drawingsLine(workspace),
   ]
     .filter(Boolean)
     .join('\n');

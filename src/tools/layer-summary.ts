@@ -1,10 +1,10 @@
+import { AI_SOURCE } from '../citation.ts';
 import type { Citation } from '../evidence.ts';
 import type { Layer } from '../project/model.ts';
 import { isVisible, projectOf, type ProjectState } from '../project/state.ts';
 import { hazardsOf } from '../shelter.ts';
 import type { Workspace } from './tool.ts';
 
-export const AI_SOURCE = 'AI-generated, not official data';
 const MAX_CITED_FILTER = 200;
 
 /** Set on each feature whose geometry a model wrote. */

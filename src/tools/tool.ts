@@ -2,6 +2,7 @@ import type * as v from 'valibot';
 import type { Chart } from '../chart.ts';
 import type { Level, SiteConfig } from '../config.ts';
 import type { Progress } from '../data/contract.ts';
+import type { Drawings } from '../draw/drawings.ts';
 import type { ToolRequest, ToolResult } from '../elements/bus.ts';
 import type { Citation, Evidence } from '../evidence.ts';
 import type { Language, Phrase } from '../language.ts';
@@ -52,6 +53,7 @@ export interface Workspace {
   layers: Layers;
   display: Display;
   ground: Ground;
+  drawings: Drawings;
   config: SiteConfig;
   handles: Handles;
   catalog: Catalog;

@@ -11,6 +11,13 @@ import { fieldNamed, titlesOf } from './title.ts';
 /** A crowd's points get pins and labels once no more than this are in view. */
 const MAX_CROWD_PINS = 300;
 const MAX_LABELS = 300;
+/** Of a point whose symbol is `text`, which is its title and no pin. */
+const TEXT = {
+  font: '700 16px system-ui',
+  size: 16,
+  halo: { color: '#fff', width: 4 },
+  isWhole: true,
+};
 
 type Labeller = (feature: number) => Pick<Marker, 'label' | 'lettering'>[];
 
@@ -79,6 +86,8 @@ function pointMarkers(sight: Sight, parts: number[]): Marker[] {
 
     if (glyph && !isPainted) return [{ ...first, glyph, opacity }, ...beside.slice(1)];
     if (glyph || !pin) return beside;
+    if (pin.symbol === 'text' && first.label)
+      return [{ ...first, lettering: { ...TEXT, color: pin.color } }];
 
     return [{ ...first, pin: { ...pin, opacity: pin.opacity * opacity } }, ...beside.slice(1)];
   });

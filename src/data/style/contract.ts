@@ -62,6 +62,8 @@ export interface Lettering {
   size: number;
   color: string;
   halo?: { color: string; width: number };
+  /** It is the feature itself: written in full, and whether or not there is room. */
+  isWhole?: boolean;
 }
 
 /** Something that stands upright on the screen: a pin or a glyph with its label, or a label alone. */

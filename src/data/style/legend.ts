@@ -29,7 +29,7 @@ export function colorsOf({ inks, pin }: Look, kind: number): Group['swatch'] {
     kind: KINDS[kind]!,
     color: cssOf((kind === POLYGON ? fill : top && mainColorOf(top)) ?? CLEAR),
     ...(outline && { outline: cssOf(outline.stroke) }),
-    ...(kind === POINT && pin?.symbol && { symbol: pin.symbol }),
+    ...(kind === POINT && pin?.symbol && pin.symbol !== 'text' && { symbol: pin.symbol }),
   };
 }
 

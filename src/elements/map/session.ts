@@ -1,6 +1,7 @@
 import { atMost } from '../../abort.ts';
 import type { Chart } from '../../chart.ts';
 import type { DataEngine } from '../../data/contract.ts';
+import { Drawings } from '../../draw/drawings.ts';
 import { KasugaiError } from '../../errors.ts';
 import type { Citation } from '../../evidence.ts';
 import type { Language } from '../../language.ts';
@@ -135,6 +136,7 @@ export class Session {
       layers,
       display,
       ground,
+      drawings: new Drawings(site.projectKey, { store, layers, language: () => element.language }),
       config,
       download,
       showChart: (chart, { turn, trusted }) =>
@@ -189,7 +191,11 @@ export class Session {
     sizes.observe(this.host.container);
     this.layers.resume();
     this.engine.start();
-    this.opening = this.display.openOnData();
+
+    const { signal } = this.life;
+
+    // After the camera, so that a visitor's own drawings do not decide the opening view.
+    this.opening = this.display.openOnData().then(() => this.workspace.drawings.open(signal));
   }
 
   /** Ends running tools, the worker and the WebGL context. */

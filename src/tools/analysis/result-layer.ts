@@ -1,4 +1,5 @@
 /** Puts computed features on the map, as a temporary layer that remembers how it was made. */
+import { AI_SOURCE } from '../../citation.ts';
 import type { Computed } from '../../data/analysis/contract.ts';
 import type { Position } from '../../data/contract.ts';
 import type { Place } from '../../evidence.ts';
@@ -9,7 +10,7 @@ import { layersOf, withVisibility, type ProjectState } from '../../project/state
 import { matching } from '../../project/titles.ts';
 import { layerOf, preload } from '../admit.ts';
 import { heldLine } from '../held-line.ts';
-import { AI_SOURCE, aiStamp, summarizeWithLegend } from '../layer-summary.ts';
+import { aiStamp, summarizeWithLegend } from '../layer-summary.ts';
 import { reveal } from '../reveal.ts';
 import type { ToolContext } from '../tool.ts';
 import type { Basis } from './analyze.ts';

@@ -5,8 +5,8 @@ import type { Session } from '../session.ts';
 import type { Messages, Report } from './messages.ts';
 import type { Ui } from './ui.ts';
 
-/** These would open the device's own dialogs, or send data away, on a screen that anyone can use. */
-const NOT_IN_KIOSK = ['addFile', 'exportLayer', 'geocodeLayer'];
+/** On a screen that anyone can use, these would open dialogs, send data away or leave marks. */
+const NOT_IN_KIOSK = ['addFile', 'exportLayer', 'geocodeLayer', 'toggleDrawMode'];
 
 type Calls = Pick<Ui, 'can' | 'act' | 'attempt' | 'report' | 'clearReports'>;
 

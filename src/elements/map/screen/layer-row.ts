@@ -3,6 +3,7 @@ import { live } from 'lit/directives/live.js';
 import { Ellipsis, Funnel, Grid2x2, LoaderCircle, ScanSearch, Trash2 } from 'lucide';
 import type { Layer } from '../../../project/model.ts';
 import { isVisible } from '../../../project/state.ts';
+import { DRAWINGS } from '../../../project/titles.ts';
 import { icon } from '../../icon.ts';
 import { iconButton, linkButton } from './buttons.ts';
 import { renderFailure, retry } from './failure.ts';
@@ -115,7 +116,7 @@ export function renderLayerRow(ui: Ui, layer: Layer, { drag, tools, toggleTools 
         />
         ${renderMark(ui, layer)} ${renderTitle(ui, layer)}
       </label>
-      ${layer.type === 'data' ? button('remove', text.removeLayer(title), 'removeDataLayer', Trash2) : nothing}
+      ${layer.type === 'data' && id !== DRAWINGS.id ? button('remove', text.removeLayer(title), 'removeDataLayer', Trash2) : nothing}
       ${canFocus ? button('focus', text.focusLayer(title), 'focusLayer', ScanSearch) : nothing}
       ${source.kind === 'unsupported' ? nothing : opener}
     </div>

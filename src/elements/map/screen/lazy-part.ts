@@ -6,13 +6,15 @@ import type { Ui } from './ui.ts';
 /** A part of the screen whose code and styles are fetched when it is first shown. */
 export class LazyPart<Part extends { styles: CSSResult[] }> {
   part?: Part;
+  /** The latest download has ended, well or not. */
+  arrived?: Promise<void>;
   private status: 'idle' | 'loading' | 'failed' = 'idle';
 
   constructor(private readonly load: (ui: Ui) => Promise<Part>) {}
 
   /** What stands in for the part until it has arrived. Starts the download. */
   renderWait(ui: Ui, name: string) {
-    if (this.status === 'idle') void this.start(ui);
+    if (this.status === 'idle') this.arrived = this.start(ui);
     if (this.status === 'loading') return html`<p class="empty wait">${ui.text.loading}</p>`;
 
     return renderFailedPart(ui, ui.text.partFailed, `retry-${name}`, () => this.start(ui));

@@ -1,10 +1,22 @@
 import { html, type CSSResult } from 'lit';
 import { FolderOpen, Info, Mountain, PenLine, Plane, Share2, type IconNode } from 'lucide';
+import type { Drag, Pointed, Sketch } from '../../../layers/view.ts';
 import { icon } from '../../icon.ts';
 import { LazyPart } from './lazy-part.ts';
 import type { Ui } from './ui.ts';
 
+/** What takes the map's clicks and keys, and says what is sketched on it. */
+export interface Pen {
+  sketch(ui: Ui): Sketch | undefined;
+  pointed(ui: Ui, place: Pointed): void;
+  dragged(ui: Ui, drag: Drag): void;
+  /** Whether the key was its own. */
+  pressed(ui: Ui, event: KeyboardEvent): boolean;
+}
+
 export interface Panel {
+  /** It has the map for as long as it is open. */
+  pen?: Pen;
   styles: CSSResult[];
   render(ui: Ui): unknown;
   /** It has been closed, or another has taken its place. */
@@ -49,7 +61,7 @@ export const offeredPanels = (ui: Ui) =>
 
 /** The panels behind the "More" button. Each is fetched when it is first opened. */
 export class MorePanels {
-  private readonly parts: Partial<Record<MorePanelName, LazyPart<Panel>>> = {};
+  readonly parts: Partial<Record<MorePanelName, LazyPart<Panel>>> = {};
 
   renderMenu(ui: Ui) {
     const open = (name: MorePanelName) => {

@@ -11,6 +11,7 @@ import { calls } from './calls.ts';
 import { renderCameraControls, turnCompass } from './camera-controls.ts';
 import { renderCredits } from './credits.ts';
 import { Dock } from './dock.ts';
+import { renderEditOffer } from './draw/offer.ts';
 import { FileDrop } from './file-drop.ts';
 import { controlNamed, FocusKeeper } from './focus.ts';
 import { LayerPanel } from './layer-panel.ts';
@@ -59,7 +60,15 @@ export class Screen {
     }
     for (const type of ['legend', 'progress']) layers.addEventListener(type, refresh);
     for (const type of ['highlight', 'spot']) display.addEventListener(type, refresh);
-    display.onPointed = (place) => this.probe.pointed(this.ui, place);
+    display.onPointed = (place) => (this.pen ?? this.probe).pointed(this.ui, place);
+    display.onDragged = (drag) => this.pen?.dragged(this.ui, drag);
+    workspace.drawings.onMode = async () => {
+      if (workspace.drawings.mode) this.open('draw');
+      refresh();
+      await host.updateComplete;
+      await this.more.parts.draw?.arrived;
+      await host.updateComplete;
+    };
     display.addEventListener('camera', () =>
       turnCompass(host.renderRoot, display.view.pose.heading),
     );
@@ -107,11 +116,15 @@ export class Screen {
       renderRoot.querySelector('.globe canvas')?.setAttribute(name, value);
     }
     turnCompass(renderRoot, this.session.display.view.pose.heading);
-    this.probe.updated(this.ui);
+    if (this.pen) this.session.display.setDrawing(this.pen.sketch(this.ui), true);
+    else this.probe.updated(this.ui);
+    // Their layer's title follows the language.
+    void this.session.workspace.drawings.show();
     this.focus.afterRender();
   }
 
   onKeyDown(event: KeyboardEvent): void {
+    if (!this.card && !isComposing(event) && this.pen?.pressed(this.ui, event)) return;
     if (event.key === 'Backspace' && event.target instanceof HTMLCanvasElement)
       this.probe.takeBack(this.ui);
     if (event.key !== 'Escape' || this.card || isComposing(event)) return;
@@ -199,6 +212,10 @@ export class Screen {
     };
   }
 
+  private get pen() {
+    return isMorePanel(this.panel) ? this.more.parts[this.panel]?.part?.pen : undefined;
+  }
+
   private get hasSheet(): boolean {
     return !!(this.panel ?? this.session.display.selection);
   }
@@ -258,7 +275,11 @@ export class Screen {
       return this.probe.isOpen ? this.probe.render(ui, () => this.closeProbe()) : nothing;
 
     const heading = selection.feature.title || selection.layer.title;
-    const body = [renderPopup(ui, selection), this.probe.renderOffer(ui, 'link')];
+    const body = [
+      renderPopup(ui, selection),
+      renderEditOffer(ui, selection),
+      this.probe.renderOffer(ui, 'link'),
+    ];
 
     return renderSheet(ui, { part: 'popup', heading, body, isText: true, close });
   }

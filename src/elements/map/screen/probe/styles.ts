@@ -56,7 +56,7 @@ export const probeStyles = css`
     display: none;
   }
 
-  .stage:has([data-name='probe']) .globe:has(:focus-visible)::after {
+  .stage:has([data-name='probe'], .drawing) .globe:has(:focus-visible)::after {
     background:
       linear-gradient(#0b5cad 0 0) center / 2px 36px no-repeat,
       linear-gradient(#0b5cad 0 0) center / 36px 2px no-repeat,
