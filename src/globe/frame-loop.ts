@@ -8,6 +8,8 @@ const QUIET_FRAMES = 3;
 const WAITING_FRAME_MS = 250;
 /** A background tab's timers are slow, and may leave a picture unfinished for good. */
 const UNSEEN_DRAWING_MS = 30_000;
+/** A camera that never rests may never have all its tiles, so it is given this long for them. */
+const ENDLESS_WAIT_MS = 2_000;
 const INPUT_EVENTS = ['pointerdown', 'pointermove', 'pointerup', 'wheel'];
 
 export interface LoopClient {
@@ -23,6 +25,12 @@ export interface LoopClient {
 
 /** Runs animation frames only while there is something to draw, and keeps the canvas sized. */
 export class FrameLoop {
+  /** The camera will not come to rest by itself, so nothing waits for it to. */
+  isEndless = false;
+  /** Since the frame before this one. Time for which the map was hidden does not count. */
+  elapsedSeconds = 0;
+  private lastTick?: number;
+  private askedAt = 0;
   private frame?: number;
   private quiet = 0;
   private lastDrawn = 0;
@@ -79,6 +87,7 @@ export class FrameLoop {
   /** Resolves when all is drawn, or when nothing can be seen. */
   idle(): Promise<void> {
     return new Promise((resolve) => {
+      if (this.waiters.length === 0) this.askedAt = performance.now();
       this.waiters.push(resolve);
       this.wake();
     });
@@ -93,7 +102,7 @@ export class FrameLoop {
     const canDraw = () => !this.signal.aborted && canvas.clientWidth * canvas.clientHeight > 0;
 
     while (canDraw() && performance.now() < deadline) {
-      if (!this.step()) return canDraw();
+      if (!this.step() || (this.isEndless && !this.client.isWaiting())) return canDraw();
 
       await this.pause();
     }
@@ -109,11 +118,11 @@ export class FrameLoop {
 
     if (this.signal.aborted || this.isHidden) {
       cancelAnimationFrame(this.frame ?? 0);
-      this.frame = undefined;
+      this.frame = this.lastTick = undefined;
       if (!this.signal.aborted) this.client.hidden();
       this.release();
     } else {
-      this.frame ??= requestAnimationFrame(() => this.tick());
+      this.frame ??= requestAnimationFrame((time) => this.tick(time));
     }
   }
 
@@ -149,12 +158,19 @@ export class FrameLoop {
     }).finally(() => (this.nudge = undefined));
   }
 
-  private tick() {
+  private tick(time: number) {
     this.frame = undefined;
     if (this.isHidden) return this.wake();
 
-    if (this.step()) this.frame ??= requestAnimationFrame(() => this.tick());
-    else this.release();
+    this.elapsedSeconds = (time - (this.lastTick ?? time)) / 1000;
+    this.lastTick = time;
+
+    const isBusy = this.step();
+    const hasWaited = () => !this.client.isWaiting() || time - this.askedAt > ENDLESS_WAIT_MS;
+
+    this.elapsedSeconds = 0;
+    if (isBusy) this.frame ??= requestAnimationFrame((next) => this.tick(next));
+    if (!isBusy || (this.isEndless && hasWaited())) this.release();
   }
 
   /** Draws one frame. True if more are needed. */

@@ -16,6 +16,7 @@ import { MarkerQuery } from './marker-query.ts';
 import type { GlobePart } from './part.ts';
 import { photograph } from './photograph.ts';
 import { RasterTiles } from './raster-tiles.ts';
+import { Ride } from './ride.ts';
 import { createScene } from './scene.ts';
 import { SketchOverlay } from './sketch-overlay.ts';
 import { Terrain } from './terrain.ts';
@@ -104,6 +105,7 @@ export class GlobeView implements View {
       new Effects(context),
       new Tilesets(context),
       new Extrusions(context),
+      new Ride(context),
     ];
 
     this.scene.postRender.addEventListener(() => {

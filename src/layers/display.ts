@@ -24,6 +24,7 @@ import {
   type Drag,
   type Picture,
   type Pointed,
+  type Rider,
   type Sketch,
   type View,
   type ViewListener,
@@ -44,6 +45,7 @@ export class Display extends EventTarget {
   /** The dataset that the selection was read from. */
   private selectedIn?: string;
   spot?: Position;
+  rider?: Rider;
   /** Hears of each place that the user points at. */
   onPointed?: (place: Pointed) => void;
   onDragged?: (drag: Drag) => void;
@@ -135,8 +137,16 @@ export class Display extends EventTarget {
   /** False if something else took the camera first. */
   fly(course: Pose | Shot, seconds?: number, signal?: AbortSignal): Promise<boolean> {
     this.hasFlown = true;
+    this.rider?.yieldCamera();
 
     return this.pilot.fly(course, seconds, signal);
+  }
+
+  /** Call when a rider has come, changed or gone. Fires `ride`. */
+  setRider(rider?: Rider): void {
+    this.rider = rider;
+    this.redraw();
+    this.dispatchEvent(new Event('ride'));
   }
 
   /** Moves to the data, unless the project names an opening view or the camera has been moved. */
@@ -257,6 +267,7 @@ export class Display extends EventTarget {
       background: projectOf(state).background,
       flat: state.flat,
       scene: sceneOf(state),
+      rider: this.rider,
       spot: this.spot,
       ...this.drawing,
     };

@@ -45,6 +45,17 @@ export interface Pointed extends Position {
   metersPerPixel: number;
 }
 
+/** What moves the camera frame by frame: a flight along a route, or by the fly keys. */
+export interface Rider {
+  readonly isMoving: boolean;
+  /** It will not stop by itself, so `idle` does not wait for it to. */
+  readonly isEndless: boolean;
+  /** Where the camera is that much later. Undefined: where it was. */
+  advance(seconds: number): Pose | undefined;
+  /** A hand or another move takes the camera. */
+  yieldCamera(): void;
+}
+
 /** All that a view has to draw. */
 export interface Picture {
   basemap: TileLayer | 'none' | 'transparent';
@@ -54,6 +65,7 @@ export interface Picture {
   background?: string;
   flat: boolean;
   scene: SceneSettings;
+  rider?: Rider;
   /** The place to ring. */
   spot?: Position;
   sketch?: Sketch;

@@ -13,6 +13,7 @@ import type { Phrase } from '../language.ts';
 import type { Address, NetworkPolicy } from '../network.ts';
 import type { Pose } from './camera.ts';
 import type { Coverage } from './coverage.ts';
+import type { FlyLine } from './fly-settings.ts';
 import type { TileClass } from './hazard-legends.ts';
 import type { TerrainChoice } from './terrain.ts';
 import type { TilesetSource } from './tileset-source.ts';
@@ -176,6 +177,7 @@ export interface Project {
   basemaps: Basemap[];
   defaultBasemap: string;
   presets: CameraPreset[];
+  flyLines: FlyLine[];
   themes: Theme[];
   terrain: TerrainChoice;
   /** Options of the last `default_style` line of each kind. */
@@ -209,8 +211,9 @@ export function urlsOf({ source }: Layer | Basemap): string[] {
 }
 
 /** Every URL that a project can come to fetch. */
-export function allUrlsOf({ layers, basemaps, themes, terrain }: Project): string[] {
+export function allUrlsOf({ layers, basemaps, themes, terrain, flyLines }: Project): string[] {
   const files = [...themes.flatMap((theme) => theme.styles), ...terrain.sources];
+  const routes = flyLines.flatMap(({ target }) => ('url' in target ? target.url : []));
 
-  return [...[...layers, ...basemaps].flatMap(urlsOf), ...files.map(({ url }) => url)];
+  return [...[...layers, ...basemaps].flatMap(urlsOf), ...files.map(({ url }) => url), ...routes];
 }

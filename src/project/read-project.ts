@@ -3,6 +3,7 @@ import { invalidData, problemOf } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import { notFound } from '../names.ts';
 import { MAX_HEIGHT, MIN_HEIGHT } from './camera.ts';
+import { withFlyLine } from './fly-settings.ts';
 import { isBlankOrComment, parseLine, type Declaration } from './kasc.ts';
 import { basemapMode, readBasemap, readLayer, type LineContext } from './layer-lines.ts';
 import { INERT_TYPES, intendedOption, isLayerType } from './line-types.ts';
@@ -135,6 +136,9 @@ function addLine(project: Project, line: Declaration, context: LineContext) {
       return void project.presets.push(readPreset(line, read));
     case 'terrain':
       return addTerrain(project.terrain, line, read, context);
+    case 'fly_geojson':
+      project.flyLines = withFlyLine(project.flyLines, line, read, context.baseUrl);
+      return;
     case 'theme':
       return addTheme(project, line, context);
     case 'default_style':
@@ -183,6 +187,7 @@ export function readProject(lines: readonly Line[], baseUrl: string): Project {
     basemaps: [...SPECIAL_BASEMAPS],
     defaultBasemap: '',
     presets: [],
+    flyLines: [],
     themes: [],
     terrain: { sources: [] },
     defaultStyles: {},

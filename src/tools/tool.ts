@@ -5,6 +5,7 @@ import type { Progress } from '../data/contract.ts';
 import type { Drawings } from '../draw/drawings.ts';
 import type { ToolRequest, ToolResult } from '../elements/bus.ts';
 import type { Citation, Evidence } from '../evidence.ts';
+import type { Flying } from '../fly/flying.ts';
 import type { Language, Phrase } from '../language.ts';
 import type { Display } from '../layers/display.ts';
 import type { Ground } from '../layers/ground.ts';
@@ -66,6 +67,8 @@ export interface Workspace {
   fileName: string;
   /** What the calling chat's conversation rests on, else what the page's and a model's calls have. */
   cited(): Citation[];
+  /** The routes and the player. Their code loads on first use. */
+  flying(): Promise<Flying>;
   /** That of the screen. */
   language(): Language;
   /** In the chat, or with none in a dialog. */

@@ -32,6 +32,7 @@ const NEAR_VIEWPORT = '300px';
  * @csspart inspector - The editor of the project's text.
  * @csspart drop - What covers the map while a file is dragged over it.
  * @csspart controls - Zoom, compass and 2D/3D.
+ * @csspart flight - The player of a flight.
  * @csspart credits - The attribution.
  * @csspart message - A notice or a failure.
  */

@@ -4,6 +4,7 @@ import type { DataEngine } from '../../data/contract.ts';
 import { Drawings } from '../../draw/drawings.ts';
 import { KasugaiError } from '../../errors.ts';
 import type { Citation } from '../../evidence.ts';
+import type { Flying } from '../../fly/flying.ts';
 import type { Language } from '../../language.ts';
 import { Display } from '../../layers/display.ts';
 import { Ground } from '../../layers/ground.ts';
@@ -98,6 +99,7 @@ export class Session {
   private opening = Promise.resolve();
   private life = new AbortController();
   private maxSteps?: number;
+  private flying?: Promise<Flying>;
 
   constructor(
     private readonly host: SessionHost,
@@ -143,6 +145,10 @@ export class Session {
         ask(element, 'kasugai-chart', { chart, turn }) ?? this.showAlone(chart, !trusted),
       cited: () => [...this.cited.values()],
       language: () => element.language,
+      flying: () =>
+        (this.flying ??= import('../../fly/flying.ts').then(({ Flying }) =>
+          new Flying(store, display, policy, site.projectKey).open(this.life.signal),
+        )),
       idle: () => this.idle(),
       credits: () => creditsOf(this),
       showReport: async (report) => {
@@ -195,6 +201,7 @@ export class Session {
     const { signal } = this.life;
 
     // After the camera, so that a visitor's own drawings do not decide the opening view.
+    this.flying &&= this.flying.then((flying) => flying.open(this.life.signal));
     this.opening = this.display.openOnData().then(() => this.workspace.drawings.open(signal));
   }
 

@@ -15,6 +15,7 @@ import { renderEditOffer } from './draw/offer.ts';
 import { FileDrop } from './file-drop.ts';
 import { controlNamed, FocusKeeper } from './focus.ts';
 import { LayerPanel } from './layer-panel.ts';
+import { LazyPart } from './lazy-part.ts';
 import { renderLegend } from './legend.ts';
 import { Messages } from './messages.ts';
 import { isMorePanel, MorePanels } from './more-panels.ts';
@@ -41,6 +42,11 @@ export class Screen {
   private readonly focus: FocusKeeper;
   private readonly dock = new Dock(() => this.closeDock());
   private readonly drop = new FileDrop(() => this.ui);
+  private readonly flightBar = new LazyPart(async ({ session }) => {
+    const { FlightBar } = await import('./fly/bar.ts');
+
+    return new FlightBar((await session.workspace.flying()).player, (): Ui => this.ui);
+  });
   private readonly layerPanel = new LayerPanel();
   private readonly more = new MorePanels();
   private readonly probe = new Probe(() => this.hasSheet);
@@ -59,7 +65,7 @@ export class Screen {
       part.addEventListener('change', refresh);
     }
     for (const type of ['legend', 'progress']) layers.addEventListener(type, refresh);
-    for (const type of ['highlight', 'spot']) display.addEventListener(type, refresh);
+    for (const type of ['highlight', 'spot', 'ride']) display.addEventListener(type, refresh);
     display.onPointed = (place) => (this.pen ?? this.probe).pointed(this.ui, place);
     display.onDragged = (drag) => this.pen?.dragged(this.ui, drag);
     workspace.drawings.onMode = async () => {
@@ -158,7 +164,7 @@ export class Screen {
               </div>
               ${renderToolbar(ui, this.panel)}
               ${this.hasSheet || this.probe.isOpen ? nothing : this.probe.renderOffer(ui, 'floating')}
-              ${this.messages.render(ui)} ${this.renderSheet(ui)}
+              ${this.messages.render(ui)} ${this.renderFlightBar(ui)} ${this.renderSheet(ui)}
             </div>
             ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
           </div>
@@ -252,6 +258,16 @@ export class Screen {
     this.show(panel);
     if (this.session.display.selection) this.session.display.select();
     this.host.requestUpdate();
+  }
+
+  private renderFlightBar(ui: Ui) {
+    if (!this.session.display.rider) return nothing;
+
+    const { flightBar } = this;
+
+    return (
+      flightBar.part?.render(ui) ?? html`<div hidden>${flightBar.renderWait(ui, 'flight')}</div>`
+    );
   }
 
   private renderSheet(ui: Ui) {

@@ -1,0 +1,108 @@
+import { metersPerSecond } from '../../../../fly/course.ts';
+import type { Move } from '../../../../fly/free-flight.ts';
+import type { Player } from '../../../../fly/player.ts';
+import { HEIGHTS, PITCHES, SPEEDS, within } from '../../../../project/fly-settings.ts';
+
+const MOVES = new Map<string, Move>([
+  ['w', 'forward'],
+  ['s', 'back'],
+  ['a', 'left'],
+  ['arrowleft', 'left'],
+  ['d', 'right'],
+  ['arrowright', 'right'],
+  ['q', 'up'],
+  ['e', 'down'],
+  ['arrowup', 'raise'],
+  ['arrowdown', 'lower'],
+]);
+const SPEED_STEP = 1.25;
+const SPEED_KEYS = new Map([
+  ['+', SPEED_STEP],
+  ['=', SPEED_STEP],
+  ['-', 1 / SPEED_STEP],
+]);
+/** What one press does on a route. */
+const STEPS = { seconds: 1, degrees: 5, shareOfHeight: 0.1, meters: 2 };
+
+type Send = (tool: string, args?: object) => void;
+
+function changeSpeed(player: Player, factor: number, send: Send) {
+  send('setFlySettings', { speed: within(+(player.speed * factor).toPrecision(2), SPEEDS) });
+}
+
+function stepOnRoute(player: Player, move: Move, send: Send) {
+  const { distance, track, route, settings } = player.onRoute!;
+  const sign = ['forward', 'right', 'up', 'raise'].includes(move) ? 1 : -1;
+  const baked = route.origin.agl ?? 0;
+  const lift = Math.max(STEPS.meters, Math.round((baked + settings.height) * STEPS.shareOfHeight));
+  const further = distance + sign * STEPS.seconds * metersPerSecond(settings.speed);
+  const lowest = Math.min(-baked, settings.height);
+
+  if (move === 'left' || move === 'right') player.lookAside(sign * STEPS.degrees);
+  else if (move === 'forward' || move === 'back')
+    send('seekFly', { progress: within(further / track.length, [0, 1]) });
+  else if (move === 'up' || move === 'down')
+    send('setFlySettings', { height: within(settings.height + sign * lift, [lowest, HEIGHTS[1]]) });
+  else send('setFlySettings', { pitch: within(settings.pitch + sign * STEPS.degrees, PITCHES) });
+}
+
+/** False for a key that is not the flight's. Once a route has lost the camera, the map's own keys are back. */
+function press({ key, repeat }: KeyboardEvent, player: Player, send: Send): boolean {
+  const move = MOVES.get(key.toLowerCase());
+  const factor = SPEED_KEYS.get(key);
+
+  if (key === ' ' && player.onRoute) {
+    if (!repeat) send(player.status === 'playing' ? 'pauseFly' : 'resumeFly');
+  } else if (player.onRoute && player.status === 'away') return false;
+  else if (factor) changeSpeed(player, factor, send);
+  else if (!move) return false;
+  else if (player.free) player.hold(move, true);
+  else stepOnRoute(player, move, send);
+
+  return true;
+}
+
+/** Takes the fly keys and the wheel before the globe does, while that has the focus. */
+export function listenToKeys(root: ShadowRoot, player: Player, send: Send, signal: AbortSignal) {
+  const stage = root.querySelector<HTMLElement>('.stage')!;
+  const options = { signal, capture: true, passive: false };
+  const isForMap = ({ target, ctrlKey, metaKey, altKey }: KeyboardEvent | WheelEvent) =>
+    !!player.flight &&
+    target instanceof HTMLCanvasElement &&
+    target === root.activeElement &&
+    !(ctrlKey || metaKey || altKey);
+  const take = (event: Event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    // A popup is closed first.
+    const leaves =
+      event.key === 'Escape' &&
+      ((event.target as Element).closest('.flight') ??
+        (isForMap(event) && !root.querySelector('[part="popup"]')));
+
+    if (leaves) send('stopFly');
+    if (leaves || (isForMap(event) && press(event, player, send))) take(event);
+  };
+  const onKeyUp = ({ key }: KeyboardEvent) => {
+    const move = MOVES.get(key.toLowerCase());
+
+    if (move) player.hold(move, false);
+  };
+  const onWheel = (event: WheelEvent) => {
+    if (!isForMap(event) || !(player.free ?? player.status === 'playing')) return;
+
+    changeSpeed(player, SPEED_STEP ** -Math.sign(event.deltaY), send);
+    take(event);
+  };
+  // A key that is let go elsewhere is never heard of.
+  const onBlur = ({ target }: Event) =>
+    target instanceof HTMLCanvasElement && MOVES.forEach((move) => player.hold(move, false));
+
+  stage.addEventListener('keydown', onKeyDown, options);
+  stage.addEventListener('keyup', onKeyUp, options);
+  stage.addEventListener('wheel', onWheel, options);
+  stage.addEventListener('blur', onBlur, options);
+}

@@ -1,0 +1,42 @@
+import type { Display } from '../layers/display.ts';
+import type { NetworkPolicy } from '../network.ts';
+import type { Store } from '../project/store.ts';
+import { Player } from './player.ts';
+import { Routes } from './routes.ts';
+
+/** A map's routes and its player, which follows changes to the route that it has. */
+export class Flying {
+  readonly routes: Routes;
+  readonly player: Player;
+  /** The player has taken up the latest settings. */
+  followed = Promise.resolve();
+
+  constructor(store: Store, display: Display, policy: NetworkPolicy, projectKey: string) {
+    this.routes = new Routes(store, policy, projectKey);
+    this.player = new Player(display);
+    for (const part of [this.routes, store]) part.addEventListener('change', () => this.follow());
+  }
+
+  /** Reads what is stored. When `signal` aborts, the flight ends. */
+  async open(signal: AbortSignal): Promise<this> {
+    const shelves = [this.routes.stored, this.routes.changes];
+
+    signal.addEventListener('abort', () => this.player.stop());
+    for (const shelf of shelves) shelf.open(signal);
+    await Promise.all(shelves.map(({ ready }) => ready));
+
+    return this;
+  }
+
+  private follow() {
+    const { player, routes } = this;
+    const flight = player.onRoute;
+    if (!flight) return;
+
+    const settings = routes.withKey(flight.key)?.settings;
+
+    if (!settings) player.open();
+    else if (JSON.stringify(settings) !== JSON.stringify(flight.settings))
+      this.followed = player.configure(settings);
+  }
+}
