@@ -35,7 +35,7 @@ export async function compute<Result extends object>(
         aiGenerated: layers.some(({ aiGenerated }) => aiGenerated),
       };
 
-      return { ...(await work(job, report)), basis };
+      return Object.assign(await work(job, report), { basis });
     })
     .finally(() => done.abort());
 }

@@ -90,11 +90,11 @@ export async function highlightQuery(
 
       const found = await engine.featuresBehind(id, query, rows);
 
-      return layers.map((layer, place) => ({ layer, indexes: found[place]! }));
+      return { features: layers.map((layer, place) => ({ layer, indexes: found[place]! })) };
     }).catch((error: unknown) => {
       throw titles && problemOf(error).code === 'notFound' ? outdated() : error;
     });
-  const features = sql ? await find(sql) : [];
+  const features = sql ? (await find(sql)).features : [];
 
   signal.throwIfAborted();
 
