@@ -1,6 +1,7 @@
 /** One source of terrain, opened: tiles for the globe, and heights from the same tiles. Needs no WebGL. */
 import type { Rectangle, TerrainData, TerrainProvider } from 'cesium';
 import { LRUCache } from 'lru-cache';
+import pMap from 'p-map';
 import type { Position } from '../data/contract.ts';
 import { EQUATORIAL_RADIUS, wrapLongitude } from '../ellipsoid.ts';
 import type { NetworkPolicy } from '../network.ts';
@@ -142,14 +143,8 @@ export class Surface {
       const queue = [...wanted].filter(([key]) => !tried.has(key) && !this.reliefs.get(key));
       if (queue.length === 0) return;
 
-      const work = async () => {
-        for (let next; !signal?.aborted && (next = queue.shift());) {
-          tried.add(next[0]);
-          await this.readOnce(...next);
-        }
-      };
-      await Promise.all(Array.from({ length: AT_ONCE }, work));
-      signal?.throwIfAborted();
+      for (const [key] of queue) tried.add(key);
+      await pMap(queue, (next) => this.readOnce(...next), { concurrency: AT_ONCE, signal });
     }
   }
 

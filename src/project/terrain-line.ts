@@ -44,7 +44,8 @@ function ownSource(line: Declaration, path: string, read: OptionReader, context:
   const source = terrainAt(path, context.baseUrl, context.id, { en: title, ja: title });
   const written = read.text('encoding')?.toLowerCase() ?? 'gsi';
   const encoding = ENCODINGS.find((one) => one === written);
-  if (!source || !encoding) return undefined;
+  // A bare word is the id of some service's asset, not a path.
+  if (!source || !encoding || !path.includes('/')) return undefined;
 
   const maxZoom = read.number(['maxzoom'], 0, MAX_ZOOM);
   const attribution = line.values.find((value) => value !== path) ?? '';

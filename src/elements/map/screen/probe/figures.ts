@@ -1,4 +1,4 @@
-/** Areas, no more exactly than a click on a map can give them. */
+import { html } from 'lit';
 import type { Language } from '../../../../language.ts';
 
 const SQUARE_KILOMETER = 1_000_000;
@@ -7,6 +7,14 @@ function figure(value: number, unit: string, decimals: number, language: Languag
   return `${value.toLocaleString(language, { maximumFractionDigits: decimals })}\u00a0${unit}`;
 }
 
+/** One entry of a list of figures. */
+export const renderFigure = (name: string, value: string) =>
+  html`<div>
+    <dt>${name}</dt>
+    <dd>${value}</dd>
+  </div>`;
+
+/** No more exactly than a click on a map can give it. */
 export function areaText(squareMeters: number, language: Language): string {
   const large = squareMeters / SQUARE_KILOMETER;
 

@@ -7,8 +7,9 @@ import { icon } from '../../../icon.ts';
 import { PickedPoints } from '../picked-points.ts';
 import type { Probe } from '../probe.ts';
 import type { Ui } from '../ui.ts';
-import { areaText } from './figures.ts';
+import { areaText, renderFigure } from './figures.ts';
 import { Question } from './question.ts';
+import { Relief } from './relief.ts';
 import { PROBE_STRINGS } from './strings.ts';
 
 interface Figures {
@@ -22,6 +23,7 @@ const measured = (meters: number) => distanceText(meters, { isMeasured: true });
 
 /** The length of the line that the user draws, and the area inside it. */
 export class Measuring {
+  readonly relief = new Relief();
   private readonly question = new Question('measure');
   /** Stays while the next is worked out, so that the sheet keeps still under each click. */
   private latest?: ToolOutcome;
@@ -30,6 +32,7 @@ export class Measuring {
 
   release(): void {
     this.question.release();
+    this.relief.release();
     this.latest = undefined;
   }
 
@@ -37,7 +40,8 @@ export class Measuring {
     const { line } = this.probe;
 
     return html`<div class="answer" role="status">${this.renderAnswer(ui)}</div>
-      ${line.points.length > 0 ? this.renderControls(ui, line) : nothing}`;
+      ${line.points.length > 0 ? this.renderControls(ui, line) : nothing}
+      ${line.points.length > 1 ? this.relief.render(ui, line) : nothing}`;
   }
 
   private renderAnswer(ui: Ui) {
@@ -59,18 +63,13 @@ export class Measuring {
 
     const figures = this.latest.result as unknown as Figures;
     const { lengthMeters, legsMeters, areaSquareMeters: area } = figures;
-    const row = (name: string, value: string) =>
-      html`<div>
-        <dt>${name}</dt>
-        <dd>${value}</dd>
-      </div>`;
     const isShape = area !== undefined;
     const count = legsMeters.length + (isShape ? 0 : 1);
     const lastLeg = !isShape && legsMeters.length > 1 && measured(legsMeters.at(-1)!);
 
     return html`<dl class="figures">
-        ${isShape ? row(text.area, areaText(area, language)) : nothing}
-        ${row(isShape ? text.perimeter : text.distance, measured(lengthMeters))}
+        ${isShape ? renderFigure(text.area, areaText(area, language)) : nothing}
+        ${renderFigure(isShape ? text.perimeter : text.distance, measured(lengthMeters))}
       </dl>
       <p class="note">${text.pointCount(count)}${lastLeg ? text.lastLeg(lastLeg) : nothing}</p>
       ${figures.crossesItself ? html`<p class="note">${text.crossing}</p>` : nothing}`;

@@ -3,6 +3,7 @@ import type { Position } from '../../../../data/contract.ts';
 import type { Sketch } from '../../../../layers/view.ts';
 import { moved } from '../../../../project/shots.ts';
 import { layersOf } from '../../../../project/state.ts';
+import { chartStyles } from '../../../chart/chart.ts';
 import { evidenceStyles, renderFindings, renderSources } from '../../../evidence.ts';
 import { linkButton } from '../buttons.ts';
 import type { PickedPoints } from '../picked-points.ts';
@@ -12,6 +13,7 @@ import { editionOf } from './edition.ts';
 import { Measuring } from './measuring.ts';
 import { Nearest } from './nearest.ts';
 import { Question } from './question.ts';
+import { renderFound } from './relief.ts';
 import { sketchOf } from './sketch.ts';
 import { PROBE_STRINGS } from './strings.ts';
 import { probeStyles } from './styles.ts';
@@ -23,11 +25,12 @@ const CLEARANCE = 20;
 
 /** What the probe's sheet holds, and what it draws on the map. */
 export class ProbePanel {
-  readonly styles = [evidenceStyles, probeStyles];
+  readonly styles = [evidenceStyles, chartStyles, probeStyles];
   private readonly here = new Question('featuresAt');
+  private readonly elevation = new Question('getElevation');
   private readonly nearest = new Nearest();
   private readonly measuring: Measuring;
-  private drawn?: { of?: PickedPoints | Position; sketch?: Sketch };
+  private drawn?: { of?: PickedPoints | Position; blockedAt?: Position; sketch?: Sketch };
   private sighted?: Position;
 
   constructor(private readonly probe: Probe) {
@@ -37,12 +40,16 @@ export class ProbePanel {
   sketch(): Sketch | undefined {
     const { tab, line, place } = this.probe;
     const of = tab === 'measure' ? line : place;
+    const blockedAt = tab === 'measure' ? this.measuring.relief.blockedAt : undefined;
 
-    if (of !== this.drawn?.of) {
+    if (of !== this.drawn?.of || blockedAt !== this.drawn?.blockedAt) {
       const points = tab === 'measure' ? line.points : place ? [place] : [];
       const isClosed = tab === 'measure' && line.isClosed;
+      const sketch = points.length > 0 ? sketchOf(points, isClosed) : undefined;
 
-      this.drawn = { of, sketch: points.length > 0 ? sketchOf(points, isClosed) : undefined };
+      // The last point is the one that is ringed.
+      if (sketch && blockedAt) sketch.points = [...points, blockedAt];
+      this.drawn = { of, blockedAt, sketch };
     }
 
     return this.drawn?.sketch;
@@ -68,7 +75,7 @@ export class ProbePanel {
   }
 
   release(): void {
-    for (const part of [this.here, this.nearest, this.measuring]) part.release();
+    for (const part of [this.here, this.elevation, this.nearest, this.measuring]) part.release();
   }
 
   renderTabs(ui: Ui) {
@@ -104,7 +111,27 @@ export class ProbePanel {
         : this.nearest.renderAnswer(ui, at);
 
     return html`${tab === 'nearest' ? this.nearest.renderChoices(ui) : nothing}
-      <div class="answer" aria-live="polite">${answer} ${this.renderPlace(ui)}</div>`;
+      <div class="answer" aria-live="polite">${answer} ${this.renderPlace(ui)}</div>
+      ${at && tab === 'here' && ui.can('getElevation') ? this.renderElevation(ui, at) : nothing}`;
+  }
+
+  /** It was not asked for, so its failure takes one quiet line. */
+  private renderElevation(ui: Ui, at: Position) {
+    const outcome = this.elevation.follow(ui, at, ui.language);
+    const text = PROBE_STRINGS[ui.language];
+    const again = () => {
+      this.elevation.release();
+      ui.refresh();
+    };
+    const standIn = outcome
+      ? html`<p class="note" title=${outcome.caption[ui.language]}>
+          ${text.noElevation} ${linkButton('retry-elevation', ui.text.retry, again)}
+        </p>`
+      : html`<p class="note">${text.readingElevation}</p>`;
+
+    return html`<div class="elevation" aria-live="polite">
+      ${renderFound(ui, outcome) ?? standIn}
+    </div>`;
   }
 
   private renderPrompt(ui: Ui) {

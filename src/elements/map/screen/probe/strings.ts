@@ -23,6 +23,17 @@ const en = {
   crossing: 'The outline crosses itself. The area is that of the shaded parts.',
   undo: 'Undo',
   clear: 'Clear',
+  readingElevation: 'Reading the elevation…',
+  noElevation: 'The elevation could not be read.',
+  profile: 'Profile',
+  sight: 'Line of sight',
+  highest: 'Highest',
+  lowest: 'Lowest',
+  ascent: 'Ascent',
+  descent: 'Descent',
+  steepest: 'Steepest',
+  observer: 'Eye height (m)',
+  target: 'Target height (m)',
 };
 
 const ja: typeof en = {
@@ -49,6 +60,17 @@ const ja: typeof en = {
   crossing: '線が交差しています。面積は色の付いた部分の合計です。',
   undo: '1 つ戻す',
   clear: 'クリア',
+  readingElevation: '標高を調べています…',
+  noElevation: '標高を取得できません。',
+  profile: '断面図',
+  sight: '見通し',
+  highest: '最高',
+  lowest: '最低',
+  ascent: '上り合計',
+  descent: '下り合計',
+  steepest: '最大勾配',
+  observer: '視点の地上高 (m)',
+  target: '目標の地上高 (m)',
 };
 
 export const PROBE_STRINGS = { en, ja };

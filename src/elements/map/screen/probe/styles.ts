@@ -46,7 +46,7 @@ export const probeStyles = css`
     font-size: 14px;
   }
 
-  .answer :is(.note, .keys) {
+  :is(.answer, .elevation) :is(.note, .keys) {
     color: var(--muted);
     font-size: 13px;
   }
@@ -142,5 +142,54 @@ export const probeStyles = css`
 
   .edits .check {
     margin-left: auto;
+  }
+
+  .elevation {
+    margin-top: 8px;
+  }
+
+  .elevation .link {
+    margin: -12px 0;
+  }
+
+  .relief {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+    margin-top: 8px;
+    border-top: 1px solid var(--line);
+    font-size: 14px;
+  }
+
+  .relief .switches {
+    display: flex;
+    gap: 16px;
+    margin-bottom: -8px;
+  }
+
+  .relief .heights {
+    display: flex;
+    gap: 8px;
+    color: var(--muted);
+    font-size: 13px;
+  }
+
+  .relief .heights label {
+    flex: 1;
+  }
+
+  .relief .heights input {
+    width: 100%;
+    color: var(--text);
+    font-size: var(--field-size);
+  }
+
+  .relief .figures {
+    gap: 4px 16px;
+    margin: 0;
+  }
+
+  .relief .figures dd {
+    font-size: 16px;
   }
 `;
