@@ -162,7 +162,7 @@ export async function elevationOf(
       ? noData({ en: 'here', ja: 'この地点' }, source)
       : {
           en: `${heightText(value)} above sea level. Source: ${source.en}.`,
-          ja: `${heightText(value)}　出典：${source.ja}`,
+          ja: `${heightText(value)}。出典：${source.ja}`,
         };
 
   context.note({ findings: [{ subject, text, tone: value === null ? 'unknown' : 'plain' }] });
