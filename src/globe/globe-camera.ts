@@ -10,7 +10,7 @@ import {
 } from '../ellipsoid.ts';
 import { MAX_HEIGHT, MIN_HEIGHT, type Pose, type Viewport } from '../project/camera.ts';
 import { footprintOf, slopePerPixel } from '../project/footprint.ts';
-import { FLAT, type Relief } from '../project/relief.ts';
+import type { Relief } from '../project/relief.ts';
 import { moved, ridgeBetween, type Move } from '../project/shots.ts';
 import { Cartesian2, Cartesian3, EasingFunction, type Scene } from './cesium.ts';
 import type { FrameLoop } from './frame-loop.ts';
@@ -49,7 +49,7 @@ export class GlobeCamera {
     private readonly scene: Scene,
     private readonly loop: FrameLoop,
     pose: Pose,
-    private readonly ground: Relief = FLAT,
+    private readonly ground: Relief,
   ) {
     const controller = scene.screenSpaceCameraController;
 

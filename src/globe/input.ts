@@ -61,10 +61,6 @@ function moveFor(event: KeyboardEvent, camera: GlobeCamera, client: InputClient)
   return to ? { to } : { zoom: 1 };
 }
 
-export function zoomTo(camera: GlobeCamera, to: Move['to'], zoom: number): void {
-  camera.move({ to, zoom });
-}
-
 export function listen(
   canvas: HTMLCanvasElement,
   camera: GlobeCamera,

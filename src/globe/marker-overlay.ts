@@ -1,21 +1,26 @@
 import type { Marker, Position } from '../data/contract.ts';
 import type { Glyph } from '../glyph.ts';
+import type { Picture } from '../layers/view.ts';
 import { SMALL_STATUS_GLYPHS, STATUS_GLYPHS } from '../status-glyphs.ts';
-import { Cartesian3, type Scene } from './cesium.ts';
+import { Footing, type Foot } from './marker-footing.ts';
 import { drawCount, drawLabels, type Labelled } from './marker-labels.ts';
 import { MarkerSprites, radiusOf, type Pin } from './marker-sprites.ts';
 import { around, Occupancy } from './occupancy.ts';
+import type { GlobeContext } from './part.ts';
 
 const RING_COLOR = '#0b5cad';
 const CROWDED_PIN_SIZE = 13;
 const RING_RADIUS = 19;
+const HIDDEN_RING_OPACITY = 0.35;
+/** In degrees: about a metre. */
+const SAME_PLACE = 1e-5;
 const OFFSCREEN_MARGIN = 40;
 /** How far from a pin's edge a finger may land. */
 const HIT_SLACK = 8;
 
 interface Anchored {
   marker: Marker;
-  position: Cartesian3;
+  foot: Foot;
 }
 
 interface Placed {
@@ -25,16 +30,14 @@ interface Placed {
   pin?: Pin;
 }
 
-const toCartesian = ({ longitude, latitude }: Position) =>
-  Cartesian3.fromDegrees(longitude, latitude);
-
 /** Of the pin or the glyph, if there is one. */
 const symbolRadius = ({ pin, anchored }: Placed) =>
   pin ? radiusOf(pin) : anchored.marker.glyph?.radius;
 
 /**
  * Pins, labels and the ring, on a 2D canvas over the globe, so that text is upright and sharp.
- * A pin that would cover another shrinks to a dot, or to its status; only labels are ever left out.
+ * A pin that would cover another shrinks to a dot, or to its status; only labels are ever left out,
+ * and what is behind a mountain.
  */
 export class MarkerOverlay {
   readonly canvas = document.createElement('canvas');
@@ -42,31 +45,43 @@ export class MarkerOverlay {
   private readonly context = this.canvas.getContext('2d')!;
   private anchored: Anchored[] = [];
   private placed: Placed[] = [];
-  private readonly scene: Scene;
-  private spot?: Cartesian3;
+  private readonly footing: Footing;
+  private markers: readonly Marker[] = [];
+  private ringed?: Position;
+  private spot?: Foot;
+  private seesThroughGround = false;
 
-  constructor(globe: Scene | { scene: Scene }, iconLoaded: () => void) {
-    this.scene = 'scene' in globe ? globe.scene : globe;
+  constructor(
+    private readonly globe: Pick<GlobeContext, 'scene' | 'camera' | 'ground' | 'signal'>,
+    iconLoaded: () => void,
+  ) {
+    const { camera, ground, signal } = globe;
+    const eye = () => {
+      const pose = signal.aborted || this.seesThroughGround ? undefined : camera.pose;
+
+      return pose && pose.height > ground.knownHeight(pose) ? pose : undefined;
+    };
+
     this.sprites = new MarkerSprites(iconLoaded);
-  }
-
-  setMarkers(markers: readonly Marker[]): void {
-    this.anchored = markers.map((marker) => ({
-      marker,
-      position: toCartesian(marker),
-    }));
+    this.footing = new Footing(ground, eye, () => signal.aborted || this.paint());
   }
 
   get isWaiting(): boolean {
-    return this.sprites.pending > 0;
+    return this.sprites.pending > 0 || this.footing.isWaiting;
   }
 
-  show({ spot }: { spot?: Position }): void {
-    this.setSpot(spot);
+  setMarkers(markers: readonly Marker[]): void {
+    this.markers = markers;
+    this.stand();
   }
 
-  setSpot(spot?: Position): void {
-    this.spot = spot && toCartesian(spot);
+  show({ spot, scene }: Picture): void {
+    this.seesThroughGround =
+      !scene.depthTest || scene.transparency > 0 || scene.translucency || !!scene.clip;
+    if (spot === this.ringed) return;
+
+    this.ringed = spot;
+    this.stand();
   }
 
   /** The pin nearest to a point of the canvas, if one is within reach. */
@@ -80,8 +95,21 @@ export class MarkerOverlay {
   }
 
   draw(): void {
-    const { canvas, context, scene } = this;
-    const { width, height, clientWidth, clientHeight } = scene.canvas;
+    this.footing.review();
+    this.paint();
+  }
+
+  private stand() {
+    const { markers, ringed } = this;
+    const feet = this.footing.stand(ringed ? [...markers, ringed] : markers);
+
+    this.anchored = markers.map((marker, at) => ({ marker, foot: feet[at]! }));
+    this.spot = feet[markers.length];
+  }
+
+  private paint() {
+    const { canvas, context } = this;
+    const { width, height, clientWidth, clientHeight } = this.globe.scene.canvas;
     const isEmpty = this.anchored.length === 0 && !this.spot;
 
     // An empty canvas over the globe would still be blended into every frame.
@@ -91,41 +119,41 @@ export class MarkerOverlay {
 
     const ratio = width / clientWidth;
     const taken = new Occupancy(clientWidth, clientHeight);
-    const spot = this.spot && this.project(this.spot);
+    const spot = this.spot && this.project(this.spot, clientWidth, clientHeight);
 
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
     context.clearRect(0, 0, clientWidth, clientHeight);
 
-    this.place(taken);
+    this.place(taken, clientWidth, clientHeight);
     if (spot) this.drawRing(spot.x, spot.y, taken);
     this.drawPins(ratio);
     drawLabels(context, this.labelled(), taken, clientWidth);
   }
 
-  private project(position: Cartesian3) {
-    const { camera, canvas } = this.scene;
-    const facesCamera =
-      Cartesian3.dot(position, camera.positionWC) > Cartesian3.magnitudeSquared(position);
-    const point = facesCamera ? this.scene.cartesianToCanvasCoordinates(position) : undefined;
+  private project({ vector }: Foot, width: number, height: number) {
+    const point = this.globe.camera.project(vector);
     const isWithin = (value: number, size: number) =>
       value > -OFFSCREEN_MARGIN && value < size + OFFSCREEN_MARGIN;
 
-    return point && isWithin(point.x, canvas.clientWidth) && isWithin(point.y, canvas.clientHeight)
-      ? point
-      : undefined;
+    return point && isWithin(point.x, width) && isWithin(point.y, height) ? point : undefined;
   }
 
-  private isAtSpot({ position }: Anchored): boolean {
-    return !!this.spot && Cartesian3.distance(position, this.spot) < 1;
+  private isAtSpot({ foot }: Anchored): boolean {
+    const { spot } = this;
+
+    return (
+      !!spot &&
+      Math.hypot(foot.latitude - spot.latitude, foot.longitude - spot.longitude) < SAME_PLACE
+    );
   }
 
-  private place(taken: Occupancy) {
+  private place(taken: Occupancy, width: number, height: number) {
     const ringed = this.anchored.filter((one) => this.isAtSpot(one));
 
     for (const anchored of new Set([...ringed, ...this.anchored])) {
-      const point = this.project(anchored.position);
+      const point = !anchored.foot.isHidden && this.project(anchored.foot, width, height);
       if (!point) continue;
 
       let { pin } = anchored.marker;
@@ -147,6 +175,7 @@ export class MarkerOverlay {
   private drawRing(x: number, y: number, taken: Occupancy) {
     const { context } = this;
 
+    context.globalAlpha = this.spot?.isHidden ? HIDDEN_RING_OPACITY : 1;
     context.beginPath();
     context.arc(x, y, RING_RADIUS, 0, 2 * Math.PI);
     for (const [color, width] of [

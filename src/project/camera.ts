@@ -120,11 +120,6 @@ export function lookingAt(target: Position, { height, pitch, heading }: Attitude
   });
 }
 
-/** The height after zooming in by `factor`, within the camera's range. */
-export function zoomedHeight(height: number, factor: number): number {
-  return Math.max(MIN_HEIGHT, Math.min(MAX_HEIGHT, height / factor));
-}
-
 /** The pose from above that shows all of `bbox` on a flat earth. */
 export function fitting([west, south, east, north]: Bbox, viewport: Viewport): Pose {
   const span = eastOf(west, east);

@@ -1,36 +1,42 @@
 import * as v from 'valibot';
 import type { Position } from '../data/contract.ts';
 import { KasugaiError } from '../errors.ts';
-import {
-  centerOf,
-  fitting,
-  lookingAt,
-  MAX_HEIGHT,
-  MIN_HEIGHT,
-  STRAIGHT_DOWN,
-  zoomedHeight,
-  type Attitude,
-} from '../project/camera.ts';
+import { MAX_HEIGHT, MIN_HEIGHT, STRAIGHT_DOWN } from '../project/camera.ts';
 import { findNamed } from '../project/lookup.ts';
+import { sceneOf } from '../project/scene.ts';
+import {
+  aimedAt,
+  framing,
+  fromAbove,
+  moved,
+  over,
+  type Move,
+  type Shot,
+  type Stance,
+} from '../project/shots.ts';
 import { projectOf } from '../project/state.ts';
 import { between, described, latitude, longitude, text } from './arguments.ts';
 import { defineTool } from './define-tool.ts';
 import type { ToolContext, Workspace } from './tool.ts';
 
-const DRONE_VIEW = { height: 200, pitch: -30 };
+const DRONE_VIEW = { rise: 200, pitch: -30 };
 const OBLIQUE_PITCH = -45;
 const NUDGE_SECONDS = 0.3;
 const TILT_SECONDS = 0.6;
+const DEEPEST_DIVE = -11_000;
 const MAX_SECONDS = 60;
 const MAX_ZOOM_FACTOR = 1000;
 
+const heightFrom = (least: number) =>
+  v.optional(described(between(least, MAX_HEIGHT), 'Ellipsoidal m; default: ground + 200'));
+
 const attitude = {
-  height: v.optional(described(between(MIN_HEIGHT, MAX_HEIGHT), 'Camera height, m')),
+  height: heightFrom(MIN_HEIGHT),
   pitch: v.optional(described(between(-90, 90), '-90 looks straight down')),
   heading: v.optional(between(-360, 360)),
 };
 
-const moved = () => ({ en: 'Moved the map', ja: '地図を移動しました' });
+const caption = () => ({ en: 'Moved the map', ja: '地図を移動しました' });
 
 export function cameraOf({ display }: Workspace) {
   const { latitude, longitude, height, pitch, heading } = display.view.pose;
@@ -38,18 +44,21 @@ export function cameraOf({ display }: Workspace) {
   return { latitude, longitude, height, pitch, heading };
 }
 
-/** Flies to where `target` is at the centre of the screen. */
-export async function look(
-  target: Position,
-  from: Attitude,
-  context: ToolContext,
-  seconds?: number,
-) {
-  const pitch = context.store.state.flat ? STRAIGHT_DOWN : from.pitch;
-
-  await context.fly(lookingAt(target, { ...from, pitch }), seconds);
+async function take(shot: Shot, context: ToolContext, seconds?: number) {
+  await context.fly(shot, seconds);
 
   return { camera: cameraOf(context) };
+}
+
+const upright = ({ store }: Workspace) => store.state.flat && { pitch: STRAIGHT_DOWN };
+
+/** Flies to where `target` is at the centre of the screen. */
+export function look(target: Position, from: Stance, context: ToolContext, seconds?: number) {
+  return take(aimedAt(target, { ...from, ...upright(context) }), context, seconds);
+}
+
+function move(how: Move, context: ToolContext, seconds: number) {
+  return take(moved(context.display.view.pose, { ...how, ...upright(context) }), context, seconds);
 }
 
 export const flyTo = defineTool({
@@ -60,6 +69,7 @@ export const flyTo = defineTool({
     latitude,
     longitude,
     ...attitude,
+    height: heightFrom(DEEPEST_DIVE),
     seconds: v.optional(described(between(0, MAX_SECONDS), '0 jumps')),
   },
   api: {
@@ -67,12 +77,21 @@ export const flyTo = defineTool({
     defaults: () => ({ height: 2000, pitch: 0 }),
     returns: () => undefined,
   },
-  async run({ seconds, ...pose }, context) {
-    await context.fly({ ...DRONE_VIEW, heading: 0, ...pose }, seconds);
+  run({ seconds, latitude, longitude, ...from }, context) {
+    if ((from.height ?? MIN_HEIGHT) < MIN_HEIGHT && !sceneOf(context.store.state).dive) {
+      throw new KasugaiError('invalidArguments', {
+        en: `height must be at least ${MIN_HEIGHT}, unless setUnderground has turned dive on.`,
+        ja: `height は ${MIN_HEIGHT} 以上にしてください。地下へ移動するには、setUnderground で dive をオンにします。`,
+      });
+    }
 
-    return { camera: cameraOf(context) };
+    return take(
+      over({ latitude, longitude }, { ...DRONE_VIEW, heading: 0, ...from }),
+      context,
+      seconds,
+    );
   },
-  caption: moved,
+  caption,
 });
 
 export const flyToFeature = defineTool({
@@ -83,7 +102,10 @@ export const flyToFeature = defineTool({
   input: { latitude, longitude, ...attitude },
   api: {
     params: ['latitude', 'longitude', '...'],
-    defaults: ({ display: { view } }) => ({ height: view.pose.height, pitch: view.pose.pitch }),
+    defaults: ({ display: { view } }) => ({
+      height: Math.max(MIN_HEIGHT, view.pose.height),
+      pitch: view.pose.pitch,
+    }),
     returns: () => undefined,
   },
   run({ latitude, longitude, ...from }, context) {
@@ -94,7 +116,7 @@ export const flyToFeature = defineTool({
 
     return look(target, { ...DRONE_VIEW, heading, ...from }, context);
   },
-  caption: moved,
+  caption,
 });
 
 export const zoomToExtent = defineTool({
@@ -103,7 +125,7 @@ export const zoomToExtent = defineTool({
   description: 'Fit a box of degrees on the screen. West above east crosses the antimeridian.',
   input: { west: longitude, south: latitude, east: longitude, north: latitude },
   api: { params: ['west', 'south', 'east', 'north'] },
-  async run({ west, south, east, north }, context) {
+  run({ west, south, east, north }, context) {
     if (south > north) {
       throw new KasugaiError('invalidArguments', {
         en: `south (${south}) must not exceed north (${north}).`,
@@ -111,11 +133,9 @@ export const zoomToExtent = defineTool({
       });
     }
 
-    await context.fly(fitting([west, south, east, north], context.display.view.viewport));
-
-    return { camera: cameraOf(context) };
+    return take(framing([west, south, east, north]), context);
   },
-  caption: moved,
+  caption,
 });
 
 export const flyToPreset = defineTool({
@@ -129,8 +149,7 @@ export const flyToPreset = defineTool({
     const preset = findNamed({ en: 'camera preset', ja: '視点' }, presets, name);
 
     // In 2D the camera's own position would miss what the preset looks at.
-    if (context.store.state.flat) await look(centerOf(preset.pose), preset.pose, context);
-    else await context.fly(preset.pose);
+    await context.fly(context.store.state.flat ? fromAbove(preset.pose) : preset.pose);
 
     return { preset: preset.name, camera: cameraOf(context) };
   },
@@ -152,7 +171,10 @@ export const getCamera = defineTool({
   group: 'camera',
   description: 'Get the camera, and the position at the centre of the screen.',
   input: {},
-  run: (_, context) => ({ camera: cameraOf(context), center: centerOf(context.display.view.pose) }),
+  run: async (_, context) => ({
+    camera: cameraOf(context),
+    center: await context.display.pilot.center(),
+  }),
   api: { params: [], returns: ({ camera }) => camera },
   caption: () => ({ en: 'Checked the view', ja: '表示位置を確認しました' }),
 });
@@ -163,19 +185,17 @@ export const moveCamera = defineTool({
   description: 'Zoom, turn or tilt around the centre of the screen.',
   input: {
     zoom: v.optional(
-      described(between(1 / MAX_ZOOM_FACTOR, MAX_ZOOM_FACTOR), '2 halves the height'),
+      described(
+        between(1 / MAX_ZOOM_FACTOR, MAX_ZOOM_FACTOR),
+        '2 halves the height above the ground',
+      ),
       1,
     ),
     pitch: attitude.pitch,
     heading: attitude.heading,
   },
-  run({ zoom, ...turned }, context) {
-    const { pose } = context.display.view;
-    const height = zoomedHeight(pose.height, zoom);
-
-    return look(centerOf(pose), { ...pose, ...turned, height }, context, NUDGE_SECONDS);
-  },
-  caption: moved,
+  run: (how, context) => move(how, context, NUDGE_SECONDS),
+  caption,
 });
 
 export const setViewMode = defineTool({
@@ -184,13 +204,12 @@ export const setViewMode = defineTool({
   description: 'Switch between 2D, which always looks straight down, and 3D.',
   input: { mode: v.picklist(['2d', '3d']) },
   run({ mode }, context) {
-    const { pose } = context.display.view;
     const flat = mode === '2d';
-    const pitch = Math.max(pose.pitch, OBLIQUE_PITCH);
+    const pitch = Math.max(context.display.view.pose.pitch, OBLIQUE_PITCH);
 
     context.update((state) => (state.flat === flat ? state : { ...state, flat }));
 
-    return look(centerOf(pose), { ...pose, pitch }, context, TILT_SECONDS);
+    return move({ pitch }, context, TILT_SECONDS);
   },
   caption: (_, { mode }) => ({
     en: `Switched to ${mode.toUpperCase()}`,

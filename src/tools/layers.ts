@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
 import { notFound } from '../names.ts';
-import { fitting } from '../project/camera.ts';
 import { findBasemap, findLayer, findNamed, themeLayers } from '../project/lookup.ts';
 import { tileAddress, type Layer } from '../project/model.ts';
+import { framing } from '../project/shots.ts';
 import {
   isVisible,
   layersOf,
@@ -162,7 +162,7 @@ export const focusLayer = defineTool({
       });
     }
 
-    await context.fly(fitting(bbox, context.display.view.viewport));
+    await context.fly(framing(bbox));
     await shown(layer, context);
 
     return { layer: summarize(layer, context), camera: cameraOf(context) };

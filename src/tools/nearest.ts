@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
 import type { Place } from '../evidence.ts';
-import { centerOf } from '../project/camera.ts';
 import { findLayer } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
 import { HAZARDS } from '../shelter.ts';
@@ -50,7 +49,7 @@ export const findNearest = defineTool({
     }
 
     const isGiven = latitude !== undefined && longitude !== undefined;
-    const from = isGiven ? { latitude, longitude } : centerOf(display.view.pose);
+    const from = isGiven ? { latitude, longitude } : await display.pilot.center();
     const query = { ...from, ...wanted, limit, where };
     const found = await layers.read(layer, signal, ({ engine, key, style }) =>
       engine.nearest(key, { ...query, label: style.label, isStale: !!layers.problem(layer) }),

@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
 import { MAX_RESULT_CHARACTERS, MAX_STEPS, MIN_STEPS } from '../limits.ts';
-import { centerOf, lookingAt, STRAIGHT_DOWN } from '../project/camera.ts';
+import { STRAIGHT_DOWN } from '../project/camera.ts';
+import { fromAbove } from '../project/shots.ts';
 import { described, text, wholeNumber } from './arguments.ts';
 import { defineTool, invalidArguments } from './define-tool.ts';
 import { GROUPS, type Group } from './tool.ts';
@@ -40,8 +41,7 @@ export const undo = defineTool({
     const isTiltedIn2d = store.state.flat && pose.pitch !== STRAIGHT_DOWN;
 
     if (step.camera) display.select();
-    if (isTiltedIn2d)
-      await display.fly(lookingAt(centerOf(pose), { ...pose, pitch: STRAIGHT_DOWN }));
+    if (isTiltedIn2d) await display.fly(fromAbove(pose));
     else if (step.camera) await display.fly(pose, undefined, signal);
     await context.layers.settledOrSlow();
 

@@ -36,10 +36,10 @@ async function keyOf(layer: Layer, { layers }: ToolContext) {
   };
 }
 
-function isInScale({ source }: Layer, { display: { view } }: ToolContext): boolean {
+function isInScale({ source }: Layer, { display: { view }, ground }: ToolContext): boolean {
   const range = source.kind === 'vector' ? source.style : source.kind === 'tiles' ? source : {};
 
-  return isInRange(range, scaleOf(view.pose, view.viewport));
+  return isInRange(range, scaleOf(view.pose, view.viewport, ground));
 }
 
 /** Without this, an empty picture of a hazard layer would say that there is no hazard. */
