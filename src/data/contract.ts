@@ -6,6 +6,7 @@ import type { Phrase } from '../language.ts';
 import type { Address } from '../network.ts';
 import type { Hazard, Shelter, ShelterColumns, ShelterStatus } from '../shelter.ts';
 import type { Analysis, AnalysisRequest } from './analysis/contract.ts';
+import type { Solids } from './extrude/contract.ts';
 import type { ChartRequest, Plot } from './query/chart.ts';
 import type { AtAnswer, AtQuery } from './query/at.ts';
 import type { FieldValues } from './query/field-values.ts';
@@ -260,6 +261,10 @@ export interface DataEngine {
   /** The topmost feature drawn at a position, on a screen of that many metres to the pixel. */
   pick(layers: StyledDataset[], at: Position, metersPerPixel: number): FeatureRef | null;
   legend(layer: StyledDataset): LegendEntry[];
+  /** Longitude and latitude of each place where an extruded dataset needs the ground's height. */
+  footing(key: string): Promise<Float64Array>;
+  /** Its solids, on ground of those heights or with none on the ellipsoid. */
+  solids(layer: StyledDataset, ground?: Float32Array): Promise<Solids>;
 
   /** With `wholeKey`, the row's index is the one that the same feature has there, or -1. */
   feature(key: string, index: number, label?: string, wholeKey?: string): FeatureRow;

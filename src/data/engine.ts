@@ -22,6 +22,7 @@ import { scaleLimitsOf } from './style/looks.ts';
 
 const tileRows = () => import('./tile-rows.ts');
 const table = () => import('./query/table.ts');
+const extrude = () => import('./extrude/solids.ts');
 
 /** `sql` and `analyst` are asked for only when they are needed. */
 export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analyst>): DataEngine {
@@ -118,6 +119,9 @@ export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analy
     markers: (layers, ...view) => markersOf(shown(layers), ...view),
     pick: (layers, at, metersPerPixel) => pick(shown(layers), at, metersPerPixel),
     legend: (layer) => legendOf({ ...layer, dataset: datasetOf(layer.key) }),
+    footing: async (key) => (await extrude()).footing(datasetOf(key)),
+    solids: async (layer, ground) =>
+      (await extrude()).solidsOf({ ...layer, dataset: datasetOf(layer.key) }, ground),
 
     feature(key, index, label, wholeKey = key) {
       const row = featureRow(datasetOf(key), index, label);

@@ -1,4 +1,5 @@
 /** The cross-section, as each thing that it cuts needs it. */
+import { rayOf } from '../project/camera.ts';
 import type { Clip } from '../project/scene.ts';
 import {
   Cartesian3,
@@ -9,21 +10,21 @@ import {
   type Cesium3DTileset,
   type Globe,
 } from './cesium.ts';
-import { directionAt } from './direction.ts';
 
 const EDGE_PIXELS = 2;
 const NORMALS = {
-  ns: { azimuth: 90, elevation: 0 },
-  ew: { azimuth: 0, elevation: 0 },
-  h: { azimuth: 0, elevation: 90 },
+  ns: { heading: 90, pitch: 0 },
+  ew: { heading: 0, pitch: 0 },
+  h: { heading: 0, pitch: 90 },
 };
 
 /** In earth-centred coordinates. The side that the normal points to is kept. */
 export function planeOf(clip: Clip): { origin: Cartesian3; normal: Cartesian3 } {
-  const normal = directionAt(clip, NORMALS[clip.type]);
+  const [origin, direction] = rayOf({ ...clip, ...NORMALS[clip.type] });
+  const normal = new Cartesian3(...direction);
 
   return {
-    origin: Cartesian3.fromDegrees(clip.longitude, clip.latitude, clip.height),
+    origin: new Cartesian3(...origin),
     normal: clip.isReversed ? Cartesian3.negate(normal, normal) : normal,
   };
 }

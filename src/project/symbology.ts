@@ -1,8 +1,9 @@
 /** How a vector layer looks: options on its line, over `default_style`, over a colour of its own. */
 import type { GeometryKind, Symbology, Thematic } from '../data/contract.ts';
+import type { Extrusion } from '../data/extrude/contract.ts';
 import { MAX_CLASSES, METHODS, MIN_CLASSES, PALETTES } from '../palettes.ts';
 import type { DefaultStyles } from './model.ts';
-import { OptionReader } from './option-reader.ts';
+import { OptionReader, toNumber } from './option-reader.ts';
 
 /** Dark enough for a white symbol, and distinct to most kinds of colour vision. */
 const PALETTE = ['#0b6bcb', '#d1495b', '#1b8a5a', '#c76a00', '#7b4fc9', '#00838f', '#8d5a3b'];
@@ -14,6 +15,7 @@ const PIN_SIZES = new Map([
 const MAX_PIN_SIZE = 128;
 const MAX_WIDTH = 64;
 const MAX_SCALE = 1e10;
+const MAX_BASE_METERS = 100_000;
 const SWITCHES = { on: true, true: true, yes: true, off: false, false: false, no: false };
 const YELLOW = '#ffff00';
 
@@ -132,6 +134,19 @@ export function thematicOf(read: OptionReader): Thematic | undefined {
     ...(method && { method }),
     ...(classes && { classes: Math.round(classes) }),
     ...(palette && { palette }),
+  };
+}
+
+/** Undefined unless the line raises its polygons, by a field or by so many metres. */
+export function extrusionOf(read: OptionReader): Extrusion | undefined {
+  const text = read.text('extrude') ?? '';
+  const meters = toNumber(text.replace(/m$/, ''));
+  if (/^(off|false|none)?$/i.test(text) || meters === 0) return undefined;
+
+  return {
+    by: Number.isFinite(meters) ? meters : text,
+    scale: read.number(['extrude_scale'], 0, MAX_SCALE) || 1,
+    base: read.number(['z'], -MAX_BASE_METERS, MAX_BASE_METERS) ?? 0,
   };
 }
 

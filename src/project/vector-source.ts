@@ -7,7 +7,7 @@ import type { DefaultStyles, VectorData, VectorFile, VectorSource } from './mode
 import type { OptionReader } from './option-reader.ts';
 import { resolvePath } from './paths.ts';
 import { shelterColumns } from './shelter-columns.ts';
-import { symbologyOf, thematicOf } from './symbology.ts';
+import { extrusionOf, symbologyOf, thematicOf } from './symbology.ts';
 
 const INDEXED: string[] = ['flatgeobuf', 'geoparquet'] satisfies Format[];
 const BY_VIEW = /^(auto|on|true|view|viewport)$/i;
@@ -66,6 +66,7 @@ export function vectorSource(line: VectorLine, context: LineContext): VectorSour
   const where = read.text('where');
   const limit = read.number(['limit'], 1, Infinity);
   const thematic = thematicOf(read);
+  const extrude = extrusionOf(read);
 
   const isIndexed = INDEXED.includes(origin.format) && !held;
   // What these give depends on every feature, and so does the count of what they leave.
@@ -93,8 +94,9 @@ export function vectorSource(line: VectorLine, context: LineContext): VectorSour
         ? { plain }
         : { qml: stylePath ? resolvePath(stylePath, baseUrl) : held?.qml, sidecar: isIndexed }),
       thematic,
+      extrude,
     },
-    style: symbologyOf(id, defaults, read),
+    style: { ...symbologyOf(id, defaults, read), ...(extrude && { solid: id }) },
     popupFields: read.list('fields'),
     refreshSeconds,
   };

@@ -68,6 +68,13 @@ export const sceneStyles = css`
     white-space: nowrap;
   }
 
+  .scene .actions {
+    display: flex;
+    justify-content: space-between;
+    margin: -4px -4px -8px;
+    font-size: 14px;
+  }
+
   .scene .pairs {
     display: grid;
     grid-template-columns: 1fr 1fr;

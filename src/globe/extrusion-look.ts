@@ -1,0 +1,60 @@
+import { Appearance, type Cartesian4 } from './cesium.ts';
+
+const VERTEX = `
+  in vec3 position;
+  in vec4 color;
+  in float batchId;
+  uniform float u_nearer;
+  out vec3 v_positionEC;
+  out vec3 v_color;
+
+  void main() {
+    v_positionEC = (czm_modelView * vec4(position, 1.0)).xyz;
+    v_color = color.rgb;
+    gl_Position = czm_projection * vec4(v_positionEC * (1.0 - u_nearer), 1.0);
+  }`;
+
+/** In plain daylight a roof has exactly the colour of the legend, and every wall is darker. */
+const FRAGMENT = `
+  in vec3 v_positionEC;
+  in vec3 v_color;
+  uniform vec4 u_clip;
+  uniform float u_opacity;
+
+  const float AMBIENT = 0.68;
+  const float DIRECT = 0.47;
+  const float WALL = 0.88;
+  const float EDGE_PIXELS = 2.0;
+
+  void main() {
+    vec3 facing = normalize(cross(dFdx(v_positionEC), dFdy(v_positionEC)));
+    float kept = dot(u_clip, vec4(v_positionEC, 1.0));
+    float edge = EDGE_PIXELS * fwidth(kept);
+    if (kept < 0.0) discard;
+
+    vec3 up = normalize(czm_viewRotation * czm_viewerPositionWC + v_positionEC);
+    float lit = min(1.0, AMBIENT + DIRECT * czm_getLambertDiffuse(czm_lightDirectionEC, facing));
+    vec3 shaded = v_color * czm_lightColor * lit * mix(WALL, 1.0, abs(dot(facing, up)));
+
+    out_FragColor = vec4(kept < edge ? vec3(1.0, 0.0, 0.0) : shaded, u_opacity);
+  }`;
+
+export interface Uniforms {
+  /** A plane in the camera's coordinates, in front of which the solids are kept. */
+  u_clip: Cartesian4;
+  /** The share of its distance by which a face wins against one in the same place. */
+  u_nearer: number;
+  u_opacity: number;
+}
+
+/** Cesium reads `uniforms` at each frame. Faces are drawn from both sides, for a cut to show them. */
+export function solidLook(uniforms: Uniforms): Appearance {
+  const appearance = new Appearance({
+    translucent: uniforms.u_opacity < 1,
+    vertexShaderSource: VERTEX,
+    fragmentShaderSource: FRAGMENT,
+    renderState: { depthTest: { enabled: true } },
+  });
+
+  return Object.assign(appearance, { uniforms });
+}
