@@ -94,6 +94,7 @@ export class Load {
       limitsView,
       columns,
       shelter,
+      extrude,
     } = this.source;
     let dataset = geocoded(
       plain ? { ...read, styles: undefined, isPlain: true } : read,
@@ -112,6 +113,7 @@ export class Load {
       dataset = limitsView ? limitedIn(dataset, limit, queryView) : limited(dataset, limit);
 
     if (shelter) dataset = (await import('./shelters/shelters.ts')).withShelters(dataset, shelter);
+    if (extrude) dataset = (await import('./extrude/heights.ts')).withHeights(dataset, extrude);
 
     return columns ? withColumns(dataset, columns) : dataset;
   }

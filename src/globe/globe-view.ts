@@ -3,7 +3,6 @@ import type { Layers } from '../layers/layers.ts';
 import type { Picture, View, ViewListener } from '../layers/view.ts';
 import type { Pose, Viewport } from '../project/camera.ts';
 import { scaleAt } from '../scale.ts';
-import { Backdrop } from './backdrop.ts';
 import type { Scene } from './cesium.ts';
 import { Effects } from './effects.ts';
 import { Extrusions } from './extrusions.ts';
@@ -42,7 +41,6 @@ export class GlobeView implements View {
   private readonly scene: Scene;
   private readonly loop: FrameLoop;
   private readonly camera: GlobeCamera;
-  private readonly backdrop: Backdrop;
   private readonly rasters: RasterTiles;
   private readonly vectors: VectorTiles;
   private readonly overlay: MarkerOverlay;
@@ -80,7 +78,6 @@ export class GlobeView implements View {
     );
     this.camera = new GlobeCamera(this.scene, this.loop, options.pose, ground);
     this.lastPose = JSON.stringify(this.pose);
-    this.backdrop = new Backdrop(this.scene, this.camera);
     this.rasters = new RasterTiles(this.scene, listener, invalidate);
     this.vectors = new VectorTiles(this.scene, data, scale, invalidate);
     this.markers = new MarkerQuery(
@@ -132,9 +129,8 @@ export class GlobeView implements View {
 
   draw(picture: Picture): void {
     const { scene } = this;
-    const { basemap, tiles, vectors, background, flat, sketch } = picture;
-    const groundOf = (one?: Picture) =>
-      JSON.stringify([one?.basemap, one?.tiles, one?.background, one?.flat]);
+    const { basemap, tiles, vectors, flat, sketch } = picture;
+    const groundOf = (one?: Picture) => JSON.stringify([one?.basemap, one?.tiles, one?.flat]);
     const isSameGround = groundOf(picture) === groundOf(this.picture);
 
     this.picture = picture;
@@ -149,7 +145,6 @@ export class GlobeView implements View {
 
     const hasBasemap = typeof basemap !== 'string';
 
-    this.backdrop.set(background, basemap === 'transparent');
     scene.screenSpaceCameraController.enableTilt = !flat;
     this.rasters.draw([...(hasBasemap ? [basemap] : []), ...tiles.toReversed()], hasBasemap);
     this.loop.invalidate();

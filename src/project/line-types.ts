@@ -18,12 +18,12 @@ export const INERT_TYPES = words(`bookmark legend info plugin cloud
   scene3d light group legendnode searchtab portal view link html dash form live`);
 
 /** Options that would change what a layer shows, and that this version does not apply. */
-export const UNAPPLIED_OPTIONS = words('heat time time_end time_span extrude key');
+export const UNAPPLIED_OPTIONS = words('heat time time_end time_span key');
 
 /** The options that people type by hand. */
 const COMMON_OPTIONS = [
   ...words(`label fields attr color fill stroke width size symbol opacity fill_opacity fill-opacity
-    stroke_width stroke-width stroke_opacity stroke-opacity minzoom maxzoom where limit columns table style refresh cluster color_by size_by hazards status height pitch heading`),
+    stroke_width stroke-width stroke_opacity stroke-opacity minzoom maxzoom where limit columns table style refresh cluster color_by size_by extrude hazards status height pitch heading`),
 ];
 
 /** Real options that are one letter away from a common one. */

@@ -43,4 +43,13 @@ serve({
     reporting(report, (local) => engine.analyze(job, request, local)),
   paint: (...tile) => engine.paint(...tile).then(moved),
   drape: (...tile) => engine.drape(...tile).then(moved),
+  async solids(...request) {
+    const solids = await engine.solids(...request);
+    const arrays = solids.meshes.flatMap((mesh) => Object.values(mesh).filter(ArrayBuffer.isView));
+
+    return transfer(
+      solids,
+      arrays.map(({ buffer }) => buffer),
+    );
+  },
 } satisfies DataEngine);
