@@ -7,7 +7,7 @@ import { parseLine } from '../project/kasc.ts';
 import type { OptionEdits } from '../project/line-edits.ts';
 import { findLayer, vectorSourceOf } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
-import { toColor } from '../project/option-reader.ts';
+import { toColor, toNumber } from '../project/option-reader.ts';
 import { layersOf, withMove } from '../project/state.ts';
 import { between, described, layerName, wholeNumber } from './arguments.ts';
 import { defineTool, invalidArguments } from './define-tool.ts';
@@ -17,7 +17,7 @@ import type { ToolContext } from './tool.ts';
 
 const STYLE_OPTIONS =
   `color_by size_by method classes palette color fill marker-color own_style label
-  cluster legend_off`.split(/\s+/);
+  cluster legend_off extrude extrude_scale`.split(/\s+/);
 
 const AUTOMATIC = 'auto';
 
@@ -35,6 +35,13 @@ const StyleArguments = {
   color: v.optional(described(v.string(), 'One CSS colour for all features')),
   label: field('Field to label with'),
   cluster: v.optional(described(v.boolean(), 'Merge crowded points into counts')),
+  extrude: v.optional(
+    described(
+      v.union([v.pipe(v.string(), v.trim()), between(0, 2e6)]),
+      'Raise polygons into 3D by a field of heights, or by metres; "" for flat',
+    ),
+  ),
+  extrudeScale: v.optional(described(between(1e-9, 1e9), 'Metres per unit of that field')),
   reset: v.optional(described(v.boolean(), "First return to the site's own style")),
 };
 
@@ -48,7 +55,8 @@ function siteOptions({ id }: Layer, { store }: ToolContext): OptionEdits {
 }
 
 function optionsFor(style: Style, layer: Layer, fields: string[]): OptionEdits {
-  const { colorBy, sizeBy, method, classes, palette, label, cluster } = style;
+  const { colorBy, sizeBy, method, classes, palette, label, cluster, extrude } = style;
+  const isMeters = Number.isFinite(toNumber(String(extrude)));
   const named = (name?: string) => name && findName({ en: 'field', ja: '属性' }, name, fields);
   const color = style.color && toColor(style.color);
   const before = vectorSourceOf(layer).data.thematic;
@@ -67,6 +75,9 @@ function optionsFor(style: Style, layer: Layer, fields: string[]): OptionEdits {
     throw invalidArguments('styleLayer', ['method, classes and palette need colorBy or sizeBy']);
   }
 
+  if (style.extrudeScale && !(extrude ?? vectorSourceOf(layer).data.extrude))
+    throw invalidArguments('styleLayer', ['extrudeScale needs extrude']);
+
   const given = {
     color_by: named(colorBy),
     size_by: named(sizeBy),
@@ -75,6 +86,8 @@ function optionsFor(style: Style, layer: Layer, fields: string[]): OptionEdits {
     palette: palette?.replace(AUTOMATIC, ''),
     color,
     label: named(label),
+    extrude: isMeters ? String(extrude) : named(extrude?.toString()),
+    extrude_scale: style.extrudeScale?.toString() ?? (extrude === undefined ? undefined : ''),
     cluster: cluster === undefined ? undefined : cluster ? 'on' : '',
   };
 
@@ -92,13 +105,18 @@ export const styleLayer = defineTool({
   group: 'style',
   edits: 'line',
   description:
-    'Colour or size features by a field, label them or cluster them. What is left out stays as it is.',
+    'Colour or size features by a field, label, cluster or extrude them. What is left out stays as it is.',
   input: { name: layerName, ...StyleArguments },
   async run({ name, ...style }, context) {
     const { store, layers, signal } = context;
     const layer = findLayer(store.state, name);
 
     await layers.load(layer, signal);
+    if (style.extrude && layers.info(layer)?.counts.polygon === 0)
+      throw invalidArguments('styleLayer', [
+        'only polygons can be extruded; buffer points or lines first',
+      ]);
+
     const options = {
       ...(style.reset && siteOptions(layer, context)),
       ...optionsFor(style, layer, layers.info(layer)?.fields ?? []),

@@ -12,7 +12,10 @@ test('a chat far down the page asks nothing of its map until it is near', async 
   });
   // Observers are told in the order in which they were made, so the chat's has had its turn.
   await page.evaluate(
-    () => new Promise((resolve) => new IntersectionObserver(() => setTimeout(resolve)).observe(document.body)),
+    () =>
+      new Promise((resolve) =>
+        new IntersectionObserver(() => setTimeout(resolve)).observe(document.body),
+      ),
   );
   assert.equal(await page.evaluate(() => window.map.asked), 0);
   assert.equal((await page.locator('kasugai-chat').boundingBox()).height, 480);

@@ -23,7 +23,13 @@ const UNSET: Partial<Record<Chosen, string | number>> = {
 };
 
 /** The arguments of `styleLayer`. */
-type Settings = Thematic & { color?: string; label?: string; cluster?: boolean; reset?: true };
+type Settings = Thematic & {
+  color?: string;
+  label?: string;
+  extrude?: string;
+  cluster?: boolean;
+  reset?: true;
+};
 type Chosen = Exclude<keyof Settings, 'color' | 'cluster' | 'reset'>;
 
 /** A colour field takes only `#rrggbb`, which is how a canvas spells an opaque colour. */
@@ -37,7 +43,9 @@ function hexOf(color: string): string {
 function settingsOf({ data, style }: VectorSource, { counts }: DatasetInfo): Settings {
   const color = counts.polygon ? style.polygon.fill : style[counts.line ? 'line' : 'point'].color;
 
-  return { ...data.thematic, color, label: style.label, cluster: style.cluster };
+  const extrude = data.extrude?.by.toString();
+
+  return { ...data.thematic, color, extrude, label: style.label, cluster: style.cluster };
 }
 
 /** Each choice takes effect at once. */
@@ -108,6 +116,7 @@ export class StyleForm {
 
     return html`${choice('colorBy', text.oneColor, fields)} ${now.colorBy ? classing() : color()}
       ${info.counts.point + info.counts.line > 0 ? choice('sizeBy', text.none, measures()) : nothing}
+      ${info.counts.polygon ? choice('extrude', text.flat, measures()) : nothing}
       ${choice('label', info.counts.point ? text.automatic : text.none, fields)}
       ${info.counts.point ? cluster() : nothing}
       ${hasClasses(entries) ? renderClasses(ui, layer, entries) : nothing}
