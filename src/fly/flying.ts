@@ -11,10 +11,17 @@ export class Flying {
   /** The player has taken up the latest settings. */
   followed = Promise.resolve();
 
-  constructor(store: Store, display: Display, policy: NetworkPolicy, projectKey: string) {
+  constructor(
+    private readonly store: Store,
+    display: Display,
+    policy: NetworkPolicy,
+    projectKey: string,
+  ) {
     this.routes = new Routes(store, policy, projectKey);
     this.player = new Player(display);
-    for (const part of [this.routes, store]) part.addEventListener('change', () => this.follow());
+    for (const part of [this.routes, this.player, store]) {
+      part.addEventListener('change', () => this.follow());
+    }
   }
 
   /** Reads what is stored. When `signal` aborts, the flight ends. */
@@ -31,6 +38,8 @@ export class Flying {
   private follow() {
     const { player, routes } = this;
     const flight = player.onRoute;
+    // The keys would tilt a 2D map.
+    if (player.free && this.store.state.flat) player.open();
     if (!flight) return;
 
     const settings = routes.withKey(flight.key)?.settings;

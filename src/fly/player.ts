@@ -135,19 +135,25 @@ export class Player extends EventTarget implements Rider {
   }
 
   private changed() {
-    let steps = 0;
+    let [steps, last] = [0, performance.now()];
+    const step = () => {
+      const since = last;
+
+      last = performance.now();
+      this.step(++steps, (last - since) / 1000);
+    };
 
     clearInterval(this.timer);
-    if (this.isMoving) this.timer = setInterval(() => this.step(++steps), BLIND_STEP_MS);
+    if (this.isMoving) this.timer = setInterval(step, BLIND_STEP_MS);
     this.display.setRider(this.flight && this);
     this.dispatchEvent(new Event('change'));
   }
 
-  private step(count: number) {
+  private step(count: number, seconds: number) {
     const { display } = this;
 
     if (!display.view.abilities.has('draw')) {
-      const pose = this.advance(BLIND_STEP_MS / 1000);
+      const pose = this.advance(seconds);
 
       if (pose) void display.view.flyTo(pose, 0);
     } else if (count % STEPS_PER_FOLLOW === 0) {

@@ -8,9 +8,15 @@ const QUIET_FRAMES = 3;
 const WAITING_FRAME_MS = 250;
 /** A background tab's timers are slow, and may leave a picture unfinished for good. */
 const UNSEEN_DRAWING_MS = 30_000;
-/** A camera that never rests may never have all its tiles, so it is given this long for them. */
-const ENDLESS_WAIT_MS = 2_000;
+/** A camera on a ride may never have all its tiles, so it is given this long for them. */
+const RIDING_WAIT_MS = 2_000;
 const INPUT_EVENTS = ['pointerdown', 'pointermove', 'pointerup', 'wheel'];
+
+interface Waiter {
+  resolve(): void;
+  since: number;
+  untilLanded: boolean;
+}
 
 export interface LoopClient {
   /** Something needs every frame, such as a flight. */
@@ -25,18 +31,17 @@ export interface LoopClient {
 
 /** Runs animation frames only while there is something to draw, and keeps the canvas sized. */
 export class FrameLoop {
-  /** The camera will not come to rest by itself, so nothing waits for it to. */
-  isEndless = false;
+  /** Set while a rider moves the camera, which may be for minutes or for good. */
+  ride?: { readonly isEndless: boolean };
   /** Since the frame before this one. Time for which the map was hidden does not count. */
   elapsedSeconds = 0;
   private lastTick?: number;
-  private askedAt = 0;
   private frame?: number;
   private quiet = 0;
   private lastDrawn = 0;
   private dirty = true;
   private inViewport = true;
-  private waiters: (() => void)[] = [];
+  private readonly waiters = new Set<Waiter>();
   private nudge?: () => void;
 
   constructor(
@@ -84,11 +89,10 @@ export class FrameLoop {
     this.wake();
   }
 
-  /** Resolves when all is drawn, or when nothing can be seen. */
-  idle(): Promise<void> {
+  /** Resolves when all is drawn, or when nothing can be seen. Only `untilLanded` sits out a ride. */
+  idle(untilLanded = false): Promise<void> {
     return new Promise((resolve) => {
-      if (this.waiters.length === 0) this.askedAt = performance.now();
-      this.waiters.push(resolve);
+      this.waiters.add({ resolve, since: performance.now(), untilLanded });
       this.wake();
     });
   }
@@ -102,7 +106,7 @@ export class FrameLoop {
     const canDraw = () => !this.signal.aborted && canvas.clientWidth * canvas.clientHeight > 0;
 
     while (canDraw() && performance.now() < deadline) {
-      if (!this.step() || (this.isEndless && !this.client.isWaiting())) return canDraw();
+      if (!this.step() || (this.ride && !this.client.isWaiting())) return canDraw();
 
       await this.pause();
     }
@@ -126,8 +130,11 @@ export class FrameLoop {
     }
   }
 
-  private release() {
-    this.waiters.splice(0).forEach((resolve) => resolve());
+  private release(isDone: (waiter: Waiter) => boolean = () => true) {
+    for (const waiter of [...this.waiters].filter(isDone)) {
+      this.waiters.delete(waiter);
+      waiter.resolve();
+    }
   }
 
   private resize() {
@@ -166,11 +173,18 @@ export class FrameLoop {
     this.lastTick = time;
 
     const isBusy = this.step();
-    const hasWaited = () => !this.client.isWaiting() || time - this.askedAt > ENDLESS_WAIT_MS;
+    const { ride, client } = this;
 
     this.elapsedSeconds = 0;
-    if (isBusy) this.frame ??= requestAnimationFrame((next) => this.tick(next));
-    if (!isBusy || (this.isEndless && hasWaited())) this.release();
+    if (!isBusy) return this.release();
+
+    this.frame ??= requestAnimationFrame((next) => this.tick(next));
+    if (!ride) return;
+
+    this.release(
+      ({ since, untilLanded }) =>
+        (ride.isEndless || !untilLanded) && (!client.isWaiting() || time - since > RIDING_WAIT_MS),
+    );
   }
 
   /** Draws one frame. True if more are needed. */

@@ -1,7 +1,7 @@
+import { radians } from '../ellipsoid.ts';
 import type { Picture, Rider } from '../layers/view.ts';
 import { MIN_HEIGHT } from '../project/camera.ts';
 import { Cartesian3, Cartographic } from './cesium.ts';
-import { radians } from '../ellipsoid.ts';
 import type { GlobeContext, GlobePart } from './part.ts';
 
 /** Gives the camera to the picture's rider, frame by frame, until a hand takes it. */
@@ -26,7 +26,7 @@ export class Ride implements GlobePart {
 
     this.rider = rider;
     this.hasStarted &&= !!rider?.isMoving;
-    loop.isEndless = !!rider?.isEndless;
+    loop.ride = rider?.isMoving ? rider : undefined;
     if (rider?.isMoving) loop.wake();
   }
 

@@ -55,18 +55,20 @@ async function board(
   context: ToolContext,
 ) {
   const { player } = await context.flying();
-  const { display } = context;
+  const { display, ground } = context;
   const signal = AbortSignal.any([claim, context.signal]);
   const halt = () => void display.view.flyTo(display.view.pose, 0);
 
   await leave2d(context);
   const pose = await untilAborted(flight.settle(), signal);
+  const { surface } = ground;
 
   if (player.flight !== flight || player.status === 'away') {
     claim.addEventListener('abort', halt);
     await context.fly(pose).finally(() => claim.removeEventListener('abort', halt));
   }
   signal.throwIfAborted();
+  if (ground.surface !== surface) flight.replan();
   player.open(flight, isPlaying ? 'playing' : 'paused');
 
   return progressOf(player)!;

@@ -19,11 +19,12 @@ import { icon } from '../../../icon.ts';
 import { iconButton } from '../buttons.ts';
 import { renderSelect, valueOf } from '../layer-tools/fields.ts';
 import type { Ui } from '../ui.ts';
-import { listenToKeys } from './keys.ts';
+import { listenToKeys, type Send } from './keys.ts';
 import { FLY_STRINGS } from './strings.ts';
 import { barStyles } from './styles.ts';
 
 const SPEED_CHOICES = [5, 15, 30, 60, 100, 200, 400, 1000, 2000, 5000];
+const MAX_WAITING = 4;
 const SLIDER_STEPS = 1000;
 /** An arrow key on the slider moves it by this many. */
 const KEY_STEPS = 10;
@@ -53,8 +54,7 @@ export class FlightBar {
   private listening?: AbortController;
   private isHelping = false;
   private isScrubbing = false;
-  /** By tool, the latest call that waits for the one before it; null if none does. */
-  private readonly waiting = new Map<string, object | null>();
+  private readonly waiting = new Map<string, (() => object)[]>();
 
   constructor(
     private readonly player: Player,
@@ -91,7 +91,7 @@ export class FlightBar {
                 label: text.speed,
                 value: `${speed}`,
                 options: speeds.map((one) => [`${one}`, `${one} km/h`]),
-                choose: (value) => this.send('setFlySettings', { speed: Number(value) }),
+                choose: (value) => this.send('setFlySettings', () => ({ speed: Number(value) })),
               })
             : nothing
         }
@@ -115,7 +115,7 @@ export class FlightBar {
     const text = FLY_STRINGS[ui.language];
     const isPlaying = this.player.status === 'playing';
     const seek = (step: number) =>
-      this.send('seekFly', { progress: within(step / SLIDER_STEPS, [0, 1]) });
+      this.send('seekFly', () => ({ progress: within(step / SLIDER_STEPS, [0, 1]) }));
     const scrub = (event: Event) => (this.isScrubbing = event.type === 'pointerdown');
     // The slider's own step is too fine for a key, and a playing flight would outrun it.
     const skip = (event: KeyboardEvent) => {
@@ -204,21 +204,18 @@ export class FlightBar {
     if (time.textContent !== told) time.textContent = slider.ariaValueText = told;
   }
 
-  /** Of the calls that a slider or a held key makes while one runs, only the last is made. */
-  private send(tool: string, args: object = {}) {
+  /** Calls of one tool take turns. A slider or a held key that outruns them loses its oldest. */
+  private readonly send: Send = (tool, args = () => ({})) => {
     const { waiting } = this;
-    if (waiting.has(tool)) return void waiting.set(tool, args);
+    const calls = waiting.get(tool);
+    if (calls) return void waiting.set(tool, [...calls, args].slice(-MAX_WAITING));
 
-    waiting.set(tool, null);
-    void this.ui()
-      .act(tool, args)
-      .then(() => {
-        const next = waiting.get(tool);
-
-        waiting.delete(tool);
-        if (next) this.send(tool, next);
-      });
-  }
+    waiting.set(tool, [args]);
+    void (async () => {
+      for (let next; (next = waiting.get(tool)!.shift());) await this.ui().act(tool, next());
+      waiting.delete(tool);
+    })();
+  };
 
   private readonly attach = (element?: Element) => {
     this.element = element;
@@ -226,6 +223,6 @@ export class FlightBar {
     if (!element) return;
 
     this.listening = new AbortController();
-    listenToKeys(this.ui().root, this.player, this.send.bind(this), this.listening.signal);
+    listenToKeys(this.ui().root, this.player, this.send, this.listening.signal);
   };
 }

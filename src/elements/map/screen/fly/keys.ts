@@ -1,7 +1,8 @@
 import { metersPerSecond } from '../../../../fly/course.ts';
 import type { Move } from '../../../../fly/free-flight.ts';
 import type { Player } from '../../../../fly/player.ts';
-import { HEIGHTS, PITCHES, SPEEDS, within } from '../../../../project/fly-settings.ts';
+import type { RouteFlight } from '../../../../fly/route-flight.ts';
+import { HEIGHTS, SPEEDS, within } from '../../../../project/fly-settings.ts';
 
 const MOVES = new Map<string, Move>([
   ['w', 'forward'],
@@ -24,26 +25,37 @@ const SPEED_KEYS = new Map([
 /** What one press does on a route. */
 const STEPS = { seconds: 1, degrees: 5, shareOfHeight: 0.1, meters: 2 };
 
-type Send = (tool: string, args?: object) => void;
+/** `args` is asked when the call's turn has come, so that each press builds on the last. */
+export type Send = (tool: string, args?: () => object) => void;
 
 function changeSpeed(player: Player, factor: number, send: Send) {
-  send('setFlySettings', { speed: within(+(player.speed * factor).toPrecision(2), SPEEDS) });
+  send('setFlySettings', () => ({
+    speed: within(+(player.speed * factor).toPrecision(2), SPEEDS),
+  }));
+}
+
+function skipped({ distance, track, settings }: RouteFlight, sign: number) {
+  const further = distance + sign * STEPS.seconds * metersPerSecond(settings.speed);
+
+  return { progress: within(further / track.length, [0, 1]) };
+}
+
+function lifted({ route, settings: { height } }: RouteFlight, sign: number) {
+  const baked = route.origin.agl ?? 0;
+  const lift = Math.max(STEPS.meters, Math.round((baked + height) * STEPS.shareOfHeight));
+  const lowest = route.isAbsolute && !baked ? HEIGHTS[0] : Math.min(-baked, height);
+
+  return { height: within(height + sign * lift, [lowest, HEIGHTS[1]]) };
 }
 
 function stepOnRoute(player: Player, move: Move, send: Send) {
-  const { distance, track, route, settings } = player.onRoute!;
+  const flight = player.onRoute!;
   const sign = ['forward', 'right', 'up', 'raise'].includes(move) ? 1 : -1;
-  const baked = route.origin.agl ?? 0;
-  const lift = Math.max(STEPS.meters, Math.round((baked + settings.height) * STEPS.shareOfHeight));
-  const further = distance + sign * STEPS.seconds * metersPerSecond(settings.speed);
-  const lowest = Math.min(-baked, settings.height);
 
   if (move === 'left' || move === 'right') player.lookAside(sign * STEPS.degrees);
-  else if (move === 'forward' || move === 'back')
-    send('seekFly', { progress: within(further / track.length, [0, 1]) });
-  else if (move === 'up' || move === 'down')
-    send('setFlySettings', { height: within(settings.height + sign * lift, [lowest, HEIGHTS[1]]) });
-  else send('setFlySettings', { pitch: within(settings.pitch + sign * STEPS.degrees, PITCHES) });
+  else if (move === 'forward' || move === 'back') send('seekFly', () => skipped(flight, sign));
+  else if (move === 'up' || move === 'down') send('setFlySettings', () => lifted(flight, sign));
+  else send('setFlySettings', () => ({ pitch: flight.settings.pitch + sign * STEPS.degrees }));
 }
 
 /** False for a key that is not the flight's. Once a route has lost the camera, the map's own keys are back. */
