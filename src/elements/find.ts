@@ -13,6 +13,8 @@ export interface Found {
   detail: string;
   /** Absent for a layer or a view. */
   position?: Position;
+  /** Of a place: whose service found it. */
+  source?: string;
   /** The tool call that goes there. */
   go: { name: string; args: object };
 }
@@ -58,12 +60,16 @@ const containing = (query: string, { found, problem }: Findings): Findings => ({
 
 export const isNamed = (query: string) => (found: Found) => fold(found.title) === fold(query);
 
-/** Joins findings, with exact names first. */
+/** Joins findings, with exact names first, except a place that its search has put behind another. */
 export function merge(query: string, findings: Findings[]): Findings {
   const found = findings.flatMap((one) => one.found);
   const problem = findings.findLast((one) => one.problem)?.problem;
+  const isOutranked = (one: Found, at: number) =>
+    one.kind === 'place' &&
+    found.slice(0, at).some((other) => other.kind === 'place' && !isNamed(query)(other));
+  const exact = found.filter((one, at) => isNamed(query)(one) && !isOutranked(one, at));
 
-  return { found: [...new Set([...found.filter(isNamed(query)), ...found])], problem };
+  return { found: [...new Set([...exact, ...found])], problem };
 }
 
 export const layerFound = ({ id, title, group }: LayerRow): Found => ({
@@ -111,7 +117,10 @@ export async function findFeatures(query: string, call: CallTool): Promise<Findi
 
 /** Addresses and place names. This one sends the words to the geocoder. */
 export async function findPlaces(query: string, call: CallTool): Promise<Findings> {
-  return collect(await call('searchLocation', { query }), 'results', (row: PlaceRow) => {
+  const outcome = await call('searchLocation', { query });
+  const source = outcome.result.ok ? (outcome.result.source as string) : undefined;
+
+  return collect(outcome, 'results', (row: PlaceRow) => {
     const position = { latitude: row.latitude, longitude: row.longitude };
 
     return {
@@ -119,6 +128,7 @@ export async function findPlaces(query: string, call: CallTool): Promise<Finding
       title: row.title,
       detail: row.address === row.title ? '' : row.address,
       position,
+      source,
       go: { name: 'flyToFeature', args: position },
     };
   });

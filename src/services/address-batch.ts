@@ -2,8 +2,9 @@
 import { untilAborted } from '../abort.ts';
 import type { Geocoded, Position } from '../data/contract.ts';
 import type { Address } from '../network.ts';
-import { geocode, type Place } from './gsi-geocoder.ts';
+import { geocode } from './gsi-geocoder.ts';
 import { comparable, matchRank } from './japanese-address.ts';
+import { Vicinity, type Place } from './places-ranking.ts';
 
 /** GSI asks for a low request rate. */
 const PAUSE_MS = 500;
@@ -57,7 +58,9 @@ export class AddressBatch {
       report(done);
       if (this.known.has(address)) continue;
 
-      const places = this.turn.then(() => geocode(this.service, address, near, signal));
+      const places = this.turn.then(() =>
+        geocode(this.service, address, new Vicinity(near), signal),
+      );
       this.turn = Promise.allSettled([places]).then(
         () => new Promise((resolve) => setTimeout(resolve, PAUSE_MS)),
       );

@@ -1,24 +1,9 @@
 /** The address search of the Geospatial Information Authority of Japan. It does not rank; we do. */
 import * as v from 'valibot';
-import type { Position } from '../data/contract.ts';
-import { chord } from '../ellipsoid.ts';
-import { KasugaiError } from '../errors.ts';
-import { request, type Address } from '../network.ts';
+import type { Address } from '../network.ts';
 import { comparable, matchRank, prefectureOf } from './japanese-address.ts';
-
-export const GSI_GEOCODER = 'https://msearch.gsi.go.jp/address-search/AddressSearch';
-
-const MAX_PLACES = 5;
-/** A station has one entry for each of its lines. */
-const SAME_PLACE_METERS = 1000;
-
-export interface Place extends Position {
-  title: string;
-  /** The address; for a named place, its prefecture. */
-  address: string;
-  /** Only the start of the query matched, so the position is that of a wider area. */
-  approximate?: true;
-}
+import { shortlist, type Place, type Vicinity } from './places-ranking.ts';
+import { askService } from './places-reply.ts';
 
 const ReplySchema = v.array(
   v.object({
@@ -31,9 +16,16 @@ const ReplySchema = v.array(
   }),
 );
 
-function rank(hits: v.InferOutput<typeof ReplySchema>, query: string, near: Position): Place[] {
+/** The best matches first; equally good ones by their distance. */
+export async function geocode(
+  service: Address,
+  query: string,
+  vicinity: Vicinity,
+  signal: AbortSignal,
+): Promise<Place[]> {
+  const hits = await askService(service, { q: query.normalize('NFKC') }, ReplySchema, { signal });
   const wanted = comparable(query);
-  const ranked = hits.flatMap(({ geometry, properties }) => {
+  const candidates = hits.flatMap(({ geometry, properties }) => {
     const [longitude, latitude] = geometry.coordinates;
     const title = properties.title.normalize('NFKC');
     const isAddress = !properties.dataSource;
@@ -44,40 +36,11 @@ function rank(hits: v.InferOutput<typeof ReplySchema>, query: string, near: Posi
     const place: Place = { title, address, latitude, longitude };
     if (match.approximate) place.approximate = true;
 
-    return { place, rank: match.rank, distance: chord(place, near) };
+    return { ...match, place, distance: vicinity.distanceTo(place) };
   });
-  ranked.sort((a, b) => a.rank - b.rank || a.distance - b.distance);
 
-  const places: Place[] = [];
-  for (const { place } of ranked) {
-    const isRepeat = (kept: Place) =>
-      kept.title === place.title && chord(kept, place) < SAME_PLACE_METERS;
-
-    if (!places.some(isRepeat)) places.push(place);
-    if (places.length === MAX_PLACES) break;
-  }
-
-  return places;
-}
-
-/** The best matches first; equally good ones by their distance from `near`. */
-export async function geocode(
-  service: Address,
-  query: string,
-  near: Position,
-  signal: AbortSignal,
-) {
-  const url = new URL(service.url);
-  url.searchParams.set('q', query.normalize('NFKC'));
-
-  const response = await request({ ...service, url: url.href }, { signal });
-  const reply = v.safeParse(v.pipe(v.string(), v.parseJson(), ReplySchema), await response.text());
-  if (!reply.success) {
-    throw new KasugaiError('invalidData', {
-      en: `The address search at ${url.host} answered with something other than a list of places.`,
-      ja: `住所検索（${url.host}）から想定外の応答がありました。`,
-    });
-  }
-
-  return rank(reply.output, query, near);
+  return shortlist(
+    candidates.sort((a, b) => a.distance - b.distance),
+    vicinity,
+  );
 }

@@ -14,7 +14,7 @@ const BLOCK_SEPARATOR = /(?<=\d)(丁目|番地の?|番|号|の(?=\d)|[‐‑–�
 const ENDS_AN_AREA = /[都道府県郡市区町村]$/;
 const MIN_OVERLAP = 2;
 
-const RANK = { municipality: 0, exact: 1, contains: 2, prefix: 3 };
+export const RANK = { municipality: 0, exact: 1, contains: 2, prefix: 3 };
 
 /** The prefecture of a municipality code, whose leading zero may be missing. */
 export function prefectureOf(code: string): string {
@@ -51,15 +51,25 @@ function overlap(address: string, query: string): number {
   return 0;
 }
 
+interface Match {
+  rank: number;
+  approximate?: boolean;
+  /** It is the query with a town's name before it, or an address that matches up to its numbers. */
+  isMeantLocally?: boolean;
+}
+
 /** How well a title answers a query, both in comparable form. Lower is better; undefined is junk. */
-export function matchRank(title: string, query: string, isAddress: boolean) {
+export function matchRank(title: string, query: string, isAddress: boolean): Match | undefined {
   const shared = isAddress ? overlap(title, query) : 0;
 
   if (shared === query.length) {
-    return { rank: ENDS_AN_AREA.test(query) ? RANK.municipality : RANK.exact, approximate: false };
+    return { rank: ENDS_AN_AREA.test(query) ? RANK.municipality : RANK.exact };
   }
-  if (title === query) return { rank: RANK.exact, approximate: false };
-  if (title.includes(query)) return { rank: RANK.contains, approximate: false };
+  if (title === query) return { rank: RANK.exact };
+  if (title.includes(query)) return { rank: RANK.contains, isMeantLocally: title.endsWith(query) };
+  if (!shared) return undefined;
 
-  return shared ? { rank: RANK.prefix + 1 / shared, approximate: true } : undefined;
+  const isMeantLocally = /\d/.test(query.slice(0, shared + 1));
+
+  return { rank: RANK.prefix + 1 / shared, approximate: true, isMeantLocally };
 }

@@ -1,11 +1,10 @@
 import * as v from 'valibot';
-import { KasugaiError } from '../errors.ts';
-import { centerOf, fitting } from '../project/camera.ts';
+import { fitting } from '../project/camera.ts';
 import { findLayer } from '../project/lookup.ts';
 import { layersOf } from '../project/state.ts';
-import { geocode } from '../services/gsi-geocoder.ts';
+import { lackOfGoogle, PROVIDERS, streetViewAt } from '../services/places.ts';
 import { outdated } from '../shelter.ts';
-import { layerName, text } from './arguments.ts';
+import { latitude, layerName, longitude, text } from './arguments.ts';
 import { cameraOf, look } from './camera.ts';
 import { shelterAnswers } from './citing.ts';
 import { defineTool } from './define-tool.ts';
@@ -22,31 +21,67 @@ const searched = (query: string) => ({
   ja: `「${query}」を検索しました`,
 });
 
+const searchedWith = (query: string, source: string) => ({
+  en: `Searched for ${query} (${source})`,
+  ja: `「${query}」を検索しました（${source}）`,
+});
+
+const finding = () => import('./share/finding.ts');
+
 export const searchLocation = defineTool({
   name: 'searchLocation',
   group: 'search',
   core: true,
   description: 'Find an address, station or place name in Japan. Write the query in Japanese.',
-  input: {
-    query: text,
-    provider: v.optional(v.picklist(['gsi', 'google', 'places', 'yahoo']), 'gsi'),
-  },
-  async run({ query, provider }, { geocoder, display, signal, note }) {
-    if (provider !== 'gsi') {
-      throw new KasugaiError('unavailable', {
-        en: `The "${provider}" search is not available. Leave out "provider".`,
-        ja: `「${provider}」の検索は使えません。`,
-      });
-    }
-
-    const results = await geocode(geocoder, query, centerOf(display.view.pose), signal);
-
-    note({ places: results.map((place) => placeOf(place)) });
-
-    return { results, source: '国土地理院' };
-  },
+  input: { query: text, provider: v.optional(v.picklist(PROVIDERS)) },
+  run: async ({ query, provider }, context) =>
+    (await finding()).findPlaces(provider ?? context.places.chosen, query, context),
   api: { params: ['query', 'provider'], returns: ({ results }) => results },
-  caption: (_, { query }) => searched(query),
+  caption: ({ source }, { query }) => searchedWith(query, source),
+});
+
+const searchPlaces = defineTool({
+  name: 'searchPlaces',
+  group: 'search',
+  description: 'Find shops, facilities and sights with Google Places.',
+  input: { query: text },
+  needs: lackOfGoogle,
+  run: async ({ query }, context) => (await finding()).findPlaces('places', query, context),
+  api: { params: ['query'], returns: ({ results }) => results },
+  caption: ({ source }, { query }) => searchedWith(query, source),
+});
+
+const reverseGeocode = defineTool({
+  name: 'reverseGeocode',
+  group: 'search',
+  description: 'Get the address of a position in Japan, down to its town or chome.',
+  input: { latitude, longitude },
+  run: async (position, context) => (await finding()).findAddress(position, context),
+  caption: ({ source }) => ({
+    en: `Looked up the address (${source})`,
+    ja: `住所を調べました（${source}）`,
+  }),
+});
+
+const openStreetView = defineTool({
+  name: 'openStreetView',
+  group: 'search',
+  description:
+    'Show a link to Google Street View at a position. It opens when the person presses it.',
+  input: { latitude, longitude },
+  needs: lackOfGoogle,
+  run(position, { places }) {
+    const url = streetViewAt(position);
+
+    places.offerPanorama(url);
+
+    return { url };
+  },
+  api: { params: ['latitude', 'longitude'], outcome: (result) => result },
+  caption: () => ({
+    en: 'Put a Street View link on the map',
+    ja: 'ストリートビューへのリンクを地図に表示しました',
+  }),
 });
 
 export const vectorSearch = defineTool({
@@ -154,4 +189,12 @@ export const showFeature = defineTool({
   },
 });
 
-export const searchTools = [searchLocation, vectorSearch, findNearest, showFeature];
+export const searchTools = [
+  searchLocation,
+  vectorSearch,
+  findNearest,
+  showFeature,
+  searchPlaces,
+  reverseGeocode,
+  openStreetView,
+];

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { geocode } from '../../src/services/gsi-geocoder.ts';
+import { Vicinity } from '../../src/services/places-ranking.ts';
 import { failWith } from '../support/map-page.js';
 import { startSite } from '../support/site.js';
 
@@ -21,7 +22,7 @@ async function search(t, query, reply) {
   const places = await geocode(
     { url: `${site.origin}/search`, credentials: 'omit' },
     query,
-    YAIZU,
+    new Vicinity(YAIZU, [[138.25, 34.8, 138.35, 34.9]]),
     t.signal,
   );
   assert.equal(site.requests[0].query.get('q'), query.normalize('NFKC'));
@@ -65,6 +66,37 @@ test('an address matches in any spelling, and a partial match says so', async (t
     '静岡県焼津市 静岡県焼津市 ~',
   ]);
   assert.doesNotMatch((await search(t, '本町2丁目16番地', reply))[0], /~/);
+});
+
+test("a common name means the town's own, and a name that one place bears means that one", async (t) => {
+  const parks = [
+    named('中央公園', '13104', 139.69, 35.69),
+    named('中央公園', '34101', 132.45, 34.4),
+    named('中央公園前郵便局', '22212', 138.32, 34.87),
+    named('焼津中央公園', '22212', 138.3, 34.86),
+  ];
+  const towers = [
+    named('喫茶東京タワー', '22212', 138.3, 34.86),
+    named('東京タワー', '13103', 139.75, 35.66),
+  ];
+
+  assert.deepEqual(await search(t, '中央公園', parks), [
+    '焼津中央公園 静岡県',
+    '中央公園 東京都',
+    '中央公園 広島県',
+    '中央公園前郵便局 静岡県',
+  ]);
+  assert.equal((await search(t, '東京タワー', towers))[0], '東京タワー 東京都');
+});
+
+test("an address without its town means this town's block, before another town's very house", async (t) => {
+  const reply = [
+    address('埼玉県川口市本町二丁目１６番３２号', 139.72, 35.8),
+    address('静岡県焼津市本町二丁目１６番', 138.32, 34.86),
+  ];
+
+  assert.match((await search(t, '本町2-16-32', reply))[0], /^静岡県.*~$/);
+  assert.match((await search(t, '川口市本町2-16-32', reply))[0], /^埼玉県/);
 });
 
 test('a code without its leading zero still names the prefecture', async (t) => {

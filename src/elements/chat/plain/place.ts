@@ -55,6 +55,9 @@ async function candidatesFor(words: string, recorder: Recorder) {
     ? features.found
     : foundIn(words, merge(words, [await findPlaces(words, recorder.lookUp), features]));
   const exact = all.filter(isSpotOf(words));
+  // The search has put a place of this town ahead of one elsewhere that has the very name.
+  if (exact[0]?.kind === 'place' && exact[0] !== all[0])
+    return { isExact: false, places: distinct(all) };
 
   return { isExact: exact.length > 0, places: distinct(exact.length > 0 ? exact : all) };
 }

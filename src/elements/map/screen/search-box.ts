@@ -4,9 +4,15 @@ import type { Phrase } from '../../../language.ts';
 import { findAll, isNamed, type CallTool, type Found, type Geocoding } from '../../find.ts';
 import { icon } from '../../icon.ts';
 import { isComposing } from '../../ime.ts';
+import { renderSearchSource } from './search-source.ts';
 import type { Ui } from './ui.ts';
 
 const TYPING_PAUSE_MS = 150;
+
+/** A press in the list leaves the focus in the field, except that a menu needs it to open. */
+function keepFocus(event: Event) {
+  if (!(event.target as Element).closest('select')) event.preventDefault();
+}
 
 /**
  * A combobox. Typing searches the map's own layers and features; the geocoder is asked only on
@@ -64,15 +70,12 @@ export class SearchBox {
           ${icon(Search)}
         </button>
       </div>
-      <div
-        class="results floating"
-        ?hidden=${!isOpen}
-        @mousedown=${(event: Event) => event.preventDefault()}
-      >
+      <div class="results floating" ?hidden=${!isOpen} @mousedown=${keepFocus}>
         <ul id="results" role="listbox" aria-label=${text.searchResults} ?hidden=${!hasList}>
           ${options}
         </ul>
         ${status.map((line) => html`<p class="empty">${line}</p>`)}
+        ${renderSearchSource(this.ui(), this.found, () => this.search('always'))}
       </div>
       <span class="unseen" role="status">
         ${status.join(' ')}
@@ -175,13 +178,13 @@ export class SearchBox {
     const { found, problem } = await findAll(query, call, geocoding);
     if (search !== this.searches) return;
 
-    const exact = found.filter(isNamed(query));
+    const isOnlyExact = found.findLastIndex(isNamed(query)) === 0;
 
     this.found = found;
     this.problem = problem;
     this.state = isSubmitted ? 'complete' : 'typing';
     this.active = isSubmitted && found.length > 0 ? 0 : -1;
-    if (isSubmitted && (found.length === 1 || (geocoding === 'if-needed' && exact.length === 1)))
+    if (isSubmitted && (found.length === 1 || (geocoding === 'if-needed' && isOnlyExact)))
       this.choose(0);
     ui.refresh();
   }

@@ -36,7 +36,7 @@ export const searchStyles = css`
   }
 
   .results ul {
-    max-height: calc(100cqh - 150px);
+    max-height: calc(100cqh - 200px);
     overflow: auto;
   }
 
@@ -64,6 +64,40 @@ export const searchStyles = css`
   .results .icon {
     display: block;
     color: var(--muted);
+  }
+
+  .search-source {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    gap: 8px;
+    padding: 4px 14px;
+    border-top: 1px solid var(--line);
+    color: var(--muted);
+    font-size: 12px;
+  }
+
+  .search-source select {
+    color: var(--text);
+    font-size: var(--field-size);
+  }
+
+  .linked {
+    margin-bottom: -12px;
+    color: var(--muted);
+  }
+
+  .message .linked .link {
+    margin-left: -4px;
+  }
+
+  a.leaving {
+    display: flex;
+    align-items: center;
+    width: fit-content;
+    min-height: 44px;
+    font-size: 14px;
+    font-weight: 600;
   }
 
   .results .empty {
