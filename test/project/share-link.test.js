@@ -3,8 +3,10 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import {
   isSamePage,
+  readLink,
   readShareLink,
   shareBaseOf,
+  withView,
   writeShareLink,
 } from '../../src/project/share-link.ts';
 
@@ -67,6 +69,34 @@ test("links leave out the page's query and sign-in, and keep the query of the si
   assert.equal(
     shareBaseOf(page, '../view?p=12#top', 'https://me:secret@city.example.org/a/b/c.json').href,
     'https://city.example.org/a/view?p=12',
+  );
+});
+
+test('a page keeps the parameters that name it, and no others', () => {
+  const kept = (query, canonical) => shareBaseOf(PAGE + query, undefined, PAGE, canonical).search;
+
+  assert.equal(kept('?page_id=12&utm_source=mail&email=a@b.jp&latitude=35'), '?page_id=12');
+  assert.equal(kept('?id=0123456789abcdef0123456789abcdef&sid=1'), '');
+  assert.equal(kept('?kiji=45&user=7', `${PAGE}?kiji=45`), '?kiji=45');
+  assert.equal(shareBaseOf(`${PAGE}a.jsp;jsessionid=AB12`).href, `${PAGE}a.jsp`);
+});
+
+test('a link may name a project or a file and no camera', () => {
+  const link = { project: 'flood', changes: 'abc.1', map: '地図 2' };
+
+  assert.deepEqual(readLink(new URL(writeShareLink(new URL(PAGE), link))), link);
+  assert.deepEqual(readLink(new URL('?kasc=a.kasc&latitude=x#top', PAGE)), {
+    pose: null,
+    kasc: 'a.kasc',
+  });
+});
+
+test("the view goes into the fragment, and the page's query stays as written", () => {
+  const pose = { latitude: 35, longitude: 137, height: 100, pitch: -90, heading: 0 };
+
+  assert.equal(
+    withView(new URL(`${PAGE}?q=a%20b#tab=2&kasugai=old.1`), { pose }),
+    `${PAGE}?q=a%20b#tab=2&longitude=137.000000&latitude=35.000000&height=100.0&pitch=-90.00&heading=0.00`,
   );
 });
 
