@@ -157,8 +157,8 @@ export class GlobeView implements View {
     return arrived;
   }
 
-  idle(): Promise<void> {
-    return this.loop.idle();
+  idle(untilLanded?: boolean): Promise<void> {
+    return this.loop.idle(untilLanded);
   }
 
   async capture(): Promise<Blob | undefined> {

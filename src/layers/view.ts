@@ -93,8 +93,11 @@ export interface View {
   draw(picture: Picture): void;
   /** False if something else took the camera first. With no `seconds`, the distance decides. */
   flyTo(pose: Pose, seconds?: number, signal?: AbortSignal): Promise<boolean>;
-  /** The picture is on screen and the camera at rest. At once when nothing can be seen. */
-  idle(): Promise<void>;
+  /**
+   * The picture is on screen and the camera at rest. At once when nothing can be seen. A rider is
+   * waited for only with `untilLanded`, so that no tool hangs for the length of a flight.
+   */
+  idle(untilLanded?: boolean): Promise<void>;
   /**
    * A PNG of the map once it is idle, without controls or credits. Undefined if it cannot be drawn.
    * A map that is out of sight is drawn for the purpose.

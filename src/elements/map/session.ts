@@ -149,7 +149,7 @@ export class Session {
         (this.flying ??= import('../../fly/flying.ts').then(({ Flying }) =>
           new Flying(store, display, policy, site.projectKey).open(this.life.signal),
         )),
-      idle: () => this.idle(),
+      idle: () => this.idle(false),
       credits: () => creditsOf(this),
       showReport: async (report) => {
         const { openReport } = await import('./report/report.ts');
@@ -248,7 +248,7 @@ export class Session {
     };
   }
 
-  async idle(): Promise<void> {
+  async idle(untilLanded = true): Promise<void> {
     const { layers, display, engine } = this;
     let waitedFor: unknown;
 
@@ -259,7 +259,7 @@ export class Session {
     while (waitedFor !== engine.started || layers.isLoading || display.pilot.isBusy) {
       waitedFor = engine.started;
       await Promise.all([engine.started, layers.settled(), display.pilot.settled()]);
-      await display.view.idle();
+      await display.view.idle(untilLanded);
     }
   }
 
