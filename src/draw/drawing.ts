@@ -34,6 +34,8 @@ export const DrawingSchema = v.pipe(
     created: v.pipe(v.string(), v.isoTimestamp()),
     /** When a model wrote its geometry, if one did. */
     generatedAt: v.optional(v.string()),
+    /** Of a route, the `added` of its record in the route store. */
+    route: v.optional(v.number()),
   }),
   v.check(({ kind, points }) => points.length >= FEWEST_POINTS[kind]),
 );

@@ -1,10 +1,16 @@
 import { atMost } from '../abort.ts';
+import type { Routes } from '../fly/routes.ts';
 import { SLOW_LOAD_MS } from '../limits.ts';
 import { Shelf } from '../shelf.ts';
 import { DrawingSchema, type Drawing, type Kind, type StoredDrawing } from './drawing.ts';
 import type { DrawingsLayer, LayerParts } from './layer.ts';
+import type { Listing } from './listing.ts';
 
-/** A project's drawings, and the layer that shows them. That layer's code loads with the first one. */
+interface Parts extends LayerParts {
+  routes?: () => Promise<Routes>;
+}
+
+/** A project's drawings. The code that lists and shows them loads with the first one. */
 export class Drawings {
   readonly shelf: Shelf<StoredDrawing>;
   /** What a click on the map draws. */
@@ -13,33 +19,29 @@ export class Drawings {
   selected?: string;
   /** Resolves when the screen is ready for the mode. */
   onMode?: () => Promise<void>;
-  private listed?: { from: unknown; all: Drawing[] };
-  private layer?: Promise<DrawingsLayer>;
+  onChange?: () => void;
+  private loading?: Promise<{ listing: Listing; layer: DrawingsLayer }>;
+  private listing?: Listing;
   private life?: AbortSignal;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
     projectKey: string,
-    private readonly parts: LayerParts,
+    private readonly parts: Parts,
   ) {
     this.shelf = new Shelf('drawing', projectKey, DrawingSchema);
-    for (const source of [this.shelf, parts.store]) {
-      source.addEventListener('change', () => void this.show());
-    }
+    this.shelf.addEventListener('change', this.changed);
+    parts.store.addEventListener('change', () => void this.show());
   }
 
-  /** Oldest first, as in the layer. The same list until one changes. */
+  /** Oldest first. The same list until one changes. */
+  get drawn(): readonly Drawing[] {
+    return this.listing?.current.drawn ?? [];
+  }
+
+  /** The same, with the stored routes that were not drawn here, which can be edited too. */
   get all(): readonly Drawing[] {
-    const { items } = this.shelf;
-
-    if (this.listed?.from !== items) {
-      const all = [...items].map(([id, drawing]) => ({ id, ...drawing }));
-      const keyOf = ({ created, id }: Drawing) => created + id;
-
-      this.listed = { from: items, all: all.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1)) };
-    }
-
-    return this.listed.all;
+    return this.listing?.current.all ?? [];
   }
 
   /** Resolves when what was stored is on the map, and follows it until `signal` aborts. */
@@ -54,9 +56,9 @@ export class Drawings {
     );
   }
 
-  /** Changes take turns, so that each sees the names and points that the last one left. */
-  inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-    const done = this.queue.then(() => this.shelf.ready).then(change);
+  /** Work on the lists takes turns, so that each sees the names and points that the last one left. */
+  inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const done = this.queue.then(() => Promise.all([this.shelf.ready, this.load()])).then(work);
 
     this.queue = Promise.allSettled([done]);
 
@@ -66,12 +68,23 @@ export class Drawings {
   /** Brings the layer up to date. It costs nothing when it is. */
   async show(): Promise<void> {
     const { life } = this;
-    if (!life || (!this.layer && this.all.length === 0)) return;
+    if (!life || (!this.loading && this.shelf.items.size === 0)) return;
 
-    this.layer ??= import('./layer.ts').then(
-      ({ DrawingsLayer }) => new DrawingsLayer(this, this.parts),
-    );
     // Where the code cannot be fetched, the rest of the map goes on.
-    await (await this.layer.catch(() => (this.layer = undefined)))?.follow(life);
+    await (await this.load().catch(() => undefined))?.layer.follow(life);
+  }
+
+  private readonly changed = () => void this.show().then(this.onChange);
+
+  private load() {
+    const { shelf, parts } = this;
+    const code = () => Promise.all([import('./layer.ts'), import('./listing.ts'), parts.routes!()]);
+
+    return (this.loading ??= code().then(([{ DrawingsLayer }, { Listing }, { stored }]) => {
+      stored.addEventListener('change', this.changed);
+      this.listing = new Listing(shelf, stored);
+
+      return { listing: this.listing, layer: new DrawingsLayer(this, parts) };
+    }));
   }
 }

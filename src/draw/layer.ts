@@ -44,7 +44,7 @@ export class DrawingsLayer {
   private queue = Promise.resolve();
 
   constructor(
-    private readonly drawings: { readonly all: readonly Drawing[] },
+    private readonly drawings: { readonly drawn: readonly Drawing[] },
     private readonly parts: LayerParts,
   ) {}
 
@@ -54,7 +54,7 @@ export class DrawingsLayer {
 
   private async update(signal: AbortSignal) {
     const { store, layers } = this.parts;
-    const { all } = this.drawings;
+    const all = this.drawings.drawn;
     // What was computed from drawings learns that they are gone from a layer that is empty.
     const isUsed = layersOf(store.state).some(({ made }) => made && DRAWINGS.id in made.editions);
     const change = holding(all.length > 0 || isUsed ? this.heldOf(all) : undefined);

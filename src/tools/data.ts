@@ -7,6 +7,7 @@ import { request } from '../network.ts';
 import { findLayer } from '../project/lookup.ts';
 import { resolvePath } from '../project/paths.ts';
 import { withHeld, withVisibility } from '../project/state.ts';
+import { DRAWINGS } from '../project/titles.ts';
 import { readText } from '../read-text.ts';
 import { layerOf, preload } from './admit.ts';
 import { described, layerName, text, wholeNumber } from './arguments.ts';
@@ -179,6 +180,12 @@ export const removeDataLayer = defineTool({
   api: { params: ['name'] },
   run({ name }, context) {
     const layer = findLayer(context.store.state, name);
+    if (layer.id === DRAWINGS.id) {
+      throw new KasugaiError('invalidArguments', {
+        en: `"${layer.title}" shows the saved drawings. Hide it with setLayerVisible, or delete one with removeDrawing.`,
+        ja: `「${layer.title}」は保存されている図形のレイヤーです。非表示にするか、作図パネルで図形を削除してください。`,
+      });
+    }
     if (layer.type !== 'data') {
       throw new KasugaiError('invalidArguments', {
         en: `"${layer.title}" belongs to the project, so it cannot be removed. Hide it with setLayerVisible.`,

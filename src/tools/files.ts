@@ -1,7 +1,7 @@
 /** Tools that open a file from the user's device, place its rows, and save a layer as a file. */
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
-import { formatOfPath, FORMATS } from '../formats.ts';
+import { formatOfPath, FORMATS, type Format } from '../formats.ts';
 import { MAX_GEOCODED_ADDRESSES } from '../limits.ts';
 import { centerOf } from '../project/camera.ts';
 import { findLayer } from '../project/lookup.ts';
@@ -19,6 +19,16 @@ const MAX_TABLE_LAYERS = 20;
 
 const file = v.instance(File);
 
+export function formatOfFile({ name }: File): Format {
+  const format = formatOfPath(name.replace(/[?#]/g, ''));
+  if (format) return format;
+
+  throw new KasugaiError('unsupported', {
+    en: `"${name}" is not a kind of file that can be opened. The formats are ${FORMATS.join(', ')}.`,
+    ja: `「${name}」は開けない種類のファイルです。対応形式は ${FORMATS.join('、')} です。`,
+  });
+}
+
 export const addFile = defineTool({
   name: 'addFile',
   group: 'data',
@@ -32,14 +42,7 @@ export const addFile = defineTool({
   },
   async run({ file, style, crs = '' }, context) {
     const { store, layers } = context;
-    const format = formatOfPath(file.name.replace(/[?#]/g, ''));
-    if (!format) {
-      throw new KasugaiError('unsupported', {
-        en: `"${file.name}" is not a kind of file that can be opened. The formats are ${FORMATS.join(', ')}.`,
-        ja: `「${file.name}」は開けない種類のファイルです。対応形式は ${FORMATS.join('、')} です。`,
-      });
-    }
-
+    const format = formatOfFile(file);
     const name = file.name.replace(/\.\w+$/, '') || file.name;
     const lineFor = (table = '') => {
       const title = table ? `${name}/${table.replace(/[/\\]/g, ' ')}` : name;

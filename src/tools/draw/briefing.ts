@@ -4,8 +4,8 @@ const MAX_LISTED = 8;
 const MAX_NAME_CHARACTERS = 40;
 
 /** Lets the model tell which drawing "the area I drew" is. */
-export function drawingsLine({ drawings: { all, selected } }: Workspace): string | false {
-  const listed = all
+export function drawingsLine({ drawings: { drawn, selected } }: Workspace): string | false {
+  const listed = drawn
     .slice(-MAX_LISTED)
     .reverse()
     .map(({ id, name, kind, generatedAt }) => {
@@ -15,7 +15,7 @@ export function drawingsLine({ drawings: { all, selected } }: Workspace): string
     });
 
   return (
-    all.length > 0 &&
+    drawn.length > 0 &&
     `Drawn on the map, newest first; in analysis, pick one from layer "drawings" by its id field: ${listed.join(', ')}`
   );
 }

@@ -22,7 +22,7 @@ export class PickedPoints {
   }
 
   /** Pointing at the first one again closes the shape. */
-  with({ latitude, longitude, metersPerPixel }: Pointed): PickedPoints {
+  with({ latitude, longitude, metersPerPixel }: Omit<Pointed, 'x' | 'y'>): PickedPoints {
     const { points } = this;
     const point = { latitude, longitude };
     const isAt = (other: Position | undefined, pixels: number) =>

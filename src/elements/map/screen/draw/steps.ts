@@ -1,0 +1,46 @@
+import type { Phrase } from '../../../../language.ts';
+import type { ToolResult } from '../../../bus.ts';
+import type { Ui } from '../ui.ts';
+
+/** What the user has done in the panel. Its Undo reverses these, and nothing else on the map. */
+export class Steps {
+  /** What was last done, for a screen reader. */
+  latest?: Phrase;
+  private readonly reversers: (() => unknown)[] = [];
+  private count = 0;
+  private running: Promise<unknown> = Promise.resolve();
+
+  get canUndo(): boolean {
+    return this.reversers.length > 0;
+  }
+
+  add(reverse: () => unknown): void {
+    this.reversers.push(reverse);
+  }
+
+  /** Calls a tool as the user, and shows its failure. */
+  run(ui: Ui, name: string, args: object): Promise<ToolResult> {
+    const turn = `drawing ${this.count++}`;
+    const call = async () => {
+      const { result, caption, undoable } = await ui.session.call({ name, args, turn }, 'user');
+
+      if (undoable) this.add(() => ui.act('undo', { turn }));
+      if (result.ok) this.latest = caption;
+      else ui.report({ kind: 'failure', text: (_, language) => caption[language] });
+      ui.refresh();
+
+      return result;
+    };
+
+    ui.clearReports();
+
+    return (this.running = call());
+  }
+
+  async undo(ui: Ui): Promise<void> {
+    await this.running;
+    await this.reversers.pop()?.();
+    this.latest = undefined;
+    ui.refresh();
+  }
+}

@@ -1,0 +1,86 @@
+const en = {
+  kinds: 'What to draw',
+  place: 'Choose a place on the map.',
+  finishing: 'Choose the last point again to finish.',
+  words: 'Text',
+  name: 'Name',
+  color: 'Colour',
+  takeBack: 'Take back',
+  takeBackLabel: 'Take back the last point',
+  cancel: 'Cancel',
+  finish: 'Finish',
+  done: 'Done',
+  undo: 'Undo',
+  remove: 'Delete',
+  points: (count: number) => (count === 1 ? '1 point' : `${count} points`),
+  position: (place: number, count: number) => `Point ${place} of ${count}`,
+  previous: 'Previous point',
+  next: 'Next point',
+  move: 'Move',
+  moveLabel: 'Move this point',
+  insert: 'Insert a point after this one',
+  deletePoint: 'Delete this point',
+  awaited: { move: 'Choose its new place on the map.', insert: 'Choose the new point on the map.' },
+  dragging: 'Drag a point to move it, or a small one to add a point.',
+  unfinished: (kind: string) => `Continue the unfinished ${kind.toLowerCase()}`,
+  empty: 'Nothing is drawn yet. Choose what to draw.',
+  kept: 'Drawings are kept in this browser only.',
+  unsaved:
+    'This browser does not let the page store drawings. Export them, or they are lost when it closes.',
+  open: 'Open',
+  fly: 'Fly this route',
+  openLabel: 'Open a file of drawings',
+  opened: (added: number, there: number, leftOut: number) =>
+    [
+      `Drawings added: ${added}.`,
+      there > 0 ? `Already here: ${there}.` : '',
+      leftOut > 0 ? `Left out for holes, too many points or no position: ${leftOut}.` : '',
+    ].join(' '),
+};
+
+const ja: typeof en = {
+  kinds: '描くものの種類',
+  place: '地図上で位置を選んでください。',
+  finishing: '最後の点をもう一度選ぶと確定します。',
+  words: '表示する文字',
+  name: '名前',
+  color: '色',
+  takeBack: '1 つ戻す',
+  takeBackLabel: '最後の点を 1 つ戻す',
+  cancel: 'キャンセル',
+  finish: '確定',
+  done: '完了',
+  undo: '元に戻す',
+  remove: '削除',
+  points: (count) => `${count} 点`,
+  position: (place, count) => `頂点 ${place}／${count}`,
+  previous: '前の頂点',
+  next: '次の頂点',
+  move: '移動',
+  moveLabel: 'この点を移動',
+  insert: 'この次に頂点を追加',
+  deletePoint: 'この頂点を削除',
+  awaited: {
+    move: '移動先を地図上で選んでください。',
+    insert: '追加する位置を地図上で選んでください。',
+  },
+  dragging: '頂点はドラッグで移動できます。小さな点をドラッグすると頂点が増えます。',
+  unfinished: (kind) => `描きかけの${kind}を続ける`,
+  empty: 'まだ図形はありません。描くものを選んでください。',
+  kept: '図形はこのブラウザーにだけ保存されます。',
+  unsaved:
+    'このブラウザーでは図形を保存できません。ページを閉じると消えるため、ファイルに書き出してください。',
+  open: '読み込み',
+  fly: 'このルートを飛行',
+  openLabel: 'ファイルから図形を読み込み',
+  opened: (added, there, leftOut) =>
+    [
+      `図形を ${added} 個追加しました。`,
+      there > 0 ? `${there} 個はすでにあります。` : '',
+      leftOut > 0
+        ? `${leftOut} 個は、穴がある・点が多すぎる・位置がないなどの理由で除きました。`
+        : '',
+    ].join(''),
+};
+
+export const DRAW_STRINGS = { en, ja };

@@ -1,0 +1,79 @@
+/** Writes drawings to storage, so that Undo reverses it. */
+import { MAX_DRAWINGS, type Drawing, type StoredDrawing } from '../../draw/drawing.ts';
+import { KasugaiError } from '../../errors.ts';
+import { layersOf, withVisibility } from '../../project/state.ts';
+import { DRAWINGS } from '../../project/titles.ts';
+import type { ToolContext } from '../tool.ts';
+import { dropRoute, storeRoute } from './routes.ts';
+
+/** A new drawing has no `old`, and a deleted one no `next`. */
+type Change = { old?: Drawing; next: Drawing } | { old: Drawing; next?: undefined };
+
+const UNSAVED = 'This browser does not let the page store it, so it lasts until the page closes.';
+const ID_DIGITS = 8;
+
+export const newId = () =>
+  `d${Math.random()
+    .toString(36)
+    .slice(2, 2 + ID_DIGITS)}`;
+
+export function assertFits(count: number): void {
+  if (count <= MAX_DRAWINGS) return;
+
+  throw new KasugaiError('tooLarge', {
+    en: `A map holds at most ${MAX_DRAWINGS} drawings. Delete some, or show larger data as a layer.`,
+    ja: `図形は 1 つの地図に ${MAX_DRAWINGS} 個までです。不要なものを削除するか、レイヤーとして開いてください。`,
+  });
+}
+
+const textOf = (one?: StoredDrawing) => one && JSON.stringify([one.name, one.color, one.points]);
+
+async function shelve(records: [string, Drawing | undefined][], { drawings, onUndo }: ToolContext) {
+  const { shelf } = drawings;
+  const before = shelf.items;
+  const restore = async () => {
+    // What has been changed since, here or in another tab, stays.
+    const untouched = records.filter(([id, one]) => textOf(shelf.items.get(id)) === textOf(one));
+
+    await shelf.setAll(untouched.map(([id]) => [id, before.get(id)]));
+  };
+
+  onUndo(() => drawings.inTurn(restore));
+  await shelf.setAll(records);
+}
+
+/** Call in the drawings' turn. Gives them as they were stored, and what a result says of storage. */
+export async function keep(changes: Change[], context: ToolContext) {
+  const { drawings, store } = context;
+  const kept: (Drawing | undefined)[] = [];
+
+  for (const { old, next } of changes) {
+    const { kind, name } = next ?? old;
+
+    if (kind === 'route' && !old) await context.permit('addFlyPath', { name });
+    // Its own card has been answered, so only the site's ban is left to hold.
+    if (kind === 'route' && !next) context.catalog.get('removeFlyPath');
+  }
+  context.signal.throwIfAborted();
+  // Reversers run from the last, so this one shows what all the others have put back.
+  context.onUndo(() => drawings.show());
+
+  // In this order, a route that is renamed is never missing from the list.
+  for (const { old, next } of changes)
+    kept.push(next?.kind === 'route' ? await storeRoute(next, old, context) : next);
+  await shelve(
+    changes.map(({ old, next }, at) => [(next ?? old).id, kept[at]]),
+    context,
+  );
+  for (const [at, { old }] of changes.entries())
+    if (old?.kind === 'route' && old.route !== kept[at]?.route) await dropRoute(old, context);
+  await drawings.show();
+
+  const layer = layersOf(store.state).find(({ id }) => id === DRAWINGS.id);
+  if (layer && kept.some(Boolean)) context.update(withVisibility(layer, true));
+
+  return {
+    kept,
+    storage: drawings.shelf.isSaving ? { saved: true } : { saved: false, warning: UNSAVED },
+  };
+}

@@ -1,0 +1,57 @@
+/** A drawing that is a route lives in the route store. */
+import { least, range } from 'd3-array';
+import type { Position } from '../../data/contract.ts';
+import type { Drawing } from '../../draw/drawing.ts';
+import { automatic, type Route } from '../../fly/route.ts';
+import { Track } from '../../fly/track.ts';
+import type { ToolContext } from '../tool.ts';
+
+/** Each point takes the height of the nearest vertex that the route had. */
+function verticesOf(points: readonly Position[], old = new Float64Array(3)): Route['vertices'] {
+  const starts = range(0, old.length, 3);
+
+  return Float64Array.from(
+    points.flatMap(({ longitude, latitude }) => {
+      const gap = (at: number) => (old[at]! - longitude) ** 2 + (old[at + 1]! - latitude) ** 2;
+
+      return [longitude, latitude, old[least(starts, gap)! + 2]!];
+    }),
+  );
+}
+
+/** A new one is flown at the height and speed that suit its length. */
+function newRoute({ points }: Drawing): Route {
+  const vertices = verticesOf(points);
+  const { speed, agl: height } = automatic(new Track(vertices).length);
+
+  return { vertices, isAbsolute: false, settings: { speed, height }, origin: {} };
+}
+
+/** Gives the drawing as it was stored. After a change of name, the old route is still there. */
+export async function storeRoute(drawing: Drawing, old: Drawing | undefined, context: ToolContext) {
+  const { routes } = await context.flying();
+  const isSameName = old?.name === drawing.name;
+  if (isSameName && old.points === drawing.points) return drawing;
+
+  const was = old && routes.storedAs(old.name);
+  const route = was
+    ? {
+        ...was,
+        settings: routes.find(old.name).settings,
+        ...(old.points !== drawing.points && {
+          vertices: verticesOf(drawing.points, was.vertices),
+        }),
+      }
+    : newRoute(drawing);
+  const { name, reverse } = await routes.set(drawing.name, route, isSameName);
+
+  context.onUndo(reverse);
+
+  return { ...drawing, name, route: routes.stored.items.get(name)!.added };
+}
+
+export async function dropRoute({ name }: Drawing, context: ToolContext) {
+  const { routes } = await context.flying();
+
+  context.onUndo((await routes.set(name, undefined, true)).reverse);
+}
