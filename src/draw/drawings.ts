@@ -7,7 +7,7 @@ import type { DrawingsLayer, LayerParts } from './layer.ts';
 import type { Listing } from './listing.ts';
 
 interface Parts extends LayerParts {
-  routes?: () => Promise<Routes>;
+  routes: () => Promise<Routes>;
 }
 
 /** A project's drawings. The code that lists and shows them loads with the first one. */
@@ -78,7 +78,7 @@ export class Drawings {
 
   private load() {
     const { shelf, parts } = this;
-    const code = () => Promise.all([import('./layer.ts'), import('./listing.ts'), parts.routes!()]);
+    const code = () => Promise.all([import('./layer.ts'), import('./listing.ts'), parts.routes()]);
 
     return (this.loading ??= code().then(([{ DrawingsLayer }, { Listing }, { stored }]) => {
       stored.addEventListener('change', this.changed);

@@ -11,8 +11,8 @@ const POINT_LETTERING: Lettering = { ...OWN, color: '#1b2430' };
 const AREA_LETTERING: Lettering = { ...OWN, color: '#55616f' };
 const MAX_LINES = 3;
 const MAX_LINE_CHARACTERS = 24;
-/** Breaks after a word where there is one. */
-const WHOLE_LINE = /.{1,24}(?:\s|$)|.{1,24}/gu;
+/** Latin text breaks after a word. Japanese has wider characters, and breaks anywhere. */
+const WHOLE_LINE = /[ -ɏ]{1,24}(?:\s|$)|.{1,14}/gu;
 const MAX_LABELS = 120;
 const LINE_HEIGHT = 1.15;
 /** Between a symbol and its label. */

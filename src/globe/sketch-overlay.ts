@@ -5,12 +5,9 @@ import { Cartesian3, type Scene } from './cesium.ts';
 import { clip, inSteps, sidesOf, type Side } from './sketch-lines.ts';
 
 const COLOR = '#0b5cad';
-const FILL = 'rgb(11 92 173 / 0.18)';
+const FILL_OPACITY = 0.18;
 /** A white edge keeps the line in sight on any ground. */
-const PENS = [
-  ['#fff', 6],
-  [COLOR, 3],
-] as const;
+const WIDTH = { edge: 6, line: 3 };
 const RADIUS = { dot: 3, middle: 4, handle: 6, ring: 12 };
 /** In pixels. On a shorter leg, a handle in the middle would be in the way of those at its ends. */
 const SHORTEST_LEG = 60;
@@ -76,6 +73,7 @@ export class SketchOverlay {
     if (!shown) return;
 
     const { points, middles = [], ringed = points.length - 1, isClosed, canDrag } = shown.sketch;
+    const { color = COLOR } = shown.sketch;
     const { width, height, clientWidth } = this.scene.canvas;
     const context = Object.assign(canvas, { width, height }).getContext('2d')!;
     const sides = sidesOf(this.scene);
@@ -91,8 +89,9 @@ export class SketchOverlay {
         path,
       );
 
-      context.fillStyle = FILL;
+      Object.assign(context, { fillStyle: color, globalAlpha: FILL_OPACITY });
       context.fill(this.trace([ring]), 'evenodd');
+      context.globalAlpha = 1;
     }
     if (shown.sketch.goesOn) this.drawLead(context, dots.at(-1));
 
@@ -107,9 +106,9 @@ export class SketchOverlay {
         RADIUS.dot,
         outline,
       );
-    for (const [strokeStyle, lineWidth] of PENS) {
-      Object.assign(context, { strokeStyle, lineWidth, lineJoin: 'round' }).stroke(outline);
-    }
+    context.lineJoin = 'round';
+    Object.assign(context, { strokeStyle: '#fff', lineWidth: WIDTH.edge }).stroke(outline);
+    Object.assign(context, { strokeStyle: color, lineWidth: WIDTH.line }).stroke(outline);
     if (!canDrag) return;
 
     const halfways = middles.map((place, at) => {

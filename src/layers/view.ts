@@ -19,6 +19,8 @@ export interface Sketch {
   path: readonly Position[];
   /** The path ends where it began, and is filled. */
   isClosed: boolean;
+  /** Of the line. Default: that of the handles. */
+  color?: string;
   /** Which point is ringed. Default: the last. */
   ringed?: number;
   /** Its points are handles. */

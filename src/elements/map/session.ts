@@ -138,7 +138,12 @@ export class Session {
       layers,
       display,
       ground,
-      drawings: new Drawings(site.projectKey, { store, layers, language: () => element.language }),
+      drawings: new Drawings(site.projectKey, {
+        store,
+        layers,
+        language: () => element.language,
+        routes: async () => (await this.workspace.flying()).routes,
+      }),
       config,
       download,
       showChart: (chart, { turn, trusted }) =>
@@ -200,8 +205,8 @@ export class Session {
 
     const { signal } = this.life;
 
-    // After the camera, so that a visitor's own drawings do not decide the opening view.
     this.flying &&= this.flying.then((flying) => flying.open(this.life.signal));
+    // After the camera, so that a visitor's own drawings do not decide the opening view.
     this.opening = this.display.openOnData().then(() => this.workspace.drawings.open(signal));
   }
 
