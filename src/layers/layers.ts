@@ -11,32 +11,25 @@ import type { Problem } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import type { NetworkPolicy } from '../network.ts';
 import { vectorSourceOf } from '../project/lookup.ts';
-import type { Basemap, Layer, Making, VectorData } from '../project/model.ts';
+import type { Basemap, Layer, Making } from '../project/model.ts';
 import { isVisible, layersOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import { editionsOf, outdated } from './computed.ts';
 import type { DataWorker, Stale } from './dataset.ts';
 import { Datasets } from './datasets.ts';
+import { runJob, type Job, type Reading } from './job.ts';
 import { Legends } from './legends.ts';
 import { keepCurrent } from './refresh.ts';
 import { TileSets } from './tile-sets.ts';
+import { isTileset, Tilesets } from './tilesets.ts';
+import { vectorWarnings } from './warnings.ts';
 
 export type Status =
   | { status: 'idle' | 'loading'; progress?: Progress }
   | { status: 'ready'; info?: DatasetInfo; stale?: Stale }
   | { status: 'failed'; problem: Problem };
 
-export interface Reading extends StyledDataset {
-  engine: Remote<DataEngine>;
-  info: DatasetInfo;
-}
-
-/** Work on several whole layers. The worker knows it by `id`. */
-export interface Job {
-  engine: Remote<DataEngine>;
-  id: string;
-  readings: Reading[];
-}
+export type { Job, Reading };
 
 const dataOf = (layers: readonly Layer[]) =>
   layers.flatMap(({ source }) => (source.kind === 'vector' ? source.data : []));
@@ -46,14 +39,17 @@ const dataOf = (layers: readonly Layer[]) =>
  * while a layer loads, and `legend` when one has been worked out.
  */
 export class Layers extends EventTarget {
+  /** Picture tiles. */
   readonly tiles: TileSets;
+  /** 3D Tiles. */
+  readonly tilesets: Tilesets;
   private readonly datasets: Datasets;
   private readonly legends = new Legends(
     (layer) => this.call((engine) => engine.legend(layer)),
     () => this.dispatchEvent(new Event('legend')),
   );
-  /** Sources that a tool is reading, and that may not be in the state yet. */
-  private readonly held = new Set<readonly VectorData[]>();
+  /** Layers that a tool is reading, and that may not be in the state yet. */
+  private readonly held = new Set<readonly Layer[]>();
   private shownIds = new Set<string>();
   private life?: AbortController;
 
@@ -61,10 +57,15 @@ export class Layers extends EventTarget {
     private readonly store: Store,
     readonly policy: NetworkPolicy,
     startWorker: () => DataWorker,
+    googleKey?: string,
   ) {
     super();
 
-    this.tiles = new TileSets(policy, () => this.dispatchEvent(new Event('change')));
+    const changed = () => this.dispatchEvent(new Event('change'));
+    const call = this.call.bind(this);
+
+    this.tiles = new TileSets(policy, changed);
+    this.tilesets = new Tilesets({ policy, googleKey, call, changed });
     this.datasets = new Datasets(startWorker, policy, (event) => {
       if (event === 'change') queueMicrotask(() => this.follow());
       this.dispatchEvent(new Event(event));
@@ -85,6 +86,7 @@ export class Layers extends EventTarget {
     this.life?.abort();
     this.life = undefined;
     this.datasets.release();
+    this.tilesets.follow([], []);
   }
 
   /** Names the ground that is on screen, for the layers that read no more than that. */
@@ -101,6 +103,8 @@ export class Layers extends EventTarget {
         return this.withAge(item as Layer, this.datasets.status(source.data) ?? { status: 'idle' });
       case 'tiles':
         return this.tiles.status(item.id, source);
+      case 'tileset':
+        return this.tilesets.of({ id: item.id, source }).status;
       case 'unsupported':
         return { status: 'failed', problem: { code: 'unsupported', ...source.reason } };
       default:
@@ -122,6 +126,15 @@ export class Layers extends EventTarget {
     return status.status === 'ready' ? status.info : undefined;
   }
 
+  /** Of 3D Tiles, those of the tiles that have been seen. */
+  fields(layer: Layer): string[] {
+    return [
+      ...(isTileset(layer)
+        ? this.tilesets.of(layer).survey.fields
+        : (this.info(layer)?.fields ?? [])),
+    ];
+  }
+
   /** Changes whenever what `read` gives may have. */
   revision(layer: Layer): string | undefined {
     return this.datasets.get(vectorSourceOf(layer).data)?.ready?.key;
@@ -135,6 +148,7 @@ export class Layers extends EventTarget {
   /** What to frame: the layer's features without any strays, or the box that its line gives its tiles. */
   extent(layer: Layer): Bbox | undefined {
     const info = this.info(layer);
+    if (isTileset(layer)) return this.tilesets.of(layer).root?.bbox;
 
     return layer.source.kind === 'tiles'
       ? layer.source.bbox
@@ -143,18 +157,11 @@ export class Layers extends EventTarget {
 
   /** What is wrong with the layer's line, then with its data. */
   warnings(layer: Layer): Phrase[] {
-    const info = this.info(layer);
-    if (!info || layer.source.kind !== 'vector') return layer.warnings;
+    const found = isTileset(layer)
+      ? this.tilesets.warnings(layer)
+      : vectorWarnings(layer, this.info(layer));
 
-    const { style, popupFields = [] } = layer.source;
-    const missing = [...new Set([style.label ?? [], popupFields].flat())]
-      .filter((field) => info.featureCount > 0 && !info.fields.includes(field))
-      .map((field) => ({
-        en: `The data has no field "${field}".`,
-        ja: `データに「${field}」という項目はありません。`,
-      }));
-
-    return [...layer.warnings, ...missing, ...info.warnings];
+    return [...layer.warnings, ...found];
   }
 
   /** What the worker is to draw of the layer, if anything is loaded. */
@@ -178,6 +185,7 @@ export class Layers extends EventTarget {
   /** The looks of a loaded layer. A new style asks the worker, and `legend` fires later. */
   legend(layer: Layer): LegendEntry[] {
     const { source } = layer;
+    if (isTileset(layer)) return this.tilesets.legend(layer);
     if (source.kind !== 'tiles') return this.legends.latest(layer.id, this.styled(layer));
 
     return (source.legend || []).map(({ color, label }) => ({
@@ -189,8 +197,12 @@ export class Layers extends EventTarget {
   }
 
   /** The same, once the worker has answered. */
-  currentLegend(layer: Layer): Promise<LegendEntry[]> {
-    return this.legends.current(layer.id, this.styled(layer));
+  async currentLegend(layer: Layer): Promise<LegendEntry[]> {
+    if (!isTileset(layer)) return this.legends.current(layer.id, this.styled(layer));
+
+    await this.tilesets.of(layer).sorter;
+
+    return this.legend(layer);
   }
 
   /** Calls the data worker about datasets that are already loaded. */
@@ -214,49 +226,30 @@ export class Layers extends EventTarget {
   }
 
   /** The same for several layers, and for work that is stopped in the worker when `signal` aborts. */
-  async compute<Result>(
+  compute<Result>(
     layers: readonly Layer[],
     signal: AbortSignal,
     work: (job: Job) => Promise<Result>,
   ): Promise<Result> {
-    const id = this.datasets.nextKey();
-    const stop = () => this.datasets.free(id);
-    const run = (engine: Remote<DataEngine>, readings: Reading[]) => {
-      signal.throwIfAborted();
-      signal.addEventListener('abort', stop);
-
-      return work({ engine, id, readings }).finally(() =>
-        signal.removeEventListener('abort', stop),
-      );
-    };
-    const holding = (readings: Reading[]): Promise<Result> => {
-      const layer = layers[readings.length];
-
-      return layer
-        ? this.read(layer, signal, (reading) => holding([...readings, reading]))
-        : this.call((engine) => run(engine, readings));
-    };
-
-    // Side by side, and so that a layer without features is refused before any is read.
-    await Promise.all(layers.map((layer) => this.read(layer, signal, async () => {})));
-
-    return holding([]);
+    return runJob(this, this.datasets, layers, signal, work);
   }
 
   /** Loads as much of a layer as the view needs. */
   async load(layer: Layer, signal: AbortSignal): Promise<void> {
+    if (isTileset(layer)) return this.tilesets.load(layer, signal);
+
     await this.datasets.use(vectorSourceOf(layer).data, { isWhole: false, signal }, async () => {});
   }
 
   /** Keeps what is loaded of layers that are not in the state, for as long as `work` runs. */
   async holding(layers: readonly Layer[], work: () => Promise<unknown>): Promise<void> {
-    const sources = dataOf(layers);
+    const held = [...layers];
 
-    this.held.add(sources);
+    this.held.add(held);
     try {
       await work();
     } finally {
-      this.held.delete(sources);
+      this.held.delete(held);
       this.follow();
     }
   }
@@ -265,6 +258,7 @@ export class Layers extends EventTarget {
   async reload({ id, source }: Layer | Basemap): Promise<void> {
     if (source.kind === 'tiles') this.tiles.reload(id, source);
     if (source.kind === 'vector') await this.datasets.reload(source.data);
+    if (source.kind === 'tileset') await this.tilesets.reload({ id, source });
   }
 
   get isLoading(): boolean {
@@ -273,7 +267,7 @@ export class Layers extends EventTarget {
 
   /** Resolves when no layer is loading. */
   async settled(): Promise<void> {
-    while (this.isLoading) await Promise.all(this.loads.map(({ settled }) => settled));
+    while (this.isLoading) await Promise.all(this.loads);
   }
 
   /** Starts to read all of `wanted`, and waits for every load that is needed and has not proved slow. */
@@ -285,6 +279,7 @@ export class Layers extends EventTarget {
       );
 
     for (const data of this.life ? dataOf(wanted) : []) this.datasets.start(data, true);
+    await this.tilesets.readOrSlow();
     // The rest of an indexed file is read after the part in view.
     for (let loads = needed(); loads.length > 0; loads = needed()) {
       loads.forEach((load) => waitedFor.add(load));
@@ -302,13 +297,18 @@ export class Layers extends EventTarget {
   }
 
   private get loads() {
-    return this.datasets.all.flatMap(({ load }) => (load && !load.isPoll ? load : []));
+    const loads = this.datasets.all.flatMap(({ load }) =>
+      load && !load.isPoll ? load.settled : [],
+    );
+
+    return [...loads, ...this.tilesets.work];
   }
 
   private refresh(item: Layer | Basemap, isPoll: boolean) {
     const { id, source } = item;
 
     if (source.kind === 'vector') this.datasets.revalidate(source.data, isPoll);
+    if (source.kind === 'tileset') this.tilesets.retry({ id, source });
     if (source.kind !== 'tiles') return;
 
     // Tiles without `refresh=` are as current as the browser's cache keeps them.
@@ -322,13 +322,15 @@ export class Layers extends EventTarget {
 
     const { state } = this.store;
     const all = layersOf(state);
+    const kept = [...all, ...[...this.held].flat()];
     const shown = all.filter((layer) => isVisible(state, layer));
     const hidden = all.filter((layer) => this.shownIds.has(layer.id) && !isVisible(state, layer));
 
     this.shownIds = new Set(shown.map(({ id }) => id));
     dataOf(hidden).forEach((data) => this.datasets.cancel(data));
     dataOf(shown).forEach((data) => this.datasets.show(data));
-    this.datasets.keepOnly([...dataOf(all), ...[...this.held].flat()]);
+    this.datasets.keepOnly(dataOf(kept));
+    this.tilesets.follow(shown, kept);
     this.legends.keepOnly(all.map(({ id }) => id));
   }
 }

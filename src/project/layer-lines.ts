@@ -10,6 +10,7 @@ import type { Basemap, DefaultStyles, Layer, Line } from './model.ts';
 import { OptionReader } from './option-reader.ts';
 import { resolvePath } from './paths.ts';
 import { tileSource } from './tile-source.ts';
+import { tilesetSource, UNAPPLIED_TILESET_OPTIONS } from './tileset-source.ts';
 import { titled } from './titles.ts';
 import { vectorSource } from './vector-source.ts';
 
@@ -53,6 +54,7 @@ function layerSource(
 
   try {
     if (isVectorType(type)) return vectorSource({ type, target, read, defaults }, context);
+    if (type === '3dtiles') return tilesetSource(target, read, context);
     if (TILE_TYPES.has(type)) return tileSource(type, url(), read, OVERLAY_OPACITY);
   } catch (error) {
     const { code, ...reason } = problemOf(error);
@@ -79,7 +81,11 @@ export function readLayer(line: Declaration, defaults: DefaultStyles, context: L
   );
   const coverage = coverageOf(read);
 
-  const unapplied = [...line.options.keys()].filter((key) => UNAPPLIED_OPTIONS.has(key));
+  const unapplied = [...line.options.keys()].filter(
+    (key) =>
+      UNAPPLIED_OPTIONS.has(key) ||
+      (source.kind === 'tileset' && UNAPPLIED_TILESET_OPTIONS.test(key)),
+  );
   if (source.kind !== 'unsupported' && unapplied.length > 0) {
     const keys = unapplied.map((key) => `${key}=`).join(', ');
 

@@ -5,6 +5,7 @@ import { notFound } from '../names.ts';
 import { fold } from '../text.ts';
 import type { Basemap, Layer, Theme, Titled, VectorSource } from './model.ts';
 import { layersOf, projectOf, type ProjectState } from './state.ts';
+import type { TilesetSource } from './tileset-source.ts';
 import { matching } from './titles.ts';
 
 function findTitled<Item extends Titled>(kind: Phrase, items: readonly Item[], name: string): Item {
@@ -70,9 +71,24 @@ export function themeLayers(state: ProjectState, { titles }: Theme): Layer[] {
 export function vectorSourceOf({ source, title }: Layer): VectorSource {
   if (source.kind === 'vector') return source;
   if (source.kind === 'unsupported') throw new KasugaiError('unsupported', source.reason);
+  if (source.kind === 'tileset') {
+    throw new KasugaiError('unsupported', {
+      en: `"${title}" is 3D Tiles, which load only as far as the view needs, so its features cannot be listed, counted or analysed. styleLayer and setLayerFilter work on it.`,
+      ja: `「${title}」は表示範囲だけを読み込む 3D Tiles のため、地物の一覧や集計、解析はできません。色分けと絞り込みは使えます。`,
+    });
+  }
 
   throw new KasugaiError('unsupported', {
     en: `"${title}" is made of picture tiles and has no features to read.`,
     ja: `「${title}」は画像タイルのため、地物のデータがありません。`,
   });
+}
+
+/** The source of a layer that can be filtered and styled by its attributes; else an error. */
+export function attributedSourceOf(layer: Layer): VectorSource | TilesetSource {
+  return layer.source.kind === 'tileset' ? layer.source : vectorSourceOf(layer);
+}
+
+export function thematicIn(source: VectorSource | TilesetSource) {
+  return (source.kind === 'tileset' ? source.recipe : source.data).thematic;
 }

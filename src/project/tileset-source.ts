@@ -108,4 +108,4 @@ export function tilesetSource(
 
 /** Options of a `3dtiles` line that this version does not apply. */
 export const UNAPPLIED_TILESET_OPTIONS =
-  /^(ground|edl|clippoly|clipinverse|customshader|colorblend|blendamount|debug|foveated.*|pcshade|tiletime|loader|deckopts|ionkey|size_by|cluster|limit|columns|style|refresh)$/;
+  /^(ground|edl|clippoly|clipinverse|customshader|colorblend|blendamount|debug|foveated.*|pcshade|tiletime|loader|deckopts|ionkey|size_by|cluster|limit|columns|style|refresh|extrude)$/;

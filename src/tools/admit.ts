@@ -24,7 +24,7 @@ export interface Newcomers {
   blame?: Blame;
 }
 
-const isVector = ({ source }: Layer | Basemap) => source.kind === 'vector';
+const isLoaded = ({ source }: Layer | Basemap) => ['vector', 'tileset'].includes(source.kind);
 
 /** The layer that a line declares in a state. If the line is unusable, the reason is thrown. */
 export function layerOf(state: ProjectState, line: Line): Layer {
@@ -41,7 +41,7 @@ export const reading = (title: string): Phrase => ({
   ja: `「${title}」を読み込み中`,
 });
 
-/** Loads vector layers whose URLs have been cleared, showing how far that has come. */
+/** Loads layers whose URLs have been cleared, showing how far that has come. */
 export async function preload(
   layers: Layer[],
   context: ToolContext,
@@ -73,6 +73,19 @@ export async function preload(
     .finally(() => done.abort());
 }
 
+/** Asks about the other origins that a tileset's own file names. It can contact no further ones. */
+async function clearTiles(layers: Layer[], context: ToolContext) {
+  for (const { id, source } of layers) {
+    if (source.kind !== 'tileset') continue;
+
+    const { files, root } = context.layers.tilesets.of({ id, source });
+    const origins = files.uncleared(root!.contents.filter((url) => /^https?:/.test(url)));
+
+    await context.contact(origins);
+    origins.forEach((origin) => files.allowed.add(origin));
+  }
+}
+
 export async function admit(
   { layers, basemaps = [], selected, view, urls, blame }: Newcomers,
   context: ToolContext,
@@ -81,7 +94,7 @@ export async function admit(
   const { display, signal } = context;
   const center = centerOf(view ?? display.view.pose);
   const items = [...layers, ...basemaps];
-  const others = items.filter((item) => !isVector(item) && urlsOf(item).length > 0);
+  const others = items.filter((item) => !isLoaded(item) && urlsOf(item).length > 0);
 
   await context.contact(urls ?? items.flatMap(urlsOf));
   await Promise.all(
@@ -97,7 +110,13 @@ export async function admit(
       }
     }),
   );
-  await preload(layers.filter(isVector), context, commit, blame);
+  await preload(
+    layers.filter(isLoaded),
+    context,
+    () => clearTiles(layers, context).then(commit),
+    blame,
+  );
   // Tiles have a status only once they have been drawn.
-  if (others.length > 0) await display.view.idle();
+  if (others.length > 0 || layers.some(({ source }) => source.kind === 'tileset'))
+    await display.view.idle();
 }

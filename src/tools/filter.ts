@@ -1,12 +1,13 @@
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
 import { withQuery } from '../project/line-edits.ts';
-import { findLayer, vectorSourceOf } from '../project/lookup.ts';
+import { attributedSourceOf, findLayer } from '../project/lookup.ts';
 import { oneLine } from '../sql-text.ts';
 import { described, layerName } from './arguments.ts';
 import { defineTool } from './define-tool.ts';
 import { editData, setting, type LineEdit } from './layer-edit.ts';
 import { summarize } from './layer-summary.ts';
+import { redrawn, surveyed } from './tilesets/survey.ts';
 
 const MAX_FILTER_LENGTH = 100_000;
 /** What KASUGAI Canvas calls a failure; the rest are `failed`. */
@@ -34,7 +35,8 @@ export const setLayerFilter = defineTool({
   },
   async run({ name, filter }, context) {
     const layer = findLayer(context.store.state, name);
-    const isQuery = vectorSourceOf(layer).data.origin.format === 'sql';
+    const source = attributedSourceOf(layer);
+    const isQuery = source.kind === 'vector' && source.data.origin.format === 'sql';
     const sql = oneLine(filter);
     if (isQuery && !sql) {
       throw new KasugaiError('invalidArguments', {
@@ -42,6 +44,8 @@ export const setLayerFilter = defineTool({
         ja: `「${layer.title}」はクエリで作るレイヤーのため、クエリを空にはできません。`,
       });
     }
+
+    if (sql) await surveyed(layer, context);
 
     const edit: LineEdit = isQuery
       ? ({ text }) => ({ text: withQuery(text, sql) })
@@ -52,6 +56,8 @@ export const setLayerFilter = defineTool({
 
       throw isTheFilter ? new KasugaiError('invalidArguments', error.problem) : error;
     });
+
+    await redrawn(filtered, context);
 
     return { layer: summarize(filtered, context) };
   },

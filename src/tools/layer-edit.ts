@@ -42,7 +42,7 @@ export async function editData(
   before: Layer,
   edit: LineEdit,
   context: ToolContext,
-  check?: (loaded: Layer) => void,
+  check?: (loaded: Layer) => Promise<void> | void,
 ): Promise<Layer> {
   const { id } = before;
   const { store, signal } = context;
@@ -55,8 +55,8 @@ export async function editData(
   const done = untilAborted(earlier, signal).then(() => {
     const layer = edited(id, edit, context);
 
-    return preload([layer], context, () => {
-      check?.(layer);
+    return preload([layer], context, async () => {
+      await check?.(layer);
       context.update(withEdit(id, edit));
     });
   });

@@ -3,6 +3,7 @@ import type { Citation } from '../evidence.ts';
 import type { Layer } from '../project/model.ts';
 import { isVisible, projectOf, type ProjectState } from '../project/state.ts';
 import { hazardsOf } from '../shelter.ts';
+import { loadedOf, tilesetOf } from './tilesets/survey.ts';
 import type { Workspace } from './tool.ts';
 
 const MAX_CITED_FILTER = 200;
@@ -42,7 +43,10 @@ export function caveatsOf(layer: Layer, { layers }: Workspace) {
 export function updatedOf(layer: Layer, { layers }: Workspace): string | null {
   const dates = layer.made?.sources.map(({ updated }) => updated);
   if (layer.updated === null) return null;
-  if (!dates) return layer.updated ?? layers.info(layer)?.modified ?? null;
+  if (!dates)
+    return (
+      layer.updated ?? (layers.info(layer) ?? tilesetOf(layer, layers)?.root)?.modified ?? null
+    );
 
   return dates.includes(null) ? null : (dates.sort()[0] ?? null);
 }
@@ -86,7 +90,8 @@ export function summarize(layer: Layer, workspace: Workspace) {
     ...(status.status === 'failed' && { error: status.problem.en }),
     featureCount: info?.featureCount ?? null,
     bbox: structuredClone(info?.bbox ?? layers.extent(layer) ?? null),
-    fields: [...(info?.fields ?? [])],
+    fields: layers.fields(layer),
+    ...loadedOf(layer, workspace),
     ...(hazards.length > 0 && { hazards }),
     warnings: layers.warnings(layer).map(({ en }) => en),
     source: sourceOf(layer),
@@ -102,7 +107,7 @@ export function summarize(layer: Layer, workspace: Workspace) {
 
 /** The same, with the classes that `setLayerLegendVisible` can switch. */
 export async function summarizeWithLegend(layer: Layer, workspace: Workspace) {
-  const hidden = layer.source.kind === 'vector' ? layer.source.style.hidden : undefined;
+  const hidden = 'style' in layer.source ? layer.source.style.hidden : undefined;
   const legend = (await workspace.layers.currentLegend(layer))
     .filter(({ switchable }) => switchable)
     .map(({ label = '', color, count }) => ({

@@ -23,7 +23,7 @@ import { diagnosticsOf, summarize } from './layer-summary.ts';
 import type { ToolContext } from './tool.ts';
 
 const TYPES =
-  'geojson, csv, xlsx, geoparquet, flatgeobuf, gpkg, shp, kml, gpx, topojson, duckdb, sql, xyz, wms, wmts, pmtiles';
+  'geojson, csv, xlsx, geoparquet, flatgeobuf, gpkg, shp, kml, gpx, topojson, duckdb, sql, xyz, wms, wmts, pmtiles, 3dtiles';
 
 /** The line type that a target's own form suggests. */
 export function typeOfPath(target: string): string | undefined {
@@ -31,6 +31,7 @@ export function typeOfPath(target: string): string | undefined {
   if (/\{TileMatrix\}|[?&]service=wmts/i.test(target)) return 'wmts';
   if (/[?&]service=wms/i.test(target)) return 'wms';
   if (/\{z\}/i.test(target)) return 'xyz';
+  if (/(tileset[^/]*|\/3dtiles\/root)\.json([?#]|$)/i.test(target)) return '3dtiles';
 
   const extension = extensionOf(target);
   const type = { zip: 'shp', tif: 'geotiff', txt: 'csv', json: 'geojson' }[extension] ?? extension;
@@ -70,6 +71,8 @@ async function append(
 
 /** Equal for layers that have the same features in the same classes. */
 function recipeOf({ source }: Layer): string {
+  if (source.kind === 'tileset') return JSON.stringify([source.url, source.recipe]);
+
   return source.kind === 'vector' ? JSON.stringify({ ...source.data, geocoded: undefined }) : '';
 }
 

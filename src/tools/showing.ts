@@ -7,11 +7,10 @@ import type { ToolContext } from './tool.ts';
 
 /** Waits until the data is read or the tiles are drawn. Throws the reason if they cannot be. */
 export async function shown(item: Layer | Basemap, { layers, display, signal }: ToolContext) {
-  if (item.source.kind === 'vector') {
-    await layers.load(item as Layer, signal);
-  } else if (item.source.kind === 'tiles') {
-    await untilAborted(display.view.idle(), signal);
-  }
+  const { kind } = item.source;
+
+  if (kind === 'vector' || kind === 'tileset') await layers.load(item as Layer, signal);
+  if (kind === 'tiles' || kind === 'tileset') await untilAborted(display.view.idle(), signal);
 
   const status = layers.status(item);
   if (status.status === 'failed') throw new KasugaiError(status.problem.code, status.problem);

@@ -5,7 +5,7 @@ import { findName } from '../names.ts';
 import { MAX_CLASSES, METHODS, MIN_CLASSES, PALETTES } from '../palettes.ts';
 import { parseLine } from '../project/kasc.ts';
 import type { OptionEdits } from '../project/line-edits.ts';
-import { findLayer, vectorSourceOf } from '../project/lookup.ts';
+import { attributedSourceOf, findLayer, thematicIn, vectorSourceOf } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
 import { toColor, toNumber } from '../project/option-reader.ts';
 import { layersOf, withMove } from '../project/state.ts';
@@ -13,6 +13,7 @@ import { between, described, layerName, wholeNumber } from './arguments.ts';
 import { defineTool, invalidArguments } from './define-tool.ts';
 import { editData, editLook, setting } from './layer-edit.ts';
 import { summarizeWithLegend, summarize } from './layer-summary.ts';
+import { checkTileStyle, readyForStyle, redrawn } from './tilesets/survey.ts';
 import type { ToolContext } from './tool.ts';
 
 const STYLE_OPTIONS =
@@ -59,7 +60,7 @@ function optionsFor(style: Style, layer: Layer, fields: string[]): OptionEdits {
   const isMeters = Number.isFinite(toNumber(String(extrude)));
   const named = (name?: string) => name && findName({ en: 'field', ja: '属性' }, name, fields);
   const color = style.color && toColor(style.color);
-  const before = vectorSourceOf(layer).data.thematic;
+  const before = thematicIn(attributedSourceOf(layer));
   const isNewField = color || (colorBy !== undefined && named(colorBy) !== before?.colorBy);
 
   if (style.color && !color)
@@ -111,7 +112,9 @@ export const styleLayer = defineTool({
     const { store, layers, signal } = context;
     const layer = findLayer(store.state, name);
 
-    await layers.load(layer, signal);
+    await (layer.source.kind === 'tileset'
+      ? readyForStyle(layer, style, context)
+      : layers.load(layer, signal));
     if (style.extrude && layers.info(layer)?.counts.polygon === 0)
       throw invalidArguments('styleLayer', [
         'only polygons can be extruded; buffer points or lines first',
@@ -119,13 +122,17 @@ export const styleLayer = defineTool({
 
     const options = {
       ...(style.reset && siteOptions(layer, context)),
-      ...optionsFor(style, layer, layers.info(layer)?.fields ?? []),
+      ...optionsFor(style, layer, layers.fields(layer)),
     };
-    const styled = await editData(layer, setting(options), context, (loaded) => {
-      const problem = layers.info(loaded)?.styleProblem;
+    const styled = await editData(layer, setting(options), context, async (loaded) => {
+      const problem =
+        layers.info(loaded)?.styleProblem ??
+        (await checkTileStyle(loaded, !!style.colorBy, context));
 
       if (problem && !style.reset) throw new KasugaiError(problem.code, problem);
     });
+
+    await redrawn(styled, context);
 
     return { layer: await summarizeWithLegend(styled, context) };
   },
@@ -150,7 +157,7 @@ export const setLayerLegendVisible = defineTool({
     const labels = (await layers.currentLegend(layer)).flatMap((entry) =>
       entry.switchable ? (entry.label ?? []) : [],
     );
-    const hidden = new Set(vectorSourceOf(findLayer(store.state, layer.id)).style.hidden);
+    const hidden = new Set(attributedSourceOf(findLayer(store.state, layer.id)).style.hidden);
     if (labels.length + hidden.size === 0) {
       throw new KasugaiError('unsupported', {
         en: `"${layer.title}" has no classes to switch. styleLayer makes some, and setLayerFilter hides features by a condition.`,
@@ -182,7 +189,7 @@ export const setLayerOpacity = defineTool({
   run({ name, opacity }, context) {
     const layer = findLayer(context.store.state, name);
     // An unsupported layer has nothing to make transparent, and this says so.
-    if (layer.source.kind !== 'tiles') vectorSourceOf(layer);
+    if (layer.source.kind !== 'tiles') attributedSourceOf(layer);
 
     const edit = setting({ opacity: String(Math.round(opacity * 1000) / 1000) });
 

@@ -1,6 +1,15 @@
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { Ellipsis, Funnel, Grid2x2, LoaderCircle, ScanSearch, Trash2 } from 'lucide';
+import {
+  Building2,
+  Ellipsis,
+  Funnel,
+  Grid2x2,
+  LoaderCircle,
+  ScanSearch,
+  Trash2,
+  type IconNode,
+} from 'lucide';
 import type { Layer } from '../../../project/model.ts';
 import { isVisible } from '../../../project/state.ts';
 import { DRAWINGS } from '../../../project/titles.ts';
@@ -20,6 +29,11 @@ export interface RowParts {
   toggleTools: () => void;
 }
 
+const KIND_ICONS: Partial<Record<Layer['source']['kind'], IconNode>> = {
+  tiles: Grid2x2,
+  tileset: Building2,
+};
+
 function renderMark({ session: { layers }, text }: Ui, layer: Layer) {
   if (layers.status(layer).status === 'loading') {
     return html`<span class="mark spinning" role="img" aria-label=${text.loading}
@@ -28,10 +42,9 @@ function renderMark({ session: { layers }, text }: Ui, layer: Layer) {
   }
 
   const [entry] = layers.legend(layer);
+  const shape = KIND_ICONS[layer.source.kind];
 
-  return html`<span class="mark"
-    >${entry ? swatch(entry) : layer.source.kind === 'tiles' ? icon(Grid2x2) : nothing}</span
-  >`;
+  return html`<span class="mark">${entry ? swatch(entry) : shape ? icon(shape) : nothing}</span>`;
 }
 
 function renderTitle(ui: Ui, layer: Layer) {
@@ -80,7 +93,7 @@ export function renderLayerRow(ui: Ui, layer: Layer, { drag, tools, toggleTools 
   const { session, text } = ui;
   const { id, title, source } = layer;
   const status = session.layers.status(layer);
-  const canFocus = source.kind === 'vector' || session.layers.extent(layer);
+  const canFocus = 'style' in source || session.layers.extent(layer);
   const onDrag = drag.listener(ui, layer);
   const button = (name: string, label: string, tool: string, shape: typeof Trash2) =>
     iconButton(`${name}-${id}`, label, shape, () => ui.act(tool, { name: id }));

@@ -15,7 +15,7 @@ export function classLabel(
 }
 
 export function hiddenLabels({ source }: Layer): string[] {
-  return source.kind === 'vector' ? (source.style.hidden ?? []) : [];
+  return 'style' in source ? (source.style.hidden ?? []) : [];
 }
 
 /** `looks` holds one entry for each kind of geometry that the class has. */

@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import * as v from 'valibot';
 import { updatedText } from '../../../citation.ts';
 import type { Selection } from '../../../layers/display.ts';
 import { layersOf } from '../../../project/state.ts';
@@ -12,14 +13,25 @@ import type { Ui } from './ui.ts';
 
 const SIMPLESTYLE = /^(marker-(color|size|symbol)|stroke(-width|-opacity)?|fill(-opacity)?)$/;
 
+const MAX_NESTING = 6;
+
+const GroupSchema = v.union([v.array(v.unknown()), v.record(v.string(), v.unknown())]);
+const NestedSchema = v.union([GroupSchema, v.pipe(v.string(), v.parseJson(), GroupSchema)]);
+
 function rowsOf({ layer, feature: { properties, title } }: Selection) {
-  const chosen = layer.source.kind === 'vector' ? layer.source.popupFields : undefined;
+  const chosen = 'style' in layer.source ? layer.source.popupFields : undefined;
   const titleField = Object.keys(properties).find((field) => properties[field] === title);
   const fields =
     chosen ??
     Object.keys(properties).filter((field) => field !== titleField && !SIMPLESTYLE.test(field));
 
-  return fields.filter((field) => Object.hasOwn(properties, field) && !isEmpty(properties[field]));
+  const filled = fields.filter(
+    (field) => Object.hasOwn(properties, field) && !isEmpty(properties[field]),
+  );
+  // PLATEAU begins with a group that is longer than all the rest.
+  const isGroup = (field: string) => Number(!!membersOf(properties[field]));
+
+  return chosen ? filled : filled.sort((a, b) => isGroup(a) - isGroup(b));
 }
 
 function renderValue(field: string, value: unknown) {
@@ -36,6 +48,36 @@ function renderValue(field: string, value: unknown) {
       >${text}</a
     >`;
   });
+}
+
+/** The members of an object or of a list with objects in it. 3D Tiles 1.1 hold those as JSON text. */
+function membersOf(value: unknown): [string, unknown][] | undefined {
+  const { success, output } = v.safeParse(NestedSchema, value);
+  if (!success) return undefined;
+  if (!Array.isArray(output)) return Object.entries(output);
+  if (!output.some((one) => one && typeof one === 'object')) return undefined;
+
+  return output.length === 1
+    ? membersOf(output[0])
+    : output.map((one, at) => [String(at + 1), one]);
+}
+
+function renderRow(field: string, value: unknown, depth = 1): unknown {
+  const members =
+    depth > MAX_NESTING ? undefined : membersOf(value)?.filter(([, one]) => !isEmpty(one));
+  if (!members?.length) {
+    return html`<div>
+      <dt>${field}</dt>
+      <dd>${renderValue(field, value)}</dd>
+    </div>`;
+  }
+
+  return html`<div class="nested">
+    <dt>${field}</dt>
+    <dd>
+      <dl>${members.map(([key, one]) => renderRow(key, one, depth + 1))}</dl>
+    </dd>
+  </div>`;
 }
 
 /** The attributes of the selected feature. */
@@ -59,15 +101,7 @@ export function renderPopup(ui: Ui, selection: Selection) {
     </p>
     ${feature.shelter ? renderShelter(ui, layer, feature.shelter, date) : nothing}
     ${fields.length === 0 && !feature.title ? html`<p class="empty">${text.noAttributes}</p>` : nothing}
-    <dl>
-      ${fields.map(
-        (field) =>
-          html`<div>
-            <dt>${field}</dt>
-            <dd>${renderValue(field, feature.properties[field])}</dd>
-          </div>`,
-      )}
-    </dl>
+    <dl>${fields.map((field) => renderRow(field, feature.properties[field]))}</dl>
     ${layer.attribution ? html`<p class="origin">${renderAttribution(layer.attribution)}</p>` : nothing}
     ${feature.shelter ? nothing : html`<p class="origin">${date}</p>`}
   `;

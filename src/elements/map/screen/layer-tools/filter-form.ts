@@ -85,7 +85,7 @@ export class FilterForm {
   private renderConditions() {
     const { ui, layer, outline, conditions } = this;
     const text = TOOL_STRINGS[ui.language];
-    const fields = outline.info?.fields.filter(Boolean);
+    const fields = outline.fields?.filter(Boolean);
     const add = () => conditions.push({ field: fields![0]!, test: 'is', value: '' });
     const addAnother = () => ui.focus(`filter-field-${add() - 1}`);
     const remove = (place: number) => {

@@ -50,12 +50,13 @@ export class LayerTools {
       ${renderExport(ui, layer)} ${renderProvenance(ui, layer)}`;
 
     return html`<div class="tools" role="group" aria-label=${ui.text.layerTools(layer.title)}>
-      ${layer.source.kind === 'vector' ? this.renderOpeners(ui, layer) : nothing}
+      ${'style' in layer.source ? this.renderOpeners(ui, layer) : nothing}
       ${form ? form.render(ui, layer, this.outline.follow(ui, layer)) : settings()}
+      ${form && layer.source.kind === 'tileset' ? html`<p class="provenance">${TOOL_STRINGS[ui.language].loadedOnly}</p>` : nothing}
     </div>`;
   }
 
-  private renderOpeners(ui: Ui, { id }: Layer) {
+  private renderOpeners(ui: Ui, { id, source }: Layer) {
     const text = TOOL_STRINGS[ui.language];
     const opener = (name: keyof typeof FORMS, label: string, shape: IconNode) => {
       const isOpen = this.form instanceof FORMS[name];
@@ -70,10 +71,15 @@ export class LayerTools {
       </button>`;
     };
 
+    const table = html`<button
+      data-ui-bridge="table-${id}"
+      @click=${() => ui.dock({ part: 'table', layerId: id })}
+    >
+      ${icon(Table2)}${text.table}
+    </button>`;
+
     return html`<div class="openers">
-      <button data-ui-bridge="table-${id}" @click=${() => ui.dock({ part: 'table', layerId: id })}>
-        ${icon(Table2)}${text.table}
-      </button>
+      ${source.kind === 'vector' ? table : nothing}
       ${ui.can('setLayerFilter') ? opener('filter', ui.text.filter, Funnel) : nothing}
       ${ui.can('styleLayer') ? opener('style', text.style, Palette) : nothing}
     </div>`;

@@ -1,7 +1,9 @@
 import { html, nothing } from 'lit';
 import type { DatasetInfo } from '../../../../data/contract.ts';
 import type { FieldValues } from '../../../../data/query/field-values.ts';
+import type { UseRows } from '../../../../layers/tileset-survey.ts';
 import type { Layer } from '../../../../project/model.ts';
+import { tilesetOf } from '../../../../tools/tilesets/survey.ts';
 import type { Ui } from '../ui.ts';
 
 /** Reads are shared with the map and the tools, so closing a form has nothing to stop. */
@@ -9,19 +11,27 @@ const UNENDING = new AbortController().signal;
 
 /** What the forms know of a layer's data. It stays while a new filter or style is being loaded. */
 export class Outline {
+  /** 3D Tiles have none. */
   info?: DatasetInfo;
+  fields?: string[];
   private isAsked = false;
   private readonly values = new Map<string, FieldValues | undefined>();
   private readonly asked: Promise<void>[] = [];
 
   /** Loads a layer that is switched off. If that fails, its row says why. */
   follow(ui: Ui, layer: Layer): this {
-    this.info = ui.session.layers.info(layer) ?? this.info;
-    if (!this.info && !this.isAsked) {
+    const { layers } = ui.session;
+    const tileset = tilesetOf(layer, layers);
+    const isOpen = tileset?.root && (tileset.survey.fields.size > 0 || !tileset.work);
+
+    this.info = layers.info(layer) ?? this.info;
+    this.fields = isOpen ? layers.fields(layer) : this.info?.fields;
+    if (!this.fields && !this.isAsked) {
       this.isAsked = true;
-      ui.session.layers
-        .read(layer, UNENDING, ({ info }) => Promise.resolve((this.info = info)))
-        .then(ui.refresh, ui.refresh);
+      (
+        tileset?.open() ??
+        layers.read(layer, UNENDING, ({ info }) => Promise.resolve((this.info = info)))
+      ).then(ui.refresh, ui.refresh);
     }
 
     return this;
@@ -31,9 +41,13 @@ export class Outline {
   valuesOf(ui: Ui, layer: Layer, field: string): FieldValues | undefined {
     if (!this.values.has(field)) {
       this.values.set(field, undefined);
-      const reading = ui.session.layers.read(layer, UNENDING, async ({ engine, key }) => {
+      const { layers } = ui.session;
+      const ask: UseRows<void> = async (engine, key) => {
         this.values.set(field, await engine.fieldValues(key, field));
-      });
+      };
+      const reading =
+        tilesetOf(layer, layers)?.survey.read((one) => one === field, ask) ??
+        layers.read(layer, UNENDING, ({ engine, key }) => ask(engine, key));
 
       this.asked.push(reading.then(ui.refresh, ui.refresh));
     }

@@ -14,7 +14,7 @@ export function renderOrder(ui: Ui, layer: Layer) {
   const layers = layersOf(ui.session.store.state);
   const stack = peersOf(layers, layer);
   const place = stack.indexOf(layer);
-  if (!ui.can('moveLayer') || stack.length < 2) return nothing;
+  if (!ui.can('moveLayer') || stack.length < 2 || layer.source.kind === 'tileset') return nothing;
 
   const move = async (side: Side, other: Layer) => {
     for (const args of movesPast(layers, layer, side, other)) await ui.act('moveLayer', args);

@@ -46,6 +46,7 @@ const en = {
   noValue: 'Enter a value.',
   noNumber: 'Enter a number.',
   noFields: 'This layer has no fields.',
+  loadedOnly: 'Choices and classes come from the buildings loaded so far. They apply to all.',
   matching: (count: number) => `${count.toLocaleString('en')} on the map`,
 
   colorBy: 'Colour by',
@@ -128,6 +129,8 @@ const ja: typeof en = {
   noValue: '値を入力してください。',
   noNumber: '数値を入力してください。',
   noFields: 'このレイヤーに項目はありません。',
+  loadedOnly:
+    '候補と分類は、読み込み済みの建物から求めています。設定はすべての建物に適用されます。',
   matching: (count) => `${count.toLocaleString('ja')} 件を表示中`,
 
   colorBy: '色分け',

@@ -4,6 +4,7 @@ import type { DatasetInfo, Thematic } from '../../../../data/contract.ts';
 import type { Phrase } from '../../../../language.ts';
 import { MAX_CLASSES, MIN_CLASSES } from '../../../../palettes.ts';
 import type { Layer, VectorSource } from '../../../../project/model.ts';
+import type { TilesetSource } from '../../../../project/tileset-source.ts';
 import { linkButton } from '../buttons.ts';
 import { hasClasses, renderClasses } from '../legend.ts';
 import type { Ui } from '../ui.ts';
@@ -40,8 +41,15 @@ function hexOf(color: string): string {
   return context.fillStyle.startsWith('#') ? context.fillStyle : '#000000';
 }
 
-function settingsOf({ data, style }: VectorSource, { counts }: DatasetInfo): Settings {
-  const color = counts.polygon ? style.polygon.fill : style[counts.line ? 'line' : 'point'].color;
+function settingsOf(
+  source: VectorSource | TilesetSource,
+  counts?: DatasetInfo['counts'],
+): Settings {
+  if (source.kind === 'tileset')
+    return { ...source.recipe.thematic, color: source.color ?? '#ffffff' };
+
+  const { data, style } = source;
+  const color = counts?.polygon ? style.polygon.fill : style[counts?.line ? 'line' : 'point'].color;
 
   const extrude = data.extrude?.by.toString();
 
@@ -57,13 +65,13 @@ export class StyleForm {
   private refusal?: { change: Settings; problem: Phrase };
 
   render(ui: Ui, layer: Layer, outline: Outline) {
-    const { info } = outline;
-    if (!info || layer.source.kind !== 'vector') return renderWait(ui, layer);
+    const counts = outline.info?.counts;
+    if (!outline.fields || !('style' in layer.source)) return renderWait(ui, layer);
 
     const text = TOOL_STRINGS[ui.language];
-    const now = Object.assign(settingsOf(layer.source, info), ...this.pending) as Settings;
+    const now = Object.assign(settingsOf(layer.source, counts), ...this.pending) as Settings;
     const set = (change: Settings) => this.set(ui, layer, change);
-    const fields = asOptions(info.fields);
+    const fields = asOptions(outline.fields);
     const entries = ui.session.layers.legend(layer);
     const measures = () =>
       fields.filter(([field]) => outline.valuesOf(ui, layer, field)?.isMostlyNumeric);
@@ -115,10 +123,10 @@ export class StyleForm {
         >${problemAt('cluster')}`;
 
     return html`${choice('colorBy', text.oneColor, fields)} ${now.colorBy ? classing() : color()}
-      ${info.counts.point + info.counts.line > 0 ? choice('sizeBy', text.none, measures()) : nothing}
-      ${info.counts.polygon ? choice('extrude', text.flat, measures()) : nothing}
-      ${choice('label', info.counts.point ? text.automatic : text.none, fields)}
-      ${info.counts.point ? cluster() : nothing}
+      ${counts && counts.point + counts.line > 0 ? choice('sizeBy', text.none, measures()) : nothing}
+      ${counts?.polygon ? choice('extrude', text.flat, measures()) : nothing}
+      ${counts ? choice('label', counts.point ? text.automatic : text.none, fields) : nothing}
+      ${counts?.point ? cluster() : nothing}
       ${hasClasses(entries) ? renderClasses(ui, layer, entries) : nothing}
       <div class="links">${linkButton('style-reset', text.reset, () => set({ reset: true }))}</div>
       ${problemAt('reset')}`;

@@ -1,0 +1,84 @@
+/** What the tools for filters and styles do differently for 3D Tiles. For other layers, nothing. */
+import { atMost, untilAborted } from '../../abort.ts';
+import { KasugaiError } from '../../errors.ts';
+import type { Layers } from '../../layers/layers.ts';
+import { SLOW_LOAD_MS } from '../../limits.ts';
+import type { Layer } from '../../project/model.ts';
+import type { ToolContext, Workspace } from '../tool.ts';
+
+const BASIS =
+  'Counts and classes rest on the tiles loaded so far, not on the whole layer, and may count a building at several levels of detail. Do not report them as totals.';
+
+export const tilesetOf = ({ id, source }: Layer, layers: Layers) =>
+  source.kind === 'tileset' ? layers.tilesets.of({ id, source }) : undefined;
+
+/** Waits until the tiles in view are drawn as the line says, unless they prove slow. */
+export async function redrawn(layer: Layer, { layers, display, signal }: ToolContext) {
+  const tileset = tilesetOf(layer, layers);
+  if (!tileset) return;
+
+  await untilAborted(atMost(SLOW_LOAD_MS, display.view.idle()), signal);
+  await tileset.sorter;
+}
+
+/** Makes sure that the layer's fields are known. */
+export async function surveyed(layer: Layer, context: ToolContext) {
+  const tileset = tilesetOf(layer, context.layers);
+  if (!tileset) return;
+
+  await untilAborted(tileset.open(), context.signal);
+  await redrawn(layer, context);
+
+  const { root, problem, survey } = tileset;
+  if (!root && problem) throw new KasugaiError(problem.code, problem);
+  if (survey.fields.size > 0) return;
+
+  throw new KasugaiError('unavailable', {
+    en: `No tile of "${layer.title}" that has been loaded has attributes. If it is out of view, call focusLayer first.`,
+    ja: `「${layer.title}」の読み込み済みのタイルには属性がありません。画面の外にある場合は、先にその範囲を表示してください。`,
+  });
+}
+
+export async function readyForStyle(
+  layer: Layer,
+  style: Record<string, unknown>,
+  context: ToolContext,
+) {
+  if (['sizeBy', 'label', 'cluster', 'extrude', 'extrudeScale'].some((key) => style[key])) {
+    throw new KasugaiError('unsupported', {
+      en: `"${layer.title}" is 3D Tiles, which can be coloured, but not sized, labelled, clustered or extruded.`,
+      ja: `「${layer.title}」は 3D Tiles のため、色は変更できますが、大きさ、ラベル、クラスター、立体化は設定できません。`,
+    });
+  }
+  if (style.colorBy) await surveyed(layer, context);
+}
+
+/** Why the layer's classes cannot be made, if so. `isAnew`: they are fitted to the tiles that are loaded now. */
+export async function checkTileStyle(layer: Layer, isAnew: boolean, { layers }: ToolContext) {
+  const { source } = layer;
+  if (source.kind !== 'tileset' || !source.recipe.thematic) return undefined;
+
+  const tileset = tilesetOf(layer, layers)!;
+  const { styleProblem } = await tileset.survey.sort(source.recipe, isAnew);
+
+  tileset.resort();
+
+  return styleProblem;
+}
+
+/** What a result says of a layer that is never read whole. */
+export function loadedOf(layer: Layer, { layers }: Workspace) {
+  const { survey, sorting } = tilesetOf(layer, layers) ?? {};
+  if (!survey) return undefined;
+
+  const classes = sorting?.recipe.where ? [...sorting.classes.values()] : undefined;
+  const matching = classes?.reduce((sum, tile) => sum + tile.filter(Boolean).length, 0);
+
+  return {
+    loaded: {
+      features: survey.count,
+      ...(classes && { matching }),
+      note: BASIS,
+    },
+  };
+}
