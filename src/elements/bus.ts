@@ -65,6 +65,8 @@ export interface ToolOutcome {
 
 export interface PermissionRequest {
   tool: string;
+  /** It is a share link that asks, and not the assistant. */
+  isByLink?: boolean;
   level: Exclude<Level, 'P0'>;
   /** What will happen, in plain words. */
   purpose: Phrase;

@@ -8,9 +8,6 @@ export {
   Cartesian4,
   Cartographic,
   CelestialFrameTransforms,
-  Cesium3DTileFeature,
-  Cesium3DTileset,
-  Cesium3DTileStyle,
   CesiumTerrainProvider,
   ClippingPlane,
   ClippingPlaneCollection,
@@ -42,6 +39,8 @@ export {
   Sun,
   WebMercatorTilingScheme,
 } from 'cesium';
+/** Its code comes from `tileset-cesium.ts`. */
+export type { Cesium3DTileset } from 'cesium';
 
 declare module 'cesium' {
   /** Exported, but left out of Cesium's declarations. */

@@ -59,6 +59,12 @@ export class Display extends EventTarget {
   readonly listener: ViewListener = {
     tilesSettled: (...outcome) => this.layers.tiles.settled(...outcome),
     clicked: (hit) => void this.selectHit(hit).catch(() => {}),
+    pickedInTileset: (layerId, feature) => {
+      const layer = this.shownLayers.find(({ id }) => id === layerId);
+
+      this.clicks++;
+      this.select(layer && feature && { layer, feature });
+    },
     pointed: (place) => this.onPointed?.(place),
     dragged: (drag) => this.onDragged?.(drag),
     cameraMoved: (atRest) => {
@@ -108,6 +114,11 @@ export class Display extends EventTarget {
     const highlighted = new Set(this.highlights.subsets.map(({ layerId }) => layerId));
 
     return layersOf(state).filter((layer) => isVisible(state, layer) || highlighted.has(layer.id));
+  }
+
+  /** Those that the 3D Tiles on screen carry. */
+  get tileCredits(): string[] {
+    return this.layers.tilesets.credits(this.visibleLayers());
   }
 
   /** Call when the camera has come to rest, or the map has a new size. */
@@ -264,11 +275,14 @@ export class Display extends EventTarget {
         ...this.highlights.styled,
         ...visible.flatMap((layer) => this.layers.styled(layer) ?? []),
       ],
+      tilesets: this.layers.tilesets.drawn(visible, scale),
+      selectedLayer: selected?.id,
       background: projectOf(state).background,
       flat: state.flat,
       scene: sceneOf(state),
       rider: this.rider,
-      spot: this.spot,
+      // A building is marked itself, and a ring on the ground would seem to be beside it.
+      spot: selected?.source.kind === 'tileset' ? undefined : this.spot,
       ...this.drawing,
     };
     const tileKeys = [picture.basemap, ...picture.tiles].flatMap((tiles) =>

@@ -1,9 +1,10 @@
-import type { FeatureRef, Position, StyledDataset } from '../data/contract.ts';
+import type { FeatureRef, FeatureRow, Position, StyledDataset } from '../data/contract.ts';
 import type { Problem } from '../errors.ts';
 import type { Address } from '../network.ts';
 import type { Pose, Viewport } from '../project/camera.ts';
 import type { TileSource } from '../project/model.ts';
 import type { SceneSettings } from '../project/scene.ts';
+import type { DrawnTileset } from './tilesets.ts';
 
 export interface TileLayer extends Omit<TileSource, 'kind'>, Address {
   /** Names one set of tiles. */
@@ -64,6 +65,9 @@ export interface Picture {
   /** From the top down, as are the vectors, which lie over them. */
   tiles: TileLayer[];
   vectors: StyledDataset[];
+  tilesets: DrawnTileset[];
+  /** The id of the layer whose popup is open. */
+  selectedLayer?: string;
   background?: string;
   flat: boolean;
   scene: SceneSettings;
@@ -80,6 +84,8 @@ export interface ViewListener {
   /** The tiles in view have been tried. `isStale`: despite the problem, older ones are on screen. */
   tilesSettled(key: string, problem?: Problem, isStale?: boolean): void;
   clicked(hit: (FeatureRef & { at: Position }) | undefined): void;
+  /** A click on a feature of 3D Tiles. With none, the selected one is no longer shown. */
+  pickedInTileset(layerId: string, feature?: FeatureRow): void;
   /** By a click while picking, and at any time by a right click or a long press. */
   pointed(place: Pointed): void;
   dragged(drag: Drag): void;

@@ -107,6 +107,7 @@ function revert({ before, after }: Edit, current: ProjectState): ProjectState {
   return {
     ...current,
     lines: revertLines(current.lines, before.lines, after.lines),
+    baseUrl: unlessChanged(current.baseUrl, before.baseUrl, after.baseUrl),
     basemap: unlessChanged(current.basemap, before.basemap, after.basemap),
     flat: unlessChanged(current.flat, before.flat, after.flat),
     lent: unlessChanged(current.lent, before.lent, after.lent),
@@ -116,7 +117,7 @@ function revert({ before, after }: Edit, current: ProjectState): ProjectState {
 }
 
 /** The change that reverses a step, and leaves what others have changed since. */
-export function reversal({ edits }: Step): Change {
+export function reversal({ edits }: Pick<Step, 'edits'>): Change {
   return (current) => {
     const state = edits.reduceRight((partial, edit) => revert(edit, partial), current);
     const original = edits[0]?.before ?? current;

@@ -10,7 +10,7 @@ const QUERY_TYPES = words('duckdb sql');
 export const TILE_TYPES = words('xyz tile wms wmts pmtiles');
 
 /** Listed as layers, but not drawn. */
-const UNSUPPORTED_LAYER_TYPES = words(`3dtiles ogrsql wfs czml esrijson arcgis wkt wkb igc polyline
+const UNSUPPORTED_LAYER_TYPES = words(`ogrsql wfs czml esrijson arcgis wkt wkb igc polyline
   gml cms image geotiff cog tiff mvt model`);
 
 /** Kept in the text, with no effect. */
@@ -47,5 +47,10 @@ export function isVectorType(type: string): boolean {
 }
 
 export function isLayerType(type: string): boolean {
-  return isVectorType(type) || TILE_TYPES.has(type) || UNSUPPORTED_LAYER_TYPES.has(type);
+  return (
+    isVectorType(type) ||
+    TILE_TYPES.has(type) ||
+    type === '3dtiles' ||
+    UNSUPPORTED_LAYER_TYPES.has(type)
+  );
 }

@@ -111,6 +111,7 @@ export class Gate {
 
     return this.parts.permissions.require({
       tool: tool.name,
+      ...(call.caller === 'link' && { isByLink: true }),
       level,
       purpose,
       origins,

@@ -16,7 +16,7 @@ import { summarizeWithLegend, summarize } from './layer-summary.ts';
 import { checkTileStyle, readyForStyle, redrawn } from './tilesets/survey.ts';
 import type { ToolContext } from './tool.ts';
 
-const STYLE_OPTIONS =
+export const STYLE_OPTIONS =
   `color_by size_by method classes palette color fill marker-color own_style label
   cluster legend_off extrude extrude_scale`.split(/\s+/);
 

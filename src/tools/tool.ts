@@ -22,6 +22,7 @@ import type { PlaceServices } from '../services/places.ts';
 import type { Report } from './analysis/report.ts';
 import type { Catalog } from './catalog.ts';
 import type { Handles } from './handles.ts';
+import type { LinkSite } from './share/link-site.ts';
 import type { Tasks } from './tasks.ts';
 
 /** The user's own clicks and the host page's script are trusted. The model and a link are not. */
@@ -62,6 +63,7 @@ export interface Workspace {
   geocoder: Address;
   places: PlaceServices;
   addresses: AddressBatch;
+  link: LinkSite;
   tasks: Tasks;
   /** The name that the project's file is saved under. */
   fileName: string;

@@ -23,8 +23,9 @@ export class Engine extends EventTarget {
     super();
   }
 
-  start(): void {
-    this.started = this.build(++this.attempt);
+  /** Nothing is drawn until `after` resolves. */
+  start(after?: Promise<void>): void {
+    this.started = this.build(++this.attempt, after);
   }
 
   stop(): void {
@@ -32,7 +33,7 @@ export class Engine extends EventTarget {
     this.display.replaceView();
   }
 
-  private async build(attempt: number) {
+  private async build(attempt: number, after?: Promise<void>) {
     const { container, display, data, measure } = this;
     const { listener, ground } = display;
     const broken = () => this.recover();
@@ -40,6 +41,7 @@ export class Engine extends EventTarget {
     this.report('starting');
     try {
       const { GlobeView } = await import('../../globe/globe-view.ts');
+      await after;
       if (attempt !== this.attempt) return;
 
       display.replaceView(

@@ -41,6 +41,7 @@ import {
 } from '../bus.ts';
 import { Engine } from './engine.ts';
 import { eventApi } from './event-api.ts';
+import { Link } from './link.ts';
 import { announce } from './notices.ts';
 import { creditsOf } from './screen/credits.ts';
 import type { Site } from './site.ts';
@@ -90,6 +91,7 @@ export class Session {
   readonly layers: Layers;
   readonly display: Display;
   readonly engine: Engine;
+  readonly link: Link;
   readonly workspace: Workspace;
   readonly api: Api;
   /** The first view is shown. Rejects if the project could not be read. */
@@ -110,7 +112,12 @@ export class Session {
     const store = new Store(site.project.text, site.project.url);
     const places = new PlaceServices(site, () => projectOf(store.state).yahooAppId);
     const policy = new NetworkPolicy([...places.urls, ...siteUrls(site, store)], site.proxy);
-    const layers = new Layers(store, policy, () => startWorker<DataEngine>('data'));
+    const layers = new Layers(
+      store,
+      policy,
+      () => startWorker<DataEngine>('data'),
+      config.google?.mapsApiKey,
+    );
     const measure = () => {
       const { clientWidth: width, clientHeight: height } = container;
       const covered = width < NARROW.width ? Math.min(NARROW.covered, height / 3) : 0;
@@ -133,7 +140,9 @@ export class Session {
     this.layers = layers;
     this.display = display;
     this.engine = new Engine(container, display, layers, measure);
+    this.link = new Link(element, site, store, (request) => this.callNow(request, 'link'));
     this.workspace = {
+      link: this.link,
       store,
       layers,
       display,
@@ -201,13 +210,22 @@ export class Session {
     this.life.signal.addEventListener('abort', () => sizes.disconnect());
     sizes.observe(this.host.container);
     this.layers.resume();
-    this.engine.start();
 
     const { signal } = this.life;
+    const linked = this.link.follow(this.display, signal);
 
+<<<<<<< ours
+||||||| base
+    // After the camera, so that a visitor's own drawings do not decide the opening view.
+=======
+    this.engine.start(linked);
+    // After the camera, so that a visitor's own drawings do not decide the opening view.
+>>>>>>> theirs
     this.flying &&= this.flying.then((flying) => flying.open(this.life.signal));
     // After the camera, so that a visitor's own drawings do not decide the opening view.
-    this.opening = this.display.openOnData().then(() => this.workspace.drawings.open(signal));
+    this.opening = linked
+      .then(() => this.display.openOnData())
+      .then(() => this.workspace.drawings.open(signal));
   }
 
   /** Ends running tools, the worker and the WebGL context. */
@@ -223,12 +241,17 @@ export class Session {
   }
 
   async call(request: ToolRequest, caller: Caller): Promise<ToolOutcome> {
-    const { name, args, signal } = request;
-    const either = AbortSignal.any([this.life.signal, ...(signal ? [signal] : [])]);
+    const signal = AbortSignal.any([this.life.signal, ...(request.signal ? [request.signal] : [])]);
 
     // A tool that reads the camera must find the opening view there.
     await this.opening;
-    const outcome = await this.gate.call({ ...request, caller, signal: either });
+
+    return this.callNow({ ...request, signal }, caller);
+  }
+
+  private async callNow(request: ToolRequest & { signal: AbortSignal }, caller: Caller) {
+    const { name, args } = request;
+    const outcome = await this.gate.call({ ...request, caller });
     const sources = caller === 'user' ? [] : outcome.evidence?.sources;
 
     sources?.forEach((citation) => this.cited.set(citation.layer, citation));

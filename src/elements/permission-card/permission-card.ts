@@ -12,6 +12,7 @@ import { styles } from './styles.ts';
 const STRINGS = {
   en: {
     heading: 'The assistant asks for permission',
+    linkHeading: 'This link asks for permission',
     origins: 'This sends a request to a site that the map does not normally use:',
     details: 'Details',
     allow: 'Allow',
@@ -20,6 +21,7 @@ const STRINGS = {
   },
   ja: {
     heading: 'アシスタントが許可を求めています',
+    linkHeading: '開いたリンクが許可を求めています',
     origins: 'この地図がふだん使わないサイトに接続します：',
     details: '詳細',
     allow: '許可',
@@ -61,7 +63,7 @@ export class PermissionCard extends LitElement {
   override render() {
     if (!this.request) return nothing;
 
-    const { tool, level, purpose, origins, args } = this.request;
+    const { tool, level, purpose, origins, args, isByLink } = this.request;
     const text = STRINGS[this.language];
 
     return html`
@@ -72,7 +74,9 @@ export class PermissionCard extends LitElement {
         aria-describedby="purpose"
         @keydown=${this.onKeyDown}
       >
-        <p id="heading" role="alert">${icon(ShieldQuestionMark)} ${text.heading}</p>
+        <p id="heading" role="alert">
+          ${icon(ShieldQuestionMark)} ${isByLink ? text.linkHeading : text.heading}
+        </p>
         <div id="purpose">
           <p>${purpose[this.language]}</p>
           ${origins.length > 0 ? html`<p>${text.origins} <b>${origins.join(', ')}</b></p>` : nothing}

@@ -165,7 +165,7 @@ test('a style is chosen on the row, and a class or a layer that is hidden shows 
 });
 
 test('a failed update is marked with its cause until a retry succeeds', async (t) => {
-  const kasc = `${VILLAGE.kasc}3dtiles: Buildings | tileset.json | off`;
+  const kasc = `${VILLAGE.kasc}czml: Buses | buses.czml | off`;
   const map = await openMap(t, { ...VILLAGE, kasc, device: DESKTOP });
   const { page } = map;
   const panel = page.getByRole('dialog');

@@ -1,7 +1,7 @@
 /** Shows a report on a map, and ties its links, charts and buttons to that map. */
 import type { Language } from '../../../language.ts';
 import { centerOf, STRAIGHT_DOWN } from '../../../project/camera.ts';
-import { readShareLink, shareBaseOf } from '../../../project/share-link.ts';
+import { readShareLink } from '../../../project/share-link.ts';
 import type { Report } from '../../../tools/analysis/report.ts';
 import { chartStyles, type OnPick } from '../../chart/chart.ts';
 import { pickOutcome } from '../../chart/pick-outcome.ts';
@@ -39,9 +39,8 @@ export async function openReport(
   language: () => Language,
 ): Promise<string[]> {
   const map = root.host as KasugaiMap;
-  const { config, configUrl } = session.site;
   const { title } = report;
-  const base = shareBaseOf(location.href, config.shareBase, configUrl);
+  const { base } = session.link.base();
   const stillPaper = async () => (await createPaper(report, { language: language(), base })).paper;
   const keep = {
     download: async () =>

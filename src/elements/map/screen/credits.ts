@@ -37,7 +37,11 @@ export function renderAttribution(attribution: string) {
 function attributionsOf({ store: { state }, display }: Shown): string[] {
   const all = [basemapOf(state), ...display.shownLayers].map(({ attribution }) => attribution);
 
-  return [...new Set([...all, display.ground.attribution, ENGINE_CREDIT].filter(Boolean))];
+  return [
+    ...new Set(
+      [...all, ...display.tileCredits, display.ground.attribution, ENGINE_CREDIT].filter(Boolean),
+    ),
+  ];
 }
 
 /** The credits of what is shown, as plain text. A picture of the map must carry them. */

@@ -64,6 +64,7 @@ export class Screen {
     for (const part of [store, layers, engine, display.ground, workspace.tasks, workspace.places]) {
       part.addEventListener('change', refresh);
     }
+    session.link.addEventListener('change', refresh);
     for (const type of ['legend', 'progress']) layers.addEventListener(type, refresh);
     for (const type of ['highlight', 'spot', 'ride']) display.addEventListener(type, refresh);
     display.onPointed = (place) => (this.pen ?? this.probe).pointed(this.ui, place);

@@ -198,4 +198,18 @@ export const sheetStyles = css`
   dd {
     white-space: pre-line;
   }
+
+  dl .nested {
+    display: block;
+    padding-bottom: 0;
+  }
+
+  .nested > dd {
+    padding-left: 12px;
+    white-space: normal;
+  }
+
+  .nested dl {
+    margin-bottom: 0;
+  }
 `;
