@@ -4,8 +4,8 @@ import type { Phrase } from '../language.ts';
 import { ofColumns } from './attributes.ts';
 import type { LegendEntry, Thematic } from './contract.ts';
 import type { Dataset } from './dataset.ts';
+import { ShapesBuilder } from './geometry/builder.ts';
 import { only } from './narrow.ts';
-import { Features } from './readers/features.ts';
 import type { Sql } from './sql/contract.ts';
 import { cssOf } from './style/color.ts';
 import type { StyleClass } from './style/renderer.ts';
@@ -38,14 +38,31 @@ export interface Sorted {
   styleProblem?: Problem;
 }
 
+function shapesOf(count: number, add: (builder: ShapesBuilder) => unknown) {
+  const builder = new ShapesBuilder();
+
+  for (let row = 0; row < count; row++) add(builder);
+
+  return builder.finish();
+}
+
 export function datasetOfRows({ count, columns }: Rows): Dataset {
-  const features = new Features();
   const readers = [...columns].map(([field, all]) => [field, (row: number) => all[row]] as const);
 
-  for (let row = 0; row < count; row++) features.add(ANYWHERE);
-
-  return features.finish(ofColumns(new Map(readers)));
+  return {
+    shapes: shapesOf(count, (builder) => builder.add(ANYWHERE)),
+    attributes: ofColumns(new Map(readers)),
+    ids: [],
+    warnings: [],
+  };
 }
+
+/** A sheet without positions has no geometry for a filter to name. */
+const asSheet = (dataset: Dataset): Dataset => ({
+  ...dataset,
+  isSheet: true,
+  shapes: shapesOf(dataset.shapes.featureTotal, (builder) => builder.addUnplaced()),
+});
 
 /** Tiles that have yet to load may hold lower and higher values. */
 function openEnds(ranges: StyleClass[]): void {
@@ -84,7 +101,7 @@ export async function sortRows(
   signal: AbortSignal,
 ): Promise<Sorted> {
   const kept = where
-    ? await (await sql()).filter(all, where, signal)
+    ? await (await sql()).filter(asSheet(all), where, signal)
     : new Uint8Array(all.shapes.featureTotal).fill(1);
   const plain = { classes: kept, legend: [], schemes, warnings: [] };
 

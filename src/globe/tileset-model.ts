@@ -6,6 +6,7 @@ import type { SceneSettings } from '../project/scene.ts';
 import { applyClip } from './clip.ts';
 import type { GlobeContext } from './part.ts';
 import {
+  Cartesian2,
   Cartesian3,
   Cesium3DTileset,
   Matrix4,
@@ -139,6 +140,11 @@ export class TilesetModel {
       if (life.signal.aborted) return primitive.destroy();
 
       primitive.customShader = this.shading;
+      // Even when it is not used, Cesium would work out a table that takes seconds without a GPU.
+      Object.assign(primitive.imageBasedLighting, {
+        imageBasedLightingFactor: Cartesian2.ZERO,
+        update() {},
+      });
       primitive.loadProgress.addEventListener((_: number, processing: number) => {
         this.processing = processing;
         context.loop.invalidate();

@@ -30,8 +30,8 @@ void fragmentMain(FragmentInput fsInput, inout czm_modelMaterial material) {
   #endif
   vec3 east = normalize(cross(czm_viewRotation * vec3(0.0, 0.0, 1.0), up));
   float wall = 0.5 + 0.14 * dot(normal, east) - 0.08 * dot(normal, cross(up, east));
-  float day = clamp(8.0 * dot(up, czm_sunDirectionEC), 0.0, 1.0);
-  float sunlit = 0.12 + day * (0.18 + 0.7 * max(dot(normal, czm_sunDirectionEC), 0.0));
+  float day = clamp(8.0 * dot(up, czm_lightDirectionEC), 0.0, 1.0);
+  float sunlit = 0.12 + day * (0.18 + 0.7 * max(dot(normal, czm_lightDirectionEC), 0.0));
 
   material.diffuse *= u_isSunlit ? sunlit : mix(wall, 1.0, max(dot(normal, up), 0.0));
 }`;
@@ -70,6 +70,8 @@ export function styleOf({ source, sorting, classOf, isMarked, failed }: Looks) {
   const legend = sorting?.legend ?? [];
   const colors = legend.map((entry) => Color.fromCssColorString(entry.color));
   const isOff = legend.map(({ label }) => hidden?.includes(label!));
+  // Shown at once, a feature that is to be hidden would flash.
+  const awaitsSorting = recipe.where ?? (recipe.thematic && hidden);
   const plain = Color.fromCssColorString(color ?? '#fff');
   // Thrown in a frame, an error would end the globe.
   const tried = <Value>(evaluate: () => Value) => {
@@ -85,7 +87,7 @@ export function styleOf({ source, sorting, classOf, isMarked, failed }: Looks) {
     if (!feature) return true;
 
     const place = classOf(feature);
-    const isKept = place === undefined ? !recipe.where && !hidden : place > 0 && !isOff[place - 1];
+    const isKept = place === undefined ? !awaitsSorting : place > 0 && !isOff[place - 1];
 
     return isKept && tried(() => own?.show?.evaluate(feature)) !== false;
   }
