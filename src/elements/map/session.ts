@@ -214,13 +214,7 @@ export class Session {
     const { signal } = this.life;
     const linked = this.link.follow(this.display, signal);
 
-<<<<<<< ours
-||||||| base
-    // After the camera, so that a visitor's own drawings do not decide the opening view.
-=======
     this.engine.start(linked);
-    // After the camera, so that a visitor's own drawings do not decide the opening view.
->>>>>>> theirs
     this.flying &&= this.flying.then((flying) => flying.open(this.life.signal));
     // After the camera, so that a visitor's own drawings do not decide the opening view.
     this.opening = linked
