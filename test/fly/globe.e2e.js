@@ -115,7 +115,7 @@ test('flying on the globe', async (t) => {
     assert.equal(await drawsAtRest(map), 0);
     assert.equal(
       await control(page, 'flight-position').getAttribute('aria-valuetext'),
-      '1:37 / 3:13',
+      '1:37 / 3:14',
     );
     await assertAccessible(page);
 
