@@ -97,7 +97,7 @@ export interface Notices {
   /** The map has joined a page, or what `MapContext` says of the project, language or mode changed. */
   'kasugai-context-changed': null;
   'kasugai-ready': null;
-  'kasugai-project-changed': { projectKey: string; title: string };
+  'kasugai-project-changed': { projectId: string; projectKey: string; title: string };
   'kasugai-layers-changed': null;
   'kasugai-camera-changed': {
     latitude: number;

@@ -4,6 +4,8 @@ import {
   enclosing,
   fitting,
   JAPAN,
+  lookingAt,
+  STRAIGHT_DOWN,
   type Pose,
   type Viewport,
 } from '../project/camera.ts';
@@ -82,7 +84,10 @@ export class Display extends EventTarget {
   ) {
     super();
 
-    const opening = projectOf(store.state).presets[0]?.pose ?? fitting(JAPAN, measure());
+    const first = projectOf(store.state).presets[0]?.pose ?? fitting(JAPAN, measure());
+    const opening = store.state.flat
+      ? lookingAt(centerOf(first), { ...first, pitch: STRAIGHT_DOWN })
+      : first;
     this.current = new BlankView(opening, measure, this.listener);
     this.pilot = new Pilot(store, ground, this);
     this.highlights = new Highlights(store, layers, () => {

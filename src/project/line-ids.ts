@@ -36,8 +36,8 @@ export class LineIds {
   }
 
   /** The id that a line had in another visit, if it is still free. A layer's own colour goes by it. */
-  again(id: string, text: string): string {
-    const prefix = prefixOf(text);
+  again(id: string, text?: string): string {
+    const prefix = text === undefined ? id.replace(/-\d+$/, '') : prefixOf(text);
     const number = Number(id.slice(prefix.length + 1));
 
     if (number > (this.counts.get(prefix) ?? 0)) this.counts.set(prefix, number);

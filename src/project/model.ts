@@ -15,6 +15,7 @@ import type { Pose } from './camera.ts';
 import type { Coverage } from './coverage.ts';
 import type { FlyLine } from './fly-settings.ts';
 import type { TileClass } from './hazard-legends.ts';
+import type { LinkedFile } from './linked-files.ts';
 import type { TerrainChoice } from './terrain.ts';
 import type { TilesetSource } from './tileset-source.ts';
 
@@ -179,6 +180,7 @@ export interface Project {
   presets: CameraPreset[];
   flyLines: FlyLine[];
   themes: Theme[];
+  files: LinkedFile[];
   terrain: TerrainChoice;
   /** Options of the last `default_style` line of each kind. */
   defaultStyles: DefaultStyles;
@@ -211,8 +213,15 @@ export function urlsOf({ source }: Layer | Basemap): string[] {
 }
 
 /** Every URL that a project can come to fetch. */
-export function allUrlsOf({ layers, basemaps, themes, terrain, flyLines }: Project): string[] {
-  const files = [...themes.flatMap((theme) => theme.styles), ...terrain.sources];
+export function allUrlsOf({
+  layers,
+  basemaps,
+  themes,
+  files: linked,
+  terrain,
+  flyLines,
+}: Project): string[] {
+  const files = [...themes.flatMap((theme) => theme.styles), ...terrain.sources, ...linked];
   const routes = flyLines.flatMap(({ target }) => ('url' in target ? target.url : []));
 
   return [...[...layers, ...basemaps].flatMap(urlsOf), ...files.map(({ url }) => url), ...routes];

@@ -10,7 +10,7 @@ import {
   basemapOf,
   fileLines,
   projectOf,
-  withLines,
+  withEditsOf,
   type Change,
   type ProjectState,
 } from './state.ts';
@@ -24,6 +24,7 @@ export interface Laid {
   change: Change;
   /** What no longer applies. What the site has since taken over is not among it. */
   skipped: Override[];
+  addedIds: string[];
 }
 
 /** Undefined if the line has something else there than it had when the override was made. */
@@ -100,7 +101,7 @@ class Laying {
     }
   }
 
-  add(edit: OverrideOf<'add'>, ids: LineIds) {
+  add(edit: OverrideOf<'add'>, ids: Pick<LineIds, 'again'>) {
     const namesakes = this.marks.namesakes(edit.value);
 
     if (namesakes.length > (edit.namesakes ?? 0)) {
@@ -170,7 +171,11 @@ class Laying {
 const numberIn = (id: string) => Number(/\d+$/.exec(id)?.[0]);
 
 /** `site` is `store.site`, and `ids` is `store.ids`. */
-export function layOver(site: ProjectState, { edits }: Overrides, ids: LineIds): Laid {
+export function layOver(
+  site: ProjectState,
+  { edits }: Overrides,
+  ids: Pick<LineIds, 'again'>,
+): Laid {
   const laying = new Laying(site);
   const { skipped, visibility, addedIds } = laying;
   const all = <Kind extends Override['kind']>(kind: Kind) =>
@@ -199,12 +204,13 @@ export function layOver(site: ProjectState, { edits }: Overrides, ids: LineIds):
     else if (chosen?.id !== basemapOf(state).id) skipped.push(edit);
   }
 
-  const { lines, basemap, flat, scene } = state;
-  const change: Change = (current) => {
-    const next = withLines(lines, true)(current);
+  return { state, change: withEditsOf(state), skipped, addedIds: [...addedIds.values()] };
+}
 
-    return { ...next, visibility: { ...next.visibility, ...visibility }, basemap, flat, scene };
-  };
+/** What `sketchOver` calls an added line. */
+export const sketchedId = (id: string) => `added ${id}`;
 
-  return { state, change, skipped };
+/** To see what overrides would come to, without using up ids. */
+export function sketchOver(site: ProjectState, edits: readonly Override[]): Laid {
+  return layOver(site, { version: 1, edits: [...edits] }, { again: sketchedId });
 }

@@ -7,6 +7,7 @@ import { withFlyLine } from './fly-settings.ts';
 import { isBlankOrComment, parseLine, type Declaration } from './kasc.ts';
 import { basemapMode, readBasemap, readLayer, type LineContext } from './layer-lines.ts';
 import { INERT_TYPES, intendedOption, isLayerType } from './line-types.ts';
+import { withLinkedFile } from './linked-files.ts';
 import type { Basemap, CameraPreset, Diagnostic, Line, Project } from './model.ts';
 import { OptionReader, toColor, toNumber } from './option-reader.ts';
 import { resolvePath } from './paths.ts';
@@ -139,6 +140,11 @@ function addLine(project: Project, line: Declaration, context: LineContext) {
     case 'fly_geojson':
       project.flyLines = withFlyLine(project.flyLines, line, read, context.baseUrl);
       return;
+    case 'info':
+    case 'legend':
+    case 'bookmark':
+      project.files = withLinkedFile(project.files, line, context.baseUrl);
+      return;
     case 'theme':
       return addTheme(project, line, context);
     case 'default_style':
@@ -189,6 +195,7 @@ export function readProject(lines: readonly Line[], baseUrl: string): Project {
     presets: [],
     flyLines: [],
     themes: [],
+    files: [],
     terrain: { sources: [] },
     defaultStyles: {},
     diagnostics: [],

@@ -1,6 +1,7 @@
 /** The immutable state of an open project, and the changes that can be made to it. */
 import { parseLine, printLines } from './kasc.ts';
 import { withFlag } from './line-edits.ts';
+import type { LineIds } from './line-ids.ts';
 import type { Basemap, Layer, Line, Project } from './model.ts';
 import { readProject } from './read-project.ts';
 import type { SceneSettings } from './scene.ts';
@@ -103,13 +104,18 @@ export function withVisibility(layer: Layer, visible: boolean): Change {
   };
 }
 
-/** Adds a line at the end of the text, with the file's own line ending. */
+/** Adds a line at the end of the text, with the file's own line ending, or replaces that of its id. */
 export function withLine({ id, text }: Line): Change {
   return (state) => {
     const end = state.lines.findLastIndex((line) => line.text !== '' && !line.held) + 1;
     const ending = state.lines[end - 1]?.text.endsWith('\r') ? '\r' : '';
+    const old = state.lines.findIndex((line) => line.id === id);
+    const line = { id, text: text + ending };
 
-    return { ...state, lines: state.lines.toSpliced(end, 0, { id, text: text + ending }) };
+    return {
+      ...state,
+      lines: old < 0 ? state.lines.toSpliced(end, 0, line) : state.lines.with(old, line),
+    };
   };
 }
 
@@ -119,6 +125,31 @@ export function withHeld(lines: readonly Line[], place: 'top' | 'bottom'): Chang
     ...state,
     lines: place === 'top' ? [...lines, ...state.lines] : [...state.lines, ...lines],
   });
+}
+
+/** Takes over another project's temporary layers, but for its drawings. */
+export function withCarried(other: ProjectState, ids: LineIds): Change {
+  const isCarried = ({ id }: Line) => id.startsWith('data-layer');
+  const top = other.lines.findIndex(({ held }) => !held);
+  // The layers that a result was computed from stay behind, and their ids will name others.
+  const carried = (lines: readonly Line[]) =>
+    lines.filter(isCarried).map(({ held, ...line }) => ({
+      ...line,
+      held: { ...held!, ...(held!.made && { made: { ...held!.made, editions: {} } }) },
+    }));
+
+  return (state) => {
+    const [above, below] = [carried(other.lines.slice(0, top)), carried(other.lines.slice(top))];
+    const visibility = [...above, ...below].map(({ id }) => [id, other.visibility[id]] as const);
+
+    visibility.forEach(([id]) => ids.again(id));
+
+    return {
+      ...state,
+      lines: [...above, ...state.lines, ...below],
+      visibility: { ...state.visibility, ...Object.fromEntries(visibility) },
+    };
+  };
 }
 
 /** Changes one line. It may have gone meanwhile. */
@@ -184,6 +215,26 @@ export function withLines(text: readonly Line[], isAuthored: boolean): Change {
       visibility: Object.fromEntries(held.map(({ id }) => [id, state.visibility[id]])),
     };
   };
+}
+
+/** Makes the state like `other`. Temporary layers stay. */
+export function withEditsOf({ lines, visibility, basemap, flat, scene }: ProjectState): Change {
+  return (state) => {
+    const next = withLines(lines, true)(state);
+
+    return { ...next, visibility: { ...next.visibility, ...visibility }, basemap, flat, scene };
+  };
+}
+
+/** Whether the map differs from the site's file by more than temporary layers. */
+export function isEdited(site: ProjectState, state: ProjectState): boolean {
+  return (
+    state.flat ||
+    Object.keys(state.scene).length > 0 ||
+    basemapOf(state).id !== projectOf(state).defaultBasemap ||
+    projectOf(state).layers.some((layer) => isVisible(state, layer) !== layer.on) ||
+    (state.lines !== site.lines && textOf(state) !== textOf(site))
+  );
 }
 
 /** Shows exactly these of the file's layers, and writes that into their lines. */

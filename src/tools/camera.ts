@@ -2,7 +2,6 @@ import * as v from 'valibot';
 import type { Position } from '../data/contract.ts';
 import { KasugaiError } from '../errors.ts';
 import { MAX_HEIGHT, MIN_HEIGHT, STRAIGHT_DOWN } from '../project/camera.ts';
-import { findNamed } from '../project/lookup.ts';
 import { sceneOf } from '../project/scene.ts';
 import {
   aimedAt,
@@ -14,7 +13,6 @@ import {
   type Shot,
   type Stance,
 } from '../project/shots.ts';
-import { projectOf } from '../project/state.ts';
 import { between, described, latitude, longitude, text } from './arguments.ts';
 import { defineTool } from './define-tool.ts';
 import type { ToolContext, Workspace } from './tool.ts';
@@ -145,8 +143,7 @@ export const flyToPreset = defineTool({
   input: { name: text },
   api: { params: ['name'] },
   async run({ name }, context) {
-    const { presets } = projectOf(context.store.state);
-    const preset = findNamed({ en: 'camera preset', ja: '視点' }, presets, name);
+    const preset = await context.projects.view(name);
 
     // In 2D the camera's own position would miss what the preset looks at.
     await context.fly(context.store.state.flat ? fromAbove(preset.pose) : preset.pose);
@@ -161,7 +158,12 @@ export const listCameraPresets = defineTool({
   group: 'camera',
   description: "List the names of the project's views.",
   input: {},
-  run: (_, { store }) => ({ presets: projectOf(store.state).presets.map(({ name }) => name) }),
+  async run(_, { projects }) {
+    const { presets, problems } = await projects.allViews();
+    const warnings = problems.map(({ en }) => en);
+
+    return { presets: presets.map(({ name }) => name), ...(warnings[0] && { warnings }) };
+  },
   api: { params: [], returns: ({ presets }) => presets },
   caption: () => ({ en: 'Listed the saved views', ja: '視点の一覧を確認しました' }),
 });

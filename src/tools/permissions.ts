@@ -6,6 +6,15 @@ import { read, write } from '../storage.ts';
 
 const GrantsSchema = v.fallback(v.array(v.string()), () => []);
 
+const keyOf = (projectKey: string) => `grants ${projectKey}`;
+
+/** Those that the user has allowed for good. */
+export async function grantedOrigins(projectKey: string): Promise<string[]> {
+  const grants = v.parse(GrantsSchema, await read(keyOf(projectKey)));
+
+  return grants.flatMap((grant) => /^origin (.*)/.exec(grant)?.[1] ?? []);
+}
+
 /** Asks the user, one card at a time, and remembers each "Always allow" for the project. */
 export class Permissions {
   private queue: Promise<unknown> = Promise.resolve();
@@ -15,7 +24,7 @@ export class Permissions {
     projectKey: string,
     private readonly showCard: (request: PermissionRequest) => Promise<PermissionAnswer>,
   ) {
-    this.storageKey = `grants ${projectKey}`;
+    this.storageKey = keyOf(projectKey);
   }
 
   /** Resolves if the user agrees: to the origins when there are any, else to the tool. */

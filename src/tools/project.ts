@@ -54,9 +54,10 @@ async function append(
   }
 
   const { store } = context;
+  const restored = context.caller === 'host' ? context.projects.kept.reclaim(title) : undefined;
   const line = {
     text: formatLine(type, title, type === 'sql' ? oneLine(target) : target, options),
-    id: store.ids.next('inspector-layer'),
+    id: restored ?? store.ids.next('inspector-layer'),
   };
   const layer = layerOf(withLine(line)(store.state), line);
   if (layer.source.kind === 'unsupported')

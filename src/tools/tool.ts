@@ -4,6 +4,7 @@ import type { Level, SiteConfig } from '../config.ts';
 import type { Progress } from '../data/contract.ts';
 import type { Drawings } from '../draw/drawings.ts';
 import type { ToolRequest, ToolResult } from '../elements/bus.ts';
+import type { Projects } from '../elements/map/projects.ts';
 import type { Citation, Evidence } from '../evidence.ts';
 import type { Flying } from '../fly/flying.ts';
 import type { Language, Phrase } from '../language.ts';
@@ -55,6 +56,7 @@ export interface Workspace {
   layers: Layers;
   display: Display;
   ground: Ground;
+  projects: Projects;
   drawings: Drawings;
   config: SiteConfig;
   handles: Handles;

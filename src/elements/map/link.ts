@@ -42,9 +42,7 @@ export class Link extends EventTarget implements LinkSite {
   }
 
   get project(): string | undefined {
-    return this.element.hasAttribute('projects')
-      ? (this.site as { projectId?: string }).projectId
-      : undefined;
+    return this.element.hasAttribute('projects') ? this.site.projectId : undefined;
   }
 
   get opened(): OpenedLink | undefined {

@@ -14,6 +14,7 @@ import { tokens } from '../theme.ts';
 import { HostTools } from './host-tools.ts';
 import { lazyApi } from './lazy-api.ts';
 import type { OpenMap } from './open.ts';
+import type { Site } from './site.ts';
 import { styles } from './styles.ts';
 
 const NEAR_VIEWPORT = '300px';
@@ -41,13 +42,17 @@ export class KasugaiMap extends LitElement {
 
   @property() src?: string;
   @property() config?: string;
+  @property() projects?: string;
+  @property({ reflect: true }) project?: string;
   @property() server?: string;
   @property() loading: 'lazy' | 'eager' = 'lazy';
   @property() mode: Mode = 'visitor';
 
   @state() private opened?: OpenMap;
   @state() private startFailure?: unknown;
-  private opening?: { from: string; map: Promise<OpenMap>; ready: Promise<void> };
+  private opening?: { from: string; project?: string; map: Promise<OpenMap>; ready: Promise<void> };
+  /** Until the page or the user chooses a project, the address may name one. */
+  private followsLink = true;
   private readonly hostTools = new HostTools(this);
   private readonly stableApi = lazyApi(
     () => this.opened?.session.api,
@@ -180,31 +185,51 @@ export class KasugaiMap extends LitElement {
   }
 
   /** Opens the project, unless it is open or opening. */
-  private start() {
-    const from = JSON.stringify([this.src || '', this.config || '', this.server]);
-    if (this.opening?.from === from) return this.opening;
+  private start(site?: Site) {
+    const { opening, opened } = this;
+    const from = JSON.stringify([this.src || '', this.config || '', this.server, this.projects]);
+    const project = (this.projects && this.project) || undefined;
+    const isSameSite = opening?.from === from;
+    if (isSameSite && opening.project === project && !site) return opening;
 
-    this.opened?.session.suspend();
+    if (isSameSite) this.followsLink = false;
+    opened?.session.suspend();
     this.opened = this.startFailure = undefined;
 
-    const map: Promise<OpenMap> = this.open(() => this.opening?.map === map);
+    const previous = isSameSite ? opened?.session.store.state : undefined;
+    const map: Promise<OpenMap> = this.open(() => this.opening?.map === map, previous, site);
     const ready = map.then(({ session }) => session.ready);
 
     map.catch((error: unknown) => (this.startFailure = error));
     ready.catch(() => {});
 
-    return (this.opening = { from, map, ready });
+    return (this.opening = { from, project, map, ready });
   }
 
-  private async open(isLatest: () => boolean): Promise<OpenMap> {
+  private async open(
+    isLatest: () => boolean,
+    previous: Site['previous'],
+    read?: Site,
+  ): Promise<OpenMap> {
     // Cesium is the long download, so it starts now. The engine reports it if this fails.
     import('../../globe/globe-view.ts').catch(() => {});
 
     const [{ open, readSite }] = await Promise.all([import('./open.ts'), this.updateComplete]);
-    const site = await readSite(this, this);
+    const site = { ...(read ?? (await readSite(this, this, this.followsLink))), previous };
     if (!isLatest()) return this.start().map;
 
-    this.opened = open(this, site, this.hostTools.all);
+    const switchTo = async (next: Site) => {
+      if (!isLatest()) throw new DOMException('', 'AbortError');
+      this.project = next.projectId;
+
+      const { map, ready } = this.start(next);
+      await ready;
+      if (this.opening?.map !== map) throw new DOMException('', 'AbortError');
+
+      return (await map).session.store.state;
+    };
+
+    this.opened = open(this, site, { hostTools: this.hostTools.all, switchTo });
     this.hostTools.reserve(this.opened.isBuiltIn);
 
     return this.opened;

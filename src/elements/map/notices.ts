@@ -49,5 +49,9 @@ export function announce(element: HTMLElement, session: Session): void {
   for (const problem of [site.projectProblem, site.configProblem]) {
     if (problem) tell(element, 'kasugai-error', { code: problem.code, message: problem.en });
   }
-  tell(element, 'kasugai-project-changed', { projectKey: site.projectKey, title });
+  tell(element, 'kasugai-project-changed', {
+    projectId: site.projectId,
+    projectKey: site.projectKey,
+    title,
+  });
 }

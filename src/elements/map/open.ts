@@ -19,13 +19,14 @@ export interface OpenMap {
 export function open(
   element: ReactiveElement & ScreenHost,
   site: Site,
-  hostTools: SessionHost['hostTools'],
+  { hostTools, switchTo }: Pick<SessionHost, 'hostTools' | 'switchTo'>,
 ): OpenMap {
   const root = element.renderRoot as ShadowRoot;
   const session = new Session(
     {
       element,
       hostTools,
+      switchTo,
       container: root.querySelector('.globe')!,
       showCard: (request) =>
         ask(element, 'kasugai-permission', request) ?? screen.showCard(request),

@@ -27,6 +27,7 @@ import { Handles } from '../../tools/handles.ts';
 import type { HostTool } from '../../tools/host-tool.ts';
 import { detached } from '../../tools/outcome.ts';
 import { Permissions } from '../../tools/permissions.ts';
+import { switchProject } from '../../tools/projects/tools.ts';
 import { Tasks } from '../../tools/tasks.ts';
 import type { Caller, Workspace } from '../../tools/tool.ts';
 import { startWorker } from '../../workers/start.ts';
@@ -43,6 +44,7 @@ import { Engine } from './engine.ts';
 import { eventApi } from './event-api.ts';
 import { Link } from './link.ts';
 import { announce } from './notices.ts';
+import { Projects, type ProjectHost } from './projects.ts';
 import { creditsOf } from './screen/credits.ts';
 import type { Site } from './site.ts';
 
@@ -52,8 +54,8 @@ const ASSUMED_VIEWPORT = { width: 800, height: 600 };
 const NARROW = { width: 480, covered: 70 };
 const DOWNLOAD_URL_LIFE_MS = 60_000;
 
-export interface SessionHost {
-  element: HTMLElement & { readonly language: Language };
+export interface SessionHost extends ProjectHost {
+  element: HTMLElement & ProjectHost['element'] & { readonly language: Language };
   /** Where the engine puts its canvases. */
   container: HTMLElement;
   hostTools: ReadonlyMap<string, HostTool>;
@@ -91,6 +93,7 @@ export class Session {
   readonly layers: Layers;
   readonly display: Display;
   readonly engine: Engine;
+  readonly projects: Projects;
   readonly link: Link;
   readonly workspace: Workspace;
   readonly api: Api;
@@ -112,18 +115,19 @@ export class Session {
     const store = new Store(site.project.text, site.project.url);
     const places = new PlaceServices(site, () => projectOf(store.state).yahooAppId);
     const policy = new NetworkPolicy([...places.urls, ...siteUrls(site, store)], site.proxy);
-    const layers = new Layers(
-      store,
-      policy,
-      () => startWorker<DataEngine>('data'),
-      config.google?.mapsApiKey,
-    );
     const measure = () => {
       const { clientWidth: width, clientHeight: height } = container;
       const covered = width < NARROW.width ? Math.min(NARROW.covered, height / 3) : 0;
 
       return width && height ? { width, height, covered } : ASSUMED_VIEWPORT;
     };
+    const projects = new Projects(host, site, store, policy, measure);
+    const layers = new Layers(
+      store,
+      policy,
+      () => startWorker<DataEngine>('data'),
+      config.google?.mapsApiKey,
+    );
     const ground = new Ground({
       store,
       policy,
@@ -137,6 +141,7 @@ export class Session {
     const geocoder = places.address('geocoder');
 
     this.store = store;
+    this.projects = projects;
     this.layers = layers;
     this.display = display;
     this.engine = new Engine(container, display, layers, measure);
@@ -147,6 +152,7 @@ export class Session {
       layers,
       display,
       ground,
+      projects,
       drawings: new Drawings(site.projectKey, {
         store,
         layers,
@@ -235,7 +241,9 @@ export class Session {
   }
 
   async call(request: ToolRequest, caller: Caller): Promise<ToolOutcome> {
-    const signal = AbortSignal.any([this.life.signal, ...(request.signal ? [request.signal] : [])]);
+    // This session ends before that tool does.
+    const life = request.name === switchProject.name ? [] : [this.life.signal];
+    const signal = AbortSignal.any([...life, ...(request.signal ? [request.signal] : [])]);
 
     // A tool that reads the camera must find the opening view there.
     await this.opening;
@@ -248,6 +256,8 @@ export class Session {
     const outcome = await this.gate.call({ ...request, caller });
     const sources = caller === 'user' ? [] : outcome.evidence?.sources;
 
+    // An edit that has been answered for outlives a page that closes next.
+    if (outcome.undoable || name === 'undo') await this.projects.kept.saved();
     sources?.forEach((citation) => this.cited.set(citation.layer, citation));
     tell(this.host.element, 'kasugai-tool', { name, args, caller, result: outcome.result });
 

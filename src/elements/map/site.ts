@@ -1,12 +1,20 @@
-/** Reads what the site gave the element: its project and its configuration. */
+/** Reads what the site gave the element: its project, the others beside it, and its configuration. */
 import { parseConfig, type SiteConfig } from '../../config.ts';
 import { KasugaiError, problemOf, type Problem } from '../../errors.ts';
 import { MAX_PROJECT_CHARACTERS } from '../../limits.ts';
-import { request } from '../../network.ts';
+import { notFound } from '../../names.ts';
+import { HttpError, request } from '../../network.ts';
 import { splitLines } from '../../project/kasc.ts';
 import { resolvePath } from '../../project/paths.ts';
+import { shareBaseOf } from '../../project/share-link.ts';
+import type { ProjectState } from '../../project/state.ts';
 import { readText } from '../../read-text.ts';
 import { proxyOf } from '../../services/server.ts';
+import { readKept, type Restore } from './kept.ts';
+import { linkFor, linkNameOf } from './link-address.ts';
+import { DEFAULT_ID, entryAt, parseProjectList, type ProjectEntry } from './project-list.ts';
+
+const KASC = 'text/kasc';
 
 interface SiteFile {
   text: string;
@@ -14,32 +22,42 @@ interface SiteFile {
   url: string;
 }
 
-export interface Site {
+/** The part of a site that changes with the project. */
+interface SiteProject {
   project: SiteFile;
   /** Names the project in storage: its URL, or the page's path for an inline one. */
   projectKey: string;
+  /** The same for its edits, which for an inline one must also tell pages and maps apart. */
+  editsKey: string;
+  projectId: string;
   fileName: string;
+  /** Lays the user's stored edits over it. */
+  restore?: Restore;
+  /** With this, or a `configProblem`, the map opens all the same, without the file. */
+  projectProblem?: Problem;
+}
+
+export interface Site extends SiteProject {
+  /** The open one among them. */
+  projects: ProjectEntry[];
+  /** Why the list could not be read, or lacks the project that a link asks for. */
+  listProblem?: Problem;
+  /** The state of the project before this one, whose temporary layers stay. */
+  previous?: ProjectState;
   config: SiteConfig;
   configUrl: string;
   /** The server's proxy, if there is one. */
   proxy?: string;
-  /** With either problem the map opens all the same, without the file. */
-  projectProblem?: Problem;
   configProblem?: Problem;
 }
 
-type SiteAttributes = Partial<Record<'src' | 'config' | 'server', string>>;
+type SiteAttributes = Partial<Record<'src' | 'config' | 'server' | 'projects' | 'project', string>>;
 
-async function readFile(
-  element: Element,
-  path: string | undefined,
-  type: string,
-): Promise<SiteFile> {
-  if (!path) {
-    const script = element.querySelector(`:scope > script[type="${type}"]`);
+const inline = (element: Element, type: string) =>
+  element.querySelector(`:scope > script[type="${type}"]`);
 
-    return { text: script?.textContent ?? '', url: element.baseURI };
-  }
+export async function readFile(element: Element, path?: string, type = ''): Promise<SiteFile> {
+  if (!path) return { text: inline(element, type)?.textContent ?? '', url: element.baseURI };
 
   const url = resolvePath(path, element.baseURI);
   const response = await request({ url, credentials: 'same-origin' }, { cache: 'no-cache' });
@@ -55,41 +73,113 @@ async function readFile(
   return { text, url: response.url.startsWith('http') ? response.url : element.baseURI };
 }
 
+const absolute = (element: Element, path = '') =>
+  path && URL.canParse(path, element.baseURI) ? new URL(path, element.baseURI).href : undefined;
+
+export async function readProjectAt(element: Element, entry: ProjectEntry): Promise<SiteProject> {
+  const { id, url } = entry;
+  const projectKey = absolute(element, url) ?? location.pathname;
+  const name = /[^/]+\.kasc(?=$|[?#])/i.exec(url ?? '')?.[0] ?? 'project.kasc';
+  const place = `${shareBaseOf(location.href).search} ${element.id || (linkNameOf(element) ?? '')}`;
+  const editsKey = url ? projectKey : projectKey + place;
+  const restoring = readKept(editsKey, projectKey);
+  const named = {
+    projectKey,
+    editsKey,
+    projectId: id,
+    fileName: name === 'kasugai_canvas.kasc' && id !== DEFAULT_ID ? `${id}.kasc` : name,
+  };
+
+  try {
+    const project = await readFile(element, url, KASC);
+    splitLines(project.text);
+
+    return { ...named, project, restore: await restoring, projectProblem: undefined };
+  } catch (error) {
+    const project = { text: '', url: element.baseURI };
+
+    return { ...named, project, restore: undefined, projectProblem: problemOf(error) };
+  }
+}
+
+/** The listed projects, after the element's own if it has one that the list does not. */
+async function readList(element: Element, { src, projects, project }: SiteAttributes) {
+  const own = { id: DEFAULT_ID, url: src || undefined };
+  const listUrl = absolute(element, projects);
+  if (!listUrl) return { projects: [own], first: own };
+
+  let listProblem: Problem | undefined;
+  const listed = await readFile(element, projects)
+    .then(({ text, url }) => parseProjectList(text, url))
+    .catch((error: unknown): ProjectEntry[] => {
+      if (!(error instanceof HttpError && error.status === 404)) listProblem = problemOf(error);
+
+      return [];
+    });
+  const byId = listed.find(({ id }) => id === DEFAULT_ID);
+
+  if (src || inline(element, KASC)) {
+    const same = listed.find(({ url }) => url === absolute(element, src));
+    const first = same ?? { ...own, id: byId ? 'page' : DEFAULT_ID };
+
+    return { projects: same ? listed : [first, ...listed], first, listProblem };
+  }
+
+  const first =
+    byId ?? listed[0] ?? entryAt(project ?? '', listUrl) ?? entryAt(DEFAULT_ID, listUrl)!;
+
+  return { projects: listed.length > 0 ? listed : [first], first, listProblem };
+}
+
+export function unknownProject(id: string, projects: ProjectEntry[]): KasugaiError {
+  return notFound(
+    { en: 'project', ja: 'プロジェクト' },
+    id,
+    projects.map((one) => one.id),
+  );
+}
+
+/** A link's project outranks the attribute's, unless the page or the user has chosen since. */
+async function readChosen(element: Element, attributes: SiteAttributes, followsLink: boolean) {
+  const { first, ...list } = await readList(element, attributes);
+  const find = (id?: string) => list.projects.find((one) => one.id === id);
+  const unknown = (id?: string) =>
+    attributes.projects && id && !find(id) ? unknownProject(id, list.projects).problem : undefined;
+  const linked = followsLink ? linkFor(element).project : undefined;
+  const entry = find(linked) ?? find(attributes.project) ?? first;
+
+  return {
+    ...list,
+    listProblem: list.listProblem ?? unknown(linked) ?? unknown(attributes.project),
+    ...(await readProjectAt(element, entry)),
+  };
+}
+
+async function readConfig(element: Element, path?: string) {
+  try {
+    const { text, url } = await readFile(element, path, 'application/json');
+
+    return { config: text.trim() || path ? parseConfig(text) : {}, configUrl: url };
+  } catch (error) {
+    return { config: {}, configUrl: element.baseURI, configProblem: problemOf(error) };
+  }
+}
+
 export async function readSite(
   element: Element,
-  { src, config, server }: SiteAttributes,
+  attributes: SiteAttributes,
+  followsLink: boolean,
 ): Promise<Site> {
   if (document.readyState === 'loading') {
     await new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve));
   }
 
-  const site: Site = {
-    project: { text: '', url: element.baseURI },
-    projectKey:
-      src && URL.canParse(src, element.baseURI)
-        ? new URL(src, element.baseURI).href
-        : location.pathname,
-    fileName: /[^/]+\.kasc(?=$|[?#])/i.exec(src ?? '')?.[0] ?? 'project.kasc',
-    config: {},
-    configUrl: element.baseURI,
-  };
-
-  await Promise.all([
-    typeof server === 'string' &&
-      proxyOf(server, element.baseURI).then((proxy) => (site.proxy = proxy)),
-    readFile(element, src, 'text/kasc')
-      .then((file) => {
-        splitLines(file.text);
-        site.project = file;
-      })
-      .catch((error) => (site.projectProblem = problemOf(error))),
-    readFile(element, config, 'application/json')
-      .then(({ text, url }) => {
-        site.config = text.trim() || config ? parseConfig(text) : {};
-        site.configUrl = url;
-      })
-      .catch((error) => (site.configProblem = problemOf(error))),
+  const { config, server } = attributes;
+  const [project, configuration, proxy] = await Promise.all([
+    readChosen(element, attributes, followsLink),
+    readConfig(element, config),
+    typeof server === 'string' ? proxyOf(server, element.baseURI) : undefined,
   ]);
 
-  return site;
+  return { ...project, ...configuration, proxy };
 }

@@ -1,5 +1,5 @@
 /** A report's content as safe DOM. It belongs to an inert document, in which nothing loads. */
-import createPurifier from 'dompurify';
+import createPurifier, { type Config } from 'dompurify';
 import type { Report } from '../../../tools/analysis/report.ts';
 import { createParser, MARKDOWN_TAGS } from '../../markdown.ts';
 
@@ -38,12 +38,16 @@ function withoutViolations(markup: string): string {
 const withTightViews = (markdown: string) =>
   markdown.replace(/\]\(view:[\d ,.+-]+\)/g, (link) => link.replaceAll(' ', ''));
 
-export function sanitize({ content, format }: Pick<Report, 'content' | 'format'>) {
+export function sanitize(
+  { content, format }: Pick<Report, 'content' | 'format'>,
+  extras?: Pick<Config, 'ADD_TAGS' | 'ADD_ATTR'>,
+) {
   const markup = format === 'html' ? content : parser.render(withTightViews(content));
 
   return purifier.sanitize(withoutViolations(markup), {
     ALLOWED_TAGS: [...MARKDOWN_TAGS, ...[HEADINGS, SECTIONS, MORE_TAGS].join(', ').split(', ')],
     ALLOWED_ATTR: ATTRIBUTES,
+    ...extras,
     ADD_FORBID_CONTENTS: ['button', 'select', 'textarea'],
     ALLOW_UNKNOWN_PROTOCOLS: true,
     ALLOW_DATA_ATTR: false,

@@ -6,6 +6,7 @@ import { themeLayers } from '../../../project/lookup.ts';
 import type { Layer } from '../../../project/model.ts';
 import { isVisible, layersOf, projectOf } from '../../../project/state.ts';
 import { icon } from '../../icon.ts';
+import { renderViewProblems } from './about/files.ts';
 import { renderFilePicker } from './file-drop.ts';
 import { LayerDrag } from './layer-drag.ts';
 import { groupsOf } from './layer-order.ts';
@@ -140,8 +141,8 @@ export class LayerPanel {
   }
 
   private renderViews(ui: Ui) {
-    const { presets } = projectOf(ui.session.store.state);
-    if (presets.length === 0) return nothing;
+    const { presets, problems } = ui.session.projects.views;
+    if (presets.length + problems.length === 0) return nothing;
 
     return html`<h3>${ui.text.views}</h3>
       <div class="chips">
@@ -155,7 +156,8 @@ export class LayerPanel {
               ${name}
             </button>`,
         )}
-      </div>`;
+      </div>
+      ${renderViewProblems(ui)}`;
   }
 
   private renderDiagnostics({ session, mode, text, language }: Ui) {

@@ -3,6 +3,7 @@ import { live } from 'lit/directives/live.js';
 import type { LegendEntry } from '../../../data/contract.ts';
 import type { Layer } from '../../../project/model.ts';
 import { isVisible, layersOf } from '../../../project/state.ts';
+import { renderLegendImages } from './about/files.ts';
 import { renderStatusKeys } from './shelter.ts';
 import { swatch } from './swatch.ts';
 import type { Ui } from './ui.ts';
@@ -81,11 +82,16 @@ export function renderLegend(ui: Ui) {
     .map((layer) => ({ layer, entries: layers.legend(layer) }))
     .filter(({ entries }) => entries.length > 0);
 
+  const images = renderLegendImages(ui);
+
   if (keys.length === 0) {
+    if (images.length > 0) return images;
+
     return html`<p class="empty">${layers.isLoading ? ui.text.loading : ui.text.noLegend}</p>`;
   }
 
   return html`<ul class="legend">
-    ${keys.map(({ layer, entries }) => [renderLayer(ui, layer, entries), renderStatusKeys(ui, layer)])}
-  </ul>`;
+      ${keys.map(({ layer, entries }) => [renderLayer(ui, layer, entries), renderStatusKeys(ui, layer)])}
+    </ul>
+    ${images}`;
 }

@@ -87,4 +87,8 @@ export const messageStyles = css`
   .message .link {
     margin-left: 6px;
   }
+
+  .message .below {
+    margin: -6px 0 -12px -10px;
+  }
 `;

@@ -6,6 +6,7 @@ import { icon } from '../../icon.ts';
 import { linkButton } from './buttons.ts';
 import { renderProgress } from './layer-status.ts';
 import { layerMessages, siteMessages, workMessages, type Message } from './message-sources.ts';
+import { projectMessages } from './projects/messages.ts';
 import type { Strings } from './strings.ts';
 import type { Ui } from './ui.ts';
 
@@ -38,6 +39,7 @@ export class Messages {
     const all = [
       ...siteMessages(ui, this.reload),
       ...layerMessages(ui),
+      ...projectMessages(ui),
       ...this.reports.map(({ kind, text, form }, place): Message => {
         const name = place === 0 && kind === 'failure' ? 'refusal' : `report-${place}`;
 

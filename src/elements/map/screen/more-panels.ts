@@ -3,6 +3,7 @@ import { FolderOpen, Info, Mountain, PenLine, Plane, Share2, type IconNode } fro
 import type { Drag, Pointed, Sketch } from '../../../layers/view.ts';
 import { icon } from '../../icon.ts';
 import { LazyPart } from './lazy-part.ts';
+import { offersProjects } from './projects/messages.ts';
 import type { Ui } from './ui.ts';
 
 /** What takes the map's clicks and keys, and says what is sketched on it. */
@@ -48,8 +49,16 @@ const ENTRIES = {
     isOffered: (ui) => ui.can('getShareUrl'),
     load: () => import('./share/panel.ts'),
   },
-  about: { icon: Info, isOffered: () => true, load: () => import('./about/panel.ts') },
-  projects: { icon: FolderOpen, isOffered: () => true, load: () => import('./projects/panel.ts') },
+  about: {
+    icon: Info,
+    isOffered: (ui) => ui.session.projects.files('info').length > 0,
+    load: () => import('./about/panel.ts'),
+  },
+  projects: {
+    icon: FolderOpen,
+    isOffered: offersProjects,
+    load: () => import('./projects/panel.ts'),
+  },
 } satisfies Record<string, Entry>;
 
 export type MorePanelName = keyof typeof ENTRIES;

@@ -61,7 +61,15 @@ export class Screen {
     const refresh = () => host.requestUpdate();
 
     this.focus = new FocusKeeper(host.shadowRoot!);
-    for (const part of [store, layers, engine, display.ground, workspace.tasks, workspace.places]) {
+    for (const part of [
+      store,
+      layers,
+      engine,
+      display.ground,
+      workspace.tasks,
+      workspace.projects,
+      workspace.places,
+    ]) {
       part.addEventListener('change', refresh);
     }
     session.link.addEventListener('change', refresh);

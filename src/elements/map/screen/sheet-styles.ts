@@ -177,6 +177,18 @@ export const sheetStyles = css`
     color: var(--muted);
   }
 
+  .legend-image img {
+    display: block;
+    max-width: 100%;
+    margin: 8px 0;
+    background: #fff;
+  }
+
+  .body > .failure.wait,
+  .body > .empty.wait {
+    margin: 8px 0;
+  }
+
   .legend > li + .key {
     margin-top: 4px;
   }

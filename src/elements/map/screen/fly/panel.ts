@@ -4,8 +4,8 @@ import { live } from 'lit/directives/live.js';
 import { Download, FileUp, Gamepad2, PenLine, Play, Trash2, Video, type IconNode } from 'lucide';
 import type { Flying } from '../../../../fly/flying.ts';
 import type { Listed } from '../../../../fly/routes.ts';
-import { projectOf } from '../../../../project/state.ts';
 import { icon } from '../../../icon.ts';
+import { renderViewProblems } from '../about/files.ts';
 import { iconButton } from '../buttons.ts';
 import type { Panel } from '../more-panels.ts';
 import type { Ui } from '../ui.ts';
@@ -37,8 +37,8 @@ async function importFiles(ui: Ui, input: HTMLInputElement) {
 }
 
 function renderViews(ui: Ui) {
-  const { presets } = projectOf(ui.session.store.state);
-  if (presets.length === 0 || !ui.can('flyToPreset')) return nothing;
+  const { presets, problems } = ui.session.projects.views;
+  if (presets.length + problems.length === 0 || !ui.can('flyToPreset')) return nothing;
 
   return html`<h3>${FLY_STRINGS[ui.language].namedViews}</h3>
     <ul class="menu">
@@ -53,7 +53,8 @@ function renderViews(ui: Ui) {
             </button>
           </li>`,
       )}
-    </ul>`;
+    </ul>
+    ${renderViewProblems(ui)}`;
 }
 
 class FlyPanel implements Panel {

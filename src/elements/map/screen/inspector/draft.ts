@@ -16,7 +16,7 @@ export interface KeptEdits {
 export class Draft {
   private edit?: Edit;
   private discarded?: Edit;
-  /** It is in the project only until the page closes. */
+  /** The site may supersede parts of it, so it can be brought back whole. */
   private lastApplied?: Edit;
   private project = '';
   private lineEnd = '\n';

@@ -1,0 +1,133 @@
+/** Each override is a record of its own, and a tab writes only those that it has changed. */
+import * as v from 'valibot';
+import { allUrlsOf } from '../../project/model.ts';
+import { OverrideSchema } from '../../project/overrides-format.ts';
+import { differences, keyOf, sortKept, toKeep } from '../../project/overrides-kept.ts';
+import { isHarmless } from '../../project/overrides-lasting.ts';
+import { layOver, type Override } from '../../project/overrides.ts';
+import { isEdited, projectOf, type ProjectState } from '../../project/state.ts';
+import { readAll, write } from '../../storage.ts';
+import { grantedOrigins } from '../../tools/permissions.ts';
+import type { Kept, Lost, Restore } from './kept.ts';
+
+const RecordSchema = v.object({
+  edit: OverrideSchema,
+  /** The URLs, other than the site's, that the user or the page had chosen, and not a model. */
+  chosen: v.optional(v.array(v.string()), []),
+  reason: v.optional(v.picklist(['superseded', 'unasked'])),
+});
+
+type Changes = [key: string, value: unknown][];
+
+const MAY_NAME_URLS = ['add', 'text', 'query', 'option'];
+
+const urlsIn = (state: ProjectState) => allUrlsOf(projectOf(state));
+
+export async function writeAll(changes: Changes): Promise<void> {
+  const saved = await Promise.all(changes.map(([key, value]) => write(key, value)));
+
+  if (saved.includes(false)) throw new Error('Storage is denied or full.');
+}
+
+function recordsOf({ store, policy, prefix }: Kept, changes: [string, Override?][]): Changes {
+  const sites = new Set(urlsIn(store.site));
+  const chosen = [...new Set(urlsIn(store.state))].filter(
+    (url) => !sites.has(url) && !policy.address(url).confined,
+  );
+
+  return changes.map(([key, edit]) => [
+    prefix + key,
+    edit && { edit, ...(chosen.length > 0 && MAY_NAME_URLS.includes(edit.kind) && { chosen }) },
+  ]);
+}
+
+/** Writes what has changed since `before`. */
+export async function save(kept: Kept, before: ProjectState): Promise<void> {
+  const { site, state } = kept.store;
+  if (state === before) return;
+
+  const [was, now] = [toKeep(site, before, kept.isAuthor), toKeep(site, state, kept.isAuthor)];
+
+  await writeAll(recordsOf(kept, differences(was, now)));
+}
+
+/** Gives what it removed. Outside author mode it leaves what only an author sees. */
+export async function removeAll({ store, prefix, isAuthor }: Kept): Promise<Changes> {
+  const removed = (await readAll(prefix)).filter(([, value]) => {
+    const { success, output } = v.safeParse(RecordSchema, value);
+
+    return success && !output.reason && (isAuthor || isHarmless(store.site, output.edit));
+  });
+
+  await writeAll(removed.map(([key]) => [key, undefined]));
+
+  return removed;
+}
+
+function restore(kept: Kept, records: Changes, granted: string[]) {
+  const { store, policy, prefix, news, isAuthor } = kept;
+  const changes = new Map<string, unknown>();
+  const stored = new Map<string, Override>();
+  const chosen = new Set<string>();
+
+  for (const [key, value] of records) {
+    const { success, output } = v.safeParse(RecordSchema, value);
+
+    if (!success) {
+      news.add('unreadable');
+      changes.set(key, undefined);
+    } else if (output.reason) {
+      kept.lost.set(key, { edit: output.edit, reason: output.reason });
+    } else {
+      stored.set(keyOf(output.edit), output.edit);
+      output.chosen.forEach((url) => chosen.add(url));
+    }
+  }
+
+  const mayFetch = (url: string) =>
+    chosen.has(url) ||
+    !policy.address(url).confined ||
+    (/^https?:/.test(url) && policy.newOrigins([url]).every((one) => granted.includes(one)));
+  const { edits, outdated, barred } = sortKept(
+    store.site,
+    [...stored.values()],
+    isAuthor,
+    mayFetch,
+  );
+  const { change, skipped, addedIds, state } = layOver(
+    store.site,
+    { version: 1, edits },
+    store.ids,
+  );
+
+  for (const url of urlsIn(state)) if (chosen.has(url)) policy.trust(url);
+  store.update(change);
+  addedIds.forEach((id) => kept.restoredIds.add(id));
+  if (isEdited(store.site, store.state)) news.add('restored');
+
+  const lose = (reason: Lost['reason']) => (edit: Override) => {
+    const key = `${prefix}lost ${keyOf(edit)}`;
+
+    kept.lost.set(key, { edit, reason });
+    changes.set(key, { edit, reason });
+    news.add('lost');
+  };
+  [...outdated, ...skipped].forEach(lose('superseded'));
+  barred.forEach(lose('unasked'));
+
+  // The site may have renamed a line or taken an edit over, and then its record has another key or none.
+  const now = toKeep(store.site, store.state, isAuthor);
+  const gone = [...edits, ...outdated, ...barred].map(keyOf).filter((key) => !now.has(key));
+  const renamed = [...now].filter(([key]) => !stored.has(key));
+
+  void kept.write([
+    ...changes,
+    ...recordsOf(kept, [...gone.map((key): [string] => [key]), ...renamed]),
+  ]);
+}
+
+export async function restorer(records: Changes, projectKey: string): Promise<Restore> {
+  const granted = await grantedOrigins(projectKey);
+
+  return (kept) => restore(kept, records, granted);
+}

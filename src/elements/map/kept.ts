@@ -1,0 +1,134 @@
+/** Keeps the user's edits of a project from one visit to the next. The work is in `kept-records.ts`. */
+import { atMost } from '../../abort.ts';
+import { SLOW_LOAD_MS } from '../../limits.ts';
+import type { NetworkPolicy } from '../../network.ts';
+import type { Override } from '../../project/overrides.ts';
+import { projectOf, type ProjectState } from '../../project/state.ts';
+import type { Store } from '../../project/store.ts';
+import { readAll } from '../../storage.ts';
+import type { Mode } from '../bus.ts';
+
+type Records = typeof import('./kept-records.ts');
+
+/** Puts what was stored into the state. */
+export type Restore = (kept: Kept) => void;
+
+/** An edit that a later visit could not take up. */
+export interface Lost {
+  edit: Override;
+  /** The site has changed the same thing, or the edit's origin was allowed only once. */
+  reason: 'superseded' | 'unasked';
+}
+
+const prefixOf = (editsKey: string) => JSON.stringify(['edit', editsKey]);
+const loadRecords = () => import('./kept-records.ts');
+
+/** Undefined if nothing is stored. Storage that never answers must not keep the map shut. */
+export async function readKept(editsKey: string, projectKey: string): Promise<Restore | undefined> {
+  let restore: Restore | undefined;
+
+  async function read() {
+    const records = await readAll(prefixOf(editsKey));
+
+    if (records.length > 0) restore = await (await loadRecords()).restorer(records, projectKey);
+  }
+
+  await atMost(SLOW_LOAD_MS, read()).catch(() => {});
+
+  return restore;
+}
+
+/** Fires `change` when there is something new to tell the user. */
+export class Kept extends EventTarget {
+  /** By their keys in storage. */
+  lost = new Map<string, Lost>();
+  /** What the user has to be told in this visit. */
+  readonly news = new Set<'restored' | 'lost' | 'unreadable' | 'unsaved'>();
+  /** The ids of the added lines that came from storage. */
+  readonly restoredIds = new Set<string>();
+  readonly prefix: string;
+  private queue: Promise<unknown> = Promise.resolve();
+  private written: ProjectState;
+
+  constructor(
+    readonly store: Store,
+    readonly policy: NetworkPolicy,
+    editsKey: string,
+    /** Undefined while there is no file to lay edits over. */
+    private readonly modeOf: () => Mode | undefined,
+    restore?: Restore,
+  ) {
+    super();
+
+    this.prefix = prefixOf(editsKey);
+    if (this.isKeeping) restore?.(this);
+    this.written = store.state;
+    store.addEventListener('change', () => {
+      if (this.isKeeping) void this.inTurn((records) => records.save(this, this.catchUp()));
+      else this.catchUp();
+    });
+  }
+
+  get isAuthor(): boolean {
+    return this.modeOf() === 'author';
+  }
+
+  private get isKeeping(): boolean {
+    return (this.modeOf() ?? 'kiosk') !== 'kiosk';
+  }
+
+  /** What has been changed so far is in storage, if that answers. */
+  saved(): Promise<void> {
+    return atMost(SLOW_LOAD_MS, this.queue as Promise<void>);
+  }
+
+  /** Removes the stored edits, those of other tabs too. Gives a function that puts them back. */
+  forget(): () => Promise<unknown> {
+    const removing = this.isKeeping && this.inTurn((records) => records.removeAll(this));
+
+    this.news.delete('restored');
+
+    return async () => this.write((await removing) || []);
+  }
+
+  /** The id of a restored layer with this title, once. A page that adds a layer on each visit replaces it. */
+  reclaim(title: string): string | undefined {
+    const { layers } = projectOf(this.store.state);
+
+    return layers.find(({ id, fullTitle }) => fullTitle === title && this.restoredIds.delete(id))
+      ?.id;
+  }
+
+  discardLost(): void {
+    void this.write([...this.lost.keys()].map((key) => [key, undefined]));
+    this.lost = new Map();
+    this.news.delete('lost');
+  }
+
+  write(changes: [key: string, value: unknown][]): Promise<unknown> {
+    return this.inTurn((records) => records.writeAll(changes));
+  }
+
+  /** The state that was last written. From now on that is the present one. */
+  private catchUp(): ProjectState {
+    const { written } = this;
+
+    this.written = this.store.state;
+
+    return written;
+  }
+
+  private inTurn<Result>(work: (records: Records) => Promise<Result>) {
+    const done = this.queue
+      .then(loadRecords)
+      .then(work)
+      .catch(() => {
+        this.news.add('unsaved');
+        this.dispatchEvent(new Event('change'));
+      });
+
+    this.queue = done;
+
+    return done;
+  }
+}
