@@ -53,12 +53,18 @@ export function creditsOf(content: Cesium3DTileContent): string[] {
 export function batchOf(content: Cesium3DTileContent): Batch {
   const count = content.featuresLength;
   const columns = new Map<string, unknown[]>();
-  const read = (field: string) =>
-    Array.from({ length: count }, (_, at) => plain(content.getFeature(at).getProperty(field)));
+  const read = (field: string, stride: number) =>
+    Array.from({ length: Math.ceil(count / stride) }, (_, at) =>
+      plain(content.getFeature(at * stride).getProperty(field)),
+    );
 
   return {
     count,
     fields: content.getFeature(0).getPropertyIds(),
-    column: (field) => columns.get(field) ?? columns.set(field, read(field)).get(field)!,
+    column(field, stride) {
+      if (stride > 1) return read(field, stride);
+
+      return columns.get(field) ?? columns.set(field, read(field, 1)).get(field)!;
+    },
   };
 }

@@ -11,7 +11,8 @@ import type { Layers } from './layers.ts';
 export interface Batch {
   count: number;
   fields: string[];
-  column(field: string): unknown[];
+  /** The value of every `stride`th feature. */
+  column(field: string, stride: number): unknown[];
 }
 
 /** How a recipe came out on the tiles that were loaded at the time. */
@@ -66,15 +67,18 @@ export class Survey {
     return answer;
   }
 
-  /** Asks the worker about the loaded features. Fields that are not `wanted` have no values there. */
-  read<Result>(wanted: (field: string) => boolean, use: UseRows<Result>) {
-    const valuesOf = (field: string) => this.batches.flatMap((batch) => batch.column(field));
-    const columns = [...this.fields].map((field): [string, unknown[]] => [
-      field,
-      wanted(field) ? valuesOf(field) : [],
-    ]);
-
-    const rows = { count: this.count, columns: new Map(columns) };
+  /**
+   * Asks the worker about the loaded features, or about `most` of them, evenly spread. Fields that
+   * are not `wanted` have no values there.
+   */
+  read<Result>(wanted: (field: string) => boolean, use: UseRows<Result>, most = Infinity) {
+    const { batches, count, fields } = this;
+    const stride = Math.max(1, Math.ceil(count / most));
+    const valuesOf = (field: string) => batches.flatMap((batch) => batch.column(field, stride));
+    const rows = {
+      count: batches.reduce((sum, batch) => sum + Math.ceil(batch.count / stride), 0),
+      columns: new Map([...fields].map((field) => [field, wanted(field) ? valuesOf(field) : []])),
+    };
     const key = `tile-rows-${lent++}`;
 
     return this.worker.call(async (engine) => {

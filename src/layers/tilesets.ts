@@ -108,6 +108,14 @@ export class Tilesets {
     return classes?.length ? classes : color ? [{ kind: 'polygon', color, count: 0 }] : [];
   }
 
+  /** The ellipsoidal height of the highest among these layers; -Infinity if none has one. */
+  top(layers: readonly Layer[]): number {
+    const topOf = (layer: TilesetLayer) =>
+      (this.of(layer).root?.top ?? -Infinity) + layer.source.offset;
+
+    return Math.max(...layers.filter(isTileset).map(topOf));
+  }
+
   credits(layers: readonly Layer[]): string[] {
     return layers.filter(isTileset).flatMap((layer) => this.of(layer).credits);
   }

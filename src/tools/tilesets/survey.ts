@@ -6,6 +6,9 @@ import { SLOW_LOAD_MS } from '../../limits.ts';
 import type { Layer } from '../../project/model.ts';
 import type { ToolContext, Workspace } from '../tool.ts';
 
+/** Every field of each has to be read on the page. */
+const MAX_DESCRIBED = 2_000;
+const MAX_DESCRIBED_LENGTH = 100;
 const BASIS =
   'Counts and classes rest on the tiles loaded so far, not on the whole layer, and may count a building at several levels of detail. Do not report them as totals.';
 
@@ -64,6 +67,24 @@ export async function checkTileStyle(layer: Layer, isAnew: boolean, { layers }: 
   tileset.resort();
 
   return styleProblem;
+}
+
+/** Describes the fields by some of the loaded features, leaving out long values such as PLATEAU's groups. */
+export async function describeTiles(layer: Layer, context: ToolContext) {
+  await surveyed(layer, context);
+
+  const { survey } = tilesetOf(layer, context.layers)!;
+  const isShort = (value: unknown) => (JSON.stringify(value) ?? '').length <= MAX_DESCRIBED_LENGTH;
+  const fields = await survey.read(
+    () => true,
+    (engine, key) => engine.describe(key),
+    MAX_DESCRIBED,
+  );
+
+  return fields.map((field) => ({
+    ...field,
+    common: field.common.filter(({ value }) => isShort(value)),
+  }));
 }
 
 /** What a result says of a layer that is never read whole. */

@@ -13,6 +13,8 @@ import type { Ui } from './ui.ts';
 
 const SIMPLESTYLE = /^(marker-(color|size|symbol)|stroke(-width|-opacity)?|fill(-opacity)?)$/;
 
+/** What PLATEAU's converter adds to each building. */
+const TILE_BOUNDS = /^_[xyz](min|max)?$/;
 const MAX_NESTING = 6;
 
 const GroupSchema = v.union([v.array(v.unknown()), v.record(v.string(), v.unknown())]);
@@ -20,10 +22,11 @@ const NestedSchema = v.union([GroupSchema, v.pipe(v.string(), v.parseJson(), Gro
 
 function rowsOf({ layer, feature: { properties, title } }: Selection) {
   const chosen = 'style' in layer.source ? layer.source.popupFields : undefined;
+  const technical = layer.source.kind === 'tileset' ? TILE_BOUNDS : SIMPLESTYLE;
   const titleField = Object.keys(properties).find((field) => properties[field] === title);
   const fields =
     chosen ??
-    Object.keys(properties).filter((field) => field !== titleField && !SIMPLESTYLE.test(field));
+    Object.keys(properties).filter((field) => field !== titleField && !technical.test(field));
 
   const filled = fields.filter(
     (field) => Object.hasOwn(properties, field) && !isEmpty(properties[field]),
