@@ -4,6 +4,7 @@ import { control } from '../../support/browser.js';
 import { feature, isNear, pixelsOf, ring, useMaps } from '../../support/map-page.js';
 import { startModel } from '../../support/models/index.js';
 import { startSite } from '../../support/site.js';
+import { meshRoutes } from '../../support/terrain.js';
 
 const openMap = useMaps();
 
@@ -25,7 +26,8 @@ async function assertCenter(page, selector, color) {
 test('from another origin, under a strict policy, map and chat work with no violation', async (t) => {
   const cdn = await startSite({
     ...routes,
-    '/city.kasc': `${project('red')}\ngeojson: Pins | /demo/kasugai/data/shelters.geojson | symbol=star | off`,
+    ...meshRoutes(),
+    '/city.kasc': `${project('red')}\nterrain: Hills | /terrain/\ngeojson: Pins | /demo/kasugai/data/shelters.geojson | symbol=star | off`,
   });
   const model = await startModel('gemini', ({ results }) =>
     results.length > 0
@@ -63,6 +65,9 @@ test('from another origin, under a strict policy, map and chat work with no viol
   await page.locator('kasugai-map').evaluate((map) => map.idle());
 
   assert.ok(cdn.requests.some(({ path }) => path.endsWith('/star.png')));
+  assert.ok(
+    cdn.requests.some(({ path }) => path.endsWith('/createVerticesFromQuantizedTerrainMesh.js')),
+  );
   assert.deepEqual(complaints, []);
 });
 
