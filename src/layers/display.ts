@@ -182,7 +182,7 @@ export class Display extends EventTarget {
     if (!extent || this.hasFlown) return false;
 
     this.hasFlown = true;
-    await this.pilot.open(framing(extent));
+    await this.pilot.open(framing(extent, this.layers.tilesets.top(this.visibleLayers())));
 
     return true;
   }

@@ -140,13 +140,14 @@ export function fromAbove(pose: Pose): Shot {
   return (stage) => moved(placed(pose)(stage), { pitch: STRAIGHT_DOWN })(stage);
 }
 
-/** All of a box, from above. High ground near its edge needs the most height. */
-export function framing(bbox: Bbox): Shot {
+/** All of a box, from above. High ground near its edge needs the most height, as does a `top` of buildings. */
+export function framing(bbox: Bbox, top = -Infinity): Shot {
   const [west, south, east, north] = bbox;
 
   return ({ ground, viewport }) => {
     const pose = fitting(bbox, viewport);
-    if (ground.isFlat || pose.height > RELIEF_SHOWS_BELOW) return pose;
+    if (pose.height > RELIEF_SHOWS_BELOW) return pose;
+    if (ground.isFlat) return { ...pose, height: pose.height + Math.max(0, top) };
 
     const needed = (x: number, y: number) =>
       ground.knownHeight({
@@ -156,7 +157,10 @@ export function framing(bbox: Bbox): Shot {
 
     return {
       ...pose,
-      height: Math.max(...ACROSS_BOX.flatMap((x) => ACROSS_BOX.map((y) => needed(x, y)))),
+      height: Math.max(
+        top + pose.height,
+        ...ACROSS_BOX.flatMap((x) => ACROSS_BOX.map((y) => needed(x, y))),
+      ),
     };
   };
 }

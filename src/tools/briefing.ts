@@ -41,6 +41,7 @@ function layerLines(workspace: Workspace): string[] {
     const count = featureCount === null ? [] : `${featureCount} features`;
     const facts = [
       visible ? 'shown' : 'hidden',
+      type === '3dtiles' ? '3D Tiles' : [],
       status === 'failed' ? 'failed to load' : count,
       filter && type !== 'sql' ? `filtered: ${filter.slice(0, MAX_FILTER_CHARACTERS)}` : [],
       stale ? 'out of date' : [],

@@ -20,6 +20,7 @@ import { defineTool } from './define-tool.ts';
 import { setting } from './layer-edit.ts';
 import { summarize, summarizeWithLegend } from './layer-summary.ts';
 import { show, shown } from './showing.ts';
+import { describeTiles } from './tilesets/survey.ts';
 import type { ToolContext } from './tool.ts';
 
 const MAX_LISTED_ROWS = 20;
@@ -162,7 +163,7 @@ export const focusLayer = defineTool({
       });
     }
 
-    await context.fly(framing(bbox));
+    await context.fly(framing(bbox, context.layers.tilesets.top([layer])));
     await shown(layer, context);
 
     return { layer: summarize(layer, context), camera: cameraOf(context) };
@@ -180,6 +181,11 @@ export const describeLayer = defineTool({
     const layer = findLayer(context.store.state, name);
 
     context.cite(layer);
+    if (layer.source.kind === 'tileset') {
+      const fields = await describeTiles(layer, context);
+
+      return { layer: summarize(layer, context), fields };
+    }
 
     return context.layers.read(layer, context.signal, async ({ engine, key, info }) => ({
       layer: summarize(layer, context),
@@ -207,7 +213,7 @@ export const reloadLayer = defineTool({
     const item = (basemap ? findBasemap : findLayer)(context.store.state, name);
 
     await context.layers.reload(item);
-    if (item.source.kind === 'tiles') await context.display.view.idle();
+    if (['tiles', 'tileset'].includes(item.source.kind)) await context.display.view.idle();
 
     const problem = context.layers.problem(item);
     if (problem) throw new KasugaiError(problem.code, problem);

@@ -24,7 +24,7 @@ export function picturesOf({ handles }: ToolContext): LRUCache<string, Picture> 
 }
 
 async function keyOf(layer: Layer, { layers }: ToolContext) {
-  const hidden = layer.source.kind === 'vector' ? layer.source.style.hidden : undefined;
+  const hidden = 'style' in layer.source ? layer.source.style.hidden : undefined;
 
   await layers.currentLegend(layer);
 
@@ -37,7 +37,7 @@ async function keyOf(layer: Layer, { layers }: ToolContext) {
 }
 
 function isInScale({ source }: Layer, { display: { view }, ground }: ToolContext): boolean {
-  const range = source.kind === 'vector' ? source.style : source.kind === 'tiles' ? source : {};
+  const range = 'style' in source ? source.style : source.kind === 'tiles' ? source : {};
 
   return isInRange(range, scaleOf(view.pose, view.viewport, ground));
 }
@@ -77,7 +77,9 @@ export async function takePicture(context: ToolContext): Promise<Required<Pictur
   const shown = display.shownLayers;
   // Some of a failed layer's tiles may be there.
   const drawn = shown.filter(
-    (layer) => isInScale(layer, context) && (layer.source.kind === 'tiles' || layers.styled(layer)),
+    (layer) =>
+      isInScale(layer, context) &&
+      (['tiles', 'tileset'].includes(layer.source.kind) || layers.styled(layer)),
   );
 
   drawn.forEach((layer) => context.cite(layer));
