@@ -1,0 +1,188 @@
+/** Opens a link: first all that needs no card, then whatever the user agrees to. */
+import { invalidData, KasugaiError, problemOf } from '../../errors.ts';
+import type { Phrase } from '../../language.ts';
+import { enclosing, fitting, STRAIGHT_DOWN, type Pose } from '../../project/camera.ts';
+import { reversal } from '../../project/history.ts';
+import { parseLine } from '../../project/kasc.ts';
+import { LineIds } from '../../project/line-ids.ts';
+import { forVisit, layOver, type Override } from '../../project/overrides.ts';
+import { unpack } from '../../project/share-changes.ts';
+import { readLink } from '../../project/share-link.ts';
+import { placed } from '../../project/shots.ts';
+import { projectOf, withLines, type Change, type ProjectState } from '../../project/state.ts';
+import type { ToolContext } from '../tool.ts';
+import { Clearing, isAllowed } from './clearing.ts';
+import { linkedFile } from './linked-file.ts';
+import { listing } from './listing.ts';
+import { withMarks } from './marking.ts';
+import { subjectsOf, toolFor } from './rules.ts';
+
+const OUTDATED = {
+  en: 'Not applied, as the map has changed since',
+  ja: '地図が更新されたため反映できないもの',
+};
+const REFUSED = {
+  en: 'Not applied, as it was not allowed',
+  ja: '許可がないため反映していないもの',
+};
+
+/** Replaces all but the temporary layers. */
+const becoming =
+  (target: ProjectState): Change =>
+  (current) => {
+    const { lines, visibility } = withLines(
+      target.lines.filter(({ held }) => !held),
+      true,
+    )(current);
+
+    return { ...target, lines, visibility: { ...target.visibility, ...visibility } };
+  };
+
+/** Undefined for a tool that the site has turned off. */
+function levelOf(tool: string | undefined, { catalog }: ToolContext) {
+  try {
+    return tool && catalog.levelOf(catalog.get(tool));
+  } catch {
+    return undefined;
+  }
+}
+
+/** To the pose, else to the project's own opening view. */
+async function goTo(pose: Pose | undefined, context: ToolContext, seconds?: number) {
+  const { store, layers, display } = context;
+  let target = pose ?? projectOf(store.state).presets[0]?.pose;
+
+  if (!target) {
+    await layers.settledOrSlow();
+    const extent = enclosing(
+      display.shownLayers.map((one) => layers.extent(one)).filter((box) => !!box),
+    );
+
+    target = extent && fitting(extent, display.view.viewport);
+  }
+  if (!target || !levelOf('flyTo', context) || !(await isAllowed(context.permit('flyTo', target))))
+    return;
+
+  // Someone who takes the camera meanwhile keeps it, and the rest of the link still opens.
+  const pitch = store.state.flat ? STRAIGHT_DOWN : target.pitch;
+  const shot = placed({ ...target, pitch });
+
+  if (seconds === 0) void display.pilot.open(shot);
+  else await display.fly(shot, seconds, context.signal);
+}
+
+/** `file` is what the edits were made to. `onShown` runs once all that needs no card is in the state. */
+async function apply(
+  file: ProjectState,
+  edits: Override[],
+  context: ToolContext,
+  onShown: () => Promise<void>,
+) {
+  const { store, link } = context;
+  const clearing = new Clearing(context, file.baseUrl);
+  const isSites = file === store.site;
+  const isHome = new URL(file.baseUrl).origin === new URL(store.site.baseUrl).origin;
+  const own = isSites || isHome ? projectOf(file).layers : [];
+  const granted = new Set(edits.map(toolFor).filter((tool) => levelOf(tool, context) === 'P0'));
+  const given = new Map<string, string>();
+  // An added layer keeps one id, however often the edits are laid.
+  const ids = Object.assign(new LineIds(), {
+    again: (id: string, text: string) =>
+      given.get(id) ?? given.set(id, store.ids.again(id, text)).get(id)!,
+  });
+
+  const lay = () =>
+    layOver(file, { version: 1, edits: edits.filter((edit) => granted.has(toolFor(edit))) }, ids);
+  const safe = () => withMarks(clearing.confine(lay().state), own, context.language());
+
+  // Without its layers, another project would be an empty map, so that one waits for the answer.
+  if (!isSites) await clearing.ask(lay().state);
+
+  const first = safe();
+
+  context.update(forVisit(becoming(first)));
+  link.show({ file, shown: first, notes: [] });
+  await onShown();
+
+  for (const tool of new Set(edits.map(toolFor))) {
+    if (granted.has(tool) || !levelOf(tool, context)) continue;
+
+    const title = subjectsOf(edits.filter((edit) => toolFor(edit) === tool))
+      .map(({ en }) => en)
+      .join(', ');
+    if (await isAllowed(context.permit(tool!, { title, name: title, filter: '…' })))
+      granted.add(tool);
+  }
+
+  const { state: wanted, skipped } = lay();
+  if (isSites) await clearing.ask(wanted);
+
+  const [shown, confined] = [safe(), clearing.confine(wanted)];
+  // The reverse of going from `shown` to `first` leaves what the user has changed at the cards.
+  if (JSON.stringify(shown) !== JSON.stringify(first))
+    context.update(forVisit(reversal({ edits: [{ before: shown, after: first }] })));
+
+  const kept = new Set(confined.lines);
+  const refused = [
+    ...subjectsOf(edits.filter((edit) => !granted.has(toolFor(edit)))),
+    ...wanted.lines
+      .filter((line) => !kept.has(line))
+      .map(({ text }) => parseLine(text)?.title ?? ''),
+  ];
+  const notes = [...listing(OUTDATED, subjectsOf(skipped)), ...listing(REFUSED, refused)];
+
+  link.show({ file, shown, notes });
+
+  return notes;
+}
+
+export async function open(url: string, seconds: number | undefined, context: ToolContext) {
+  const { pose, kasc, changes } = readLink(new URL(url));
+  const { store, layers } = context;
+  const arrive = () => (pose ? goTo(pose, context, seconds) : Promise.resolve());
+  let fault: unknown;
+  let notes: Phrase[] = [];
+
+  if (pose === null) {
+    fault = invalidData(
+      'The position in this link is not valid.',
+      'リンクの位置（緯度・経度など）が正しくありません。',
+    );
+  }
+
+  const overrides =
+    changes === undefined
+      ? undefined
+      : await unpack(changes).catch((error) => void (fault = error));
+
+  if (kasc) {
+    // The file may take a while, or a card.
+    await arrive();
+    const file = await linkedFile(kasc, context);
+
+    notes = await apply(file, overrides?.edits ?? [], context, () =>
+      goTo(pose ?? undefined, context, 0),
+    );
+  } else if (overrides) {
+    notes = await apply(store.site, overrides.edits, context, arrive);
+  } else {
+    await arrive();
+  }
+  if (fault) throw new KasugaiError(problemOf(fault).code, problemOf(fault));
+  if (kasc || overrides) await layers.settledOrSlow();
+
+  return { leftOut: notes.map(({ en }) => en) };
+}
+
+/** Back to the map as it was before any link, with the user's own edits. The camera stays. */
+export async function close(context: ToolContext) {
+  const { state } = context.store;
+  let own = state;
+
+  while (own.lent) own = own.lent.own;
+  if (own !== state) context.update(becoming(own));
+  if (own.baseUrl !== state.baseUrl) await goTo(undefined, context);
+  await context.layers.settledOrSlow();
+
+  return {};
+}
