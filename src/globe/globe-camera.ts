@@ -12,7 +12,7 @@ import { MAX_HEIGHT, MIN_HEIGHT, type Pose, type Viewport } from '../project/cam
 import { footprintOf, slopePerPixel } from '../project/footprint.ts';
 import type { Relief } from '../project/relief.ts';
 import { moved, ridgeBetween, type Move } from '../project/shots.ts';
-import { Cartesian2, Cartesian3, EasingFunction, type Scene } from './cesium.ts';
+import { Cartesian2, Cartesian3, EasingFunction, type Cartographic, type Scene } from './cesium.ts';
 import type { FrameLoop } from './frame-loop.ts';
 
 const FLIGHT_SECONDS = { shortest: 0.6, longest: 2.5, perDoubling: 0.3 };
@@ -21,9 +21,23 @@ const RIDGE_CLEARANCE = { least: 50, share: 0.1 };
 /** Cesium keeps a camera out of the drawn ground while the camera is lower than this. */
 const COLLIDES_BELOW = { always: 15_000, never: -12_000 };
 const ANGLE_PRECISION = 1e6;
+/** The sine of a pitch past which the top of the screen, not the line of sight, gives the heading. */
+const VERTICAL = 0.999;
 const WORLD: Bbox = [-180, -90, 180, 90];
 
-const angle = (value: number) => Math.round(degrees(value) * ANGLE_PRECISION) / ANGLE_PRECISION;
+const angle = (value: number) =>
+  Math.round(degrees(value) * ANGLE_PRECISION) / ANGLE_PRECISION || 0;
+
+/** A direction as it is seen from a place, which is in radians. */
+function localOf({ x, y, z }: Cartesian3, { latitude, longitude }: Cartographic) {
+  const outward = x * Math.cos(longitude) + y * Math.sin(longitude);
+
+  return {
+    east: y * Math.cos(longitude) - x * Math.sin(longitude),
+    north: z * Math.cos(latitude) - outward * Math.sin(latitude),
+    up: z * Math.sin(latitude) + outward * Math.cos(latitude),
+  };
+}
 
 function viewOf({ latitude, longitude, height, pitch, heading }: Pose) {
   return {
@@ -61,15 +75,21 @@ export class GlobeCamera {
     scene.camera.setView(viewOf(pose));
   }
 
+  /**
+   * Cesium's own `pitch` and `heading` move the camera by a rounding error each time they are read,
+   * which can keep it drawing for ever.
+   */
   get pose(): Pose {
-    const { positionCartographic: position, pitch, heading } = this.scene.camera;
+    const { positionCartographic: position, directionWC, upWC } = this.scene.camera;
+    const ahead = localOf(directionWC, position);
+    const top = ahead.up < -VERTICAL ? localOf(upWC, position) : ahead;
 
     return {
       latitude: degrees(position.latitude),
       longitude: degrees(position.longitude),
       height: Math.round(position.height * 1000) / 1000,
-      pitch: angle(pitch),
-      heading: angle(heading) % 360,
+      pitch: angle(Math.atan2(ahead.up, Math.hypot(ahead.east, ahead.north))),
+      heading: angle(Math.atan2(-top.east, -top.north) + Math.PI) % 360,
     };
   }
 
