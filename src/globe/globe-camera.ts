@@ -12,7 +12,7 @@ import { MAX_HEIGHT, MIN_HEIGHT, type Pose, type Viewport } from '../project/cam
 import { footprintOf, slopePerPixel } from '../project/footprint.ts';
 import type { Relief } from '../project/relief.ts';
 import { moved, ridgeBetween, type Move } from '../project/shots.ts';
-import { Cartesian2, Cartesian3, EasingFunction, type Cartographic, type Scene } from './cesium.ts';
+import { Cartesian2, Cartesian3, EasingFunction, type Scene } from './cesium.ts';
 import type { FrameLoop } from './frame-loop.ts';
 
 const FLIGHT_SECONDS = { shortest: 0.6, longest: 2.5, perDoubling: 0.3 };
@@ -28,14 +28,16 @@ const WORLD: Bbox = [-180, -90, 180, 90];
 const angle = (value: number) =>
   Math.round(degrees(value) * ANGLE_PRECISION) / ANGLE_PRECISION || 0;
 
-/** A direction as it is seen from a place, which is in radians. */
-function localOf({ x, y, z }: Cartesian3, { latitude, longitude }: Cartographic) {
+/** A direction as it is seen from where `normal` points up. */
+function localOf(direction: Cartesian3, normal: Cartesian3) {
+  const { x, y, z } = direction;
+  const longitude = Math.atan2(normal.y, normal.x);
   const outward = x * Math.cos(longitude) + y * Math.sin(longitude);
 
   return {
     east: y * Math.cos(longitude) - x * Math.sin(longitude),
-    north: z * Math.cos(latitude) - outward * Math.sin(latitude),
-    up: z * Math.sin(latitude) + outward * Math.cos(latitude),
+    north: z * Math.hypot(normal.x, normal.y) - outward * normal.z,
+    up: Cartesian3.dot(direction, normal),
   };
 }
 
@@ -80,9 +82,10 @@ export class GlobeCamera {
    * which can keep it drawing for ever.
    */
   get pose(): Pose {
-    const { positionCartographic: position, directionWC, upWC } = this.scene.camera;
-    const ahead = localOf(directionWC, position);
-    const top = ahead.up < -VERTICAL ? localOf(upWC, position) : ahead;
+    const { positionCartographic: position, positionWC, directionWC, upWC } = this.scene.camera;
+    const normal = this.scene.ellipsoid.geodeticSurfaceNormal(positionWC);
+    const ahead = localOf(directionWC, normal);
+    const top = ahead.up < -VERTICAL ? localOf(upWC, normal) : ahead;
 
     return {
       latitude: degrees(position.latitude),
