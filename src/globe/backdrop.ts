@@ -32,7 +32,7 @@ export class Backdrop {
 
     // Through a cut, the sky under the horizon would be a white glare.
     this.hasSky = settings.atmosphere && !isClear && !settings.clip;
-    globe.backFaceCulling = globe.showSkirts = !settings.clip;
+    globe.showSkirts = !settings.clip;
     globe.baseColor = color(background ?? BARE_GROUND);
     globe.translucency.enabled = isClear || settings.translucency;
     globe.translucency.frontFaceAlpha = settings.translucency ? 1 - settings.transparency : 1;

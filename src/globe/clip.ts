@@ -44,6 +44,8 @@ export function applyClip(target: Globe | Cesium3DTileset, clip: Clip | undefine
   }));
 
   planes.enabled = !!clip;
+  // What is cut open is seen from the inside.
+  target.backFaceCulling = !clip;
   if (!clip) return true;
 
   // Cesium takes a tileset's planes to be in a frame of the tileset's own.

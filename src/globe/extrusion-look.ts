@@ -5,37 +5,42 @@ const VERTEX = `
   in vec4 color;
   in float batchId;
   uniform float u_nearer;
-  out vec3 v_positionEC;
+  out vec3 v_eye;
   out vec3 v_color;
 
   void main() {
-    v_positionEC = (czm_modelView * vec4(position, 1.0)).xyz;
+    v_eye = (czm_modelView * vec4(position, 1.0)).xyz;
     v_color = color.rgb;
-    gl_Position = czm_projection * vec4(v_positionEC * (1.0 - u_nearer), 1.0);
+    // The factor is -1 for the camera, and 0 for the sun, whose view has no perspective.
+    gl_Position = czm_projection * vec4(v_eye * (1.0 + u_nearer * czm_projection[2][3]), 1.0);
   }`;
 
 /** In plain daylight a roof has exactly the colour of the legend, and every wall is darker. */
 const FRAGMENT = `
-  in vec3 v_positionEC;
+  in vec3 v_eye;
   in vec3 v_color;
   uniform vec4 u_clip;
   uniform float u_opacity;
+  // Cesium looks for shadow at the variable of this name. On the face itself it would find stripes.
+  vec3 v_positionEC;
 
   const float AMBIENT = 0.68;
   const float DIRECT = 0.47;
   const float WALL = 0.88;
   const float EDGE_PIXELS = 2.0;
+  const float SHADOW_CLEARANCE = 0.002;
 
   void main() {
-    vec3 facing = normalize(cross(dFdx(v_positionEC), dFdy(v_positionEC)));
-    float kept = dot(u_clip, vec4(v_positionEC, 1.0));
+    vec3 facing = normalize(cross(dFdx(v_eye), dFdy(v_eye)));
+    float kept = dot(u_clip, vec4(v_eye, 1.0));
     float edge = EDGE_PIXELS * fwidth(kept);
     if (kept < 0.0) discard;
 
-    vec3 up = normalize(czm_viewRotation * czm_viewerPositionWC + v_positionEC);
+    vec3 up = normalize(czm_viewRotation * czm_viewerPositionWC + v_eye);
     float lit = min(1.0, AMBIENT + DIRECT * czm_getLambertDiffuse(czm_lightDirectionEC, facing));
     vec3 shaded = v_color * czm_lightColor * lit * mix(WALL, 1.0, abs(dot(facing, up)));
 
+    v_positionEC = v_eye + facing * length(v_eye) * SHADOW_CLEARANCE;
     out_FragColor = vec4(kept < edge ? vec3(1.0, 0.0, 0.0) : shaded, u_opacity);
   }`;
 
