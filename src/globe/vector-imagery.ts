@@ -1,7 +1,7 @@
 /** Makes the vector layer cheap to change and to draw, through private parts of Cesium. */
 import type { ImageryLayer, Rectangle, TerrainProvider } from 'cesium';
 import { radians } from '../ellipsoid.ts';
-import type { Scene } from './cesium.ts';
+import { Cartesian3, type Scene } from './cesium.ts';
 import type { TileFeed } from './tile-feed.ts';
 
 /** A camera that keeps moving is followed for this many frames, so that a change shows in the end. */
@@ -208,7 +208,9 @@ function filter(texture: Texture, isSteep: boolean): void {
  * than the view needs.
  */
 export function lighten(scene: Scene, layer: ImageryLayer): void {
-  const isSteep = scene.camera.pitch < STEEP_PITCH;
+  // Reading Cesium's `pitch` moves the camera by a rounding error, which can ask for another frame.
+  const { positionWC: eye, directionWC: ahead } = scene.camera;
+  const isSteep = Cartesian3.dot(eye, ahead) < Cartesian3.magnitude(eye) * Math.sin(STEEP_PITCH);
 
   for (const { data } of (scene as SceneInternals).globe._surface._tilesToRender) {
     for (const imagery of [...data.imagery]) {

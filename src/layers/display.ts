@@ -13,7 +13,7 @@ import { footprintOf, scaleOf } from '../project/footprint.ts';
 import { vectorSourceOf } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
 import { sceneOf } from '../project/scene.ts';
-import { framing, type Shot } from '../project/shots.ts';
+import { framing, fromAbove, type Shot } from '../project/shots.ts';
 import { basemapOf, isVisible, layersOf, projectOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import { isInRange } from '../scale.ts';
@@ -167,7 +167,10 @@ export class Display extends EventTarget {
 
   /** Moves to the data, unless the project names an opening view or the camera has been moved. */
   async openOnData(): Promise<void> {
-    if (projectOf(this.store.state).presets.length > 0) return this.pilot.surface();
+    const { state } = this.store;
+    const pose = projectOf(state).presets[0]?.pose;
+    if (pose)
+      return state.flat && !this.hasFlown ? this.pilot.open(fromAbove(pose)) : this.pilot.surface();
 
     await this.layers.settledOrSlow();
     if (!(await this.frameData())) void this.layers.settled().then(() => this.frameData());

@@ -156,6 +156,8 @@ export interface Basemap extends Titled {
 export interface CameraPreset {
   name: string;
   pose: Pose;
+  /** The box that it is to show, where that and not the pose was given. */
+  bbox?: Bbox;
 }
 
 export interface Theme {

@@ -3,7 +3,6 @@ import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
 import { formatOfPath, FORMATS, type Format } from '../formats.ts';
 import { MAX_GEOCODED_ADDRESSES } from '../limits.ts';
-import { centerOf } from '../project/camera.ts';
 import { findLayer } from '../project/lookup.ts';
 import type { Line } from '../project/model.ts';
 import { withHeld } from '../project/state.ts';
@@ -145,7 +144,7 @@ export const geocodeLayer = defineTool({
     );
     const found = await context.addresses.find(
       addresses,
-      { near: centerOf(display.view.pose), area },
+      { near: display.center, area },
       signal,
       (done) => report({ done, total }),
     );

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { fitting } from '../project/camera.ts';
 import { findLayer } from '../project/lookup.ts';
+import { framing } from '../project/shots.ts';
 import { layersOf } from '../project/state.ts';
 import { lackOfGoogle, PROVIDERS, streetViewAt } from '../services/places.ts';
 import { outdated } from '../shelter.ts';
@@ -14,7 +14,7 @@ import { show } from './showing.ts';
 
 const MAX_SEARCH_HITS = 20;
 /** High enough to show the streets around a point. */
-export const NEIGHBOURHOOD_VIEW = { height: 600, pitch: -50 };
+export const NEIGHBOURHOOD_VIEW = { rise: 600, pitch: -50 };
 
 const searched = (query: string) => ({
   en: `Searched for ${query}`,
@@ -172,7 +172,7 @@ export const showFeature = defineTool({
     if (west === east && south === north) {
       await look(feature, { ...NEIGHBOURHOOD_VIEW, heading: display.view.pose.heading }, context);
     } else {
-      await context.fly(fitting(feature.bbox, display.view.viewport));
+      await context.fly(framing(feature.bbox));
     }
 
     return {

@@ -119,9 +119,10 @@ export async function readBookmarks(file: LinkedFile, address: Address, viewport
 
     for (let count = 2; presets.has(name); count++) name = `${title} (${count})`;
     try {
-      const pose = fitting(await extentOf(bookmark, file.crs), { ...viewport, covered: 0 });
+      const bbox = await extentOf(bookmark, file.crs);
+      const pose = fitting(bbox, { ...viewport, covered: 0 });
 
-      presets.set(name, { name, pose: { ...pose, heading: (heading + 360) % 360 } });
+      presets.set(name, { name, bbox, pose: { ...pose, heading: (heading + 360) % 360 } });
     } catch (error) {
       problem ??= about(name, error);
     }

@@ -3,7 +3,7 @@ import type { Phrase } from '../../language.ts';
 import { EFFECTS, sceneOf, type Effect } from '../../project/scene.ts';
 import { between, described, text } from '../arguments.ts';
 import { defineTool, invalidArguments } from '../define-tool.ts';
-import { changeScene, surface } from './change.ts';
+import { changeScene } from './change.ts';
 
 /** For translucency that is switched on over ground that is still opaque. */
 const SOME_TRANSPARENCY = 0.5;
@@ -58,7 +58,7 @@ export const setUnderground = defineTool({
       ...(transparency !== undefined && { transparency, translucency: transparency > 0 }),
       ...(dive !== undefined && { dive }),
     });
-    if (dive === false) await surface(context);
+    if (dive === false) await context.display.pilot.surface();
 
     return { transparency: scene.translucency ? scene.transparency : 0, dive: scene.dive };
   },

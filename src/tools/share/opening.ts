@@ -8,7 +8,7 @@ import { LineIds } from '../../project/line-ids.ts';
 import { forVisit, layOver, type Override } from '../../project/overrides.ts';
 import { unpack } from '../../project/share-changes.ts';
 import { readLink } from '../../project/share-link.ts';
-import { placed } from '../../project/shots.ts';
+import { framing, placed } from '../../project/shots.ts';
 import { projectOf, withLines, type Change, type ProjectState } from '../../project/state.ts';
 import type { ToolContext } from '../tool.ts';
 import { Clearing, isAllowed } from './clearing.ts';
@@ -51,12 +51,11 @@ function levelOf(tool: string | undefined, { catalog }: ToolContext) {
 async function goTo(pose: Pose | undefined, context: ToolContext, seconds?: number) {
   const { store, layers, display } = context;
   let target = pose ?? projectOf(store.state).presets[0]?.pose;
+  let extent;
 
   if (!target) {
     await layers.settledOrSlow();
-    const extent = enclosing(
-      display.shownLayers.map((one) => layers.extent(one)).filter((box) => !!box),
-    );
+    extent = enclosing(display.shownLayers.map((one) => layers.extent(one)).filter((box) => !!box));
 
     target = extent && fitting(extent, display.view.viewport);
   }
@@ -65,7 +64,7 @@ async function goTo(pose: Pose | undefined, context: ToolContext, seconds?: numb
 
   // Someone who takes the camera meanwhile keeps it, and the rest of the link still opens.
   const pitch = store.state.flat ? STRAIGHT_DOWN : target.pitch;
-  const shot = placed({ ...target, pitch });
+  const shot = extent ? framing(extent) : placed({ ...target, pitch });
 
   if (seconds === 0) void display.pilot.open(shot);
   else await display.fly(shot, seconds, context.signal);

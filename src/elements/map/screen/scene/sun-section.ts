@@ -1,5 +1,4 @@
 import { html, nothing } from 'lit';
-import { centerOf } from '../../../../project/camera.ts';
 import { sceneOf } from '../../../../project/scene.ts';
 import { sunAt } from '../../../../project/sun.ts';
 import { linkButton } from '../buttons.ts';
@@ -26,7 +25,7 @@ function describe({ language, session }: Ui, time?: string): string {
   const text = SCENE_STRINGS[language];
   if (!time) return text.noTime;
 
-  const { azimuth, elevation } = sunAt(centerOf(session.workspace.display.view.pose), time);
+  const { azimuth, elevation } = sunAt(session.display.center, time);
   const { length } = text.directions;
   const direction = text.directions[Math.round((azimuth / 360) * length) % length]!;
 
