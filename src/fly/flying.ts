@@ -2,6 +2,7 @@ import type { Display } from '../layers/display.ts';
 import type { NetworkPolicy } from '../network.ts';
 import type { Store } from '../project/store.ts';
 import { Player } from './player.ts';
+import { isSameLine } from './route.ts';
 import { Routes } from './routes.ts';
 
 /** A map's routes and its player, which follows changes to the route that it has. */
@@ -42,10 +43,12 @@ export class Flying {
     if (player.free && this.store.state.flat) player.open();
     if (!flight) return;
 
-    const settings = routes.withKey(flight.key)?.settings;
+    const listed = routes.withKey(flight.key);
+    const isRedrawn =
+      listed && 'stored' in listed.target && !isSameLine(routes.storedFor(listed), flight.route);
 
-    if (!settings) player.open();
-    else if (JSON.stringify(settings) !== JSON.stringify(flight.settings))
-      this.followed = player.configure(settings);
+    if (!listed || isRedrawn) player.open();
+    else if (JSON.stringify(listed.settings) !== JSON.stringify(flight.settings))
+      this.followed = player.configure(listed.settings);
   }
 }

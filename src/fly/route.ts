@@ -74,6 +74,13 @@ export const RouteSchema = v.object({
 
 export type Route = v.InferOutput<typeof RouteSchema>;
 
+/** Of two routes, either of which may be missing. */
+export function isSameLine(one?: Route, other?: Route): boolean {
+  const [a, b] = [one?.vertices, other?.vertices];
+
+  return a === b || (a?.length === b?.length && a!.every((value, at) => value === b![at]));
+}
+
 const tooLarge = () =>
   new KasugaiError('tooLarge', {
     en: `A route may have up to ${MAX_VERTICES} vertices, in ${MAX_ROUTE_CHARACTERS} characters. Simplify the line.`,

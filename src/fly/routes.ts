@@ -12,7 +12,7 @@ import { findNamed } from '../project/lookup.ts';
 import { projectOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
 import { Shelf } from '../shelf.ts';
-import { fetchRoute, RouteSchema, SettingsSchema, type Route } from './route.ts';
+import { fetchRoute, isSameLine, RouteSchema, SettingsSchema, type Route } from './route.ts';
 
 const MAX_ROUTES = 500;
 const ROUTE = { en: 'route', ja: 'ルート' };
@@ -100,6 +100,11 @@ export class Routes extends EventTarget {
     return fetchRoute(await request(this.policy.address(target.url, target.viaProxy), { signal }));
   }
 
+  /** Undefined for a file. */
+  storedFor({ target }: Listed): Route | undefined {
+    return 'stored' in target ? this.stored.items.get(target.stored) : undefined;
+  }
+
   storedAs(name: string): Route {
     const route = this.stored.items.get(name);
     if (!route) throw notFound(ROUTE, name, [...this.stored.items.keys()]);
@@ -120,7 +125,7 @@ export class Routes extends EventTarget {
       const write = (one: typeof last, changed?: typeof lastChanges) =>
         Promise.all([stored.set(name, one), changes.set(key, changed)]);
       // What has been put there since is not this call's to take back.
-      const isUnchanged = () => stored.items.get(name)?.vertices.join() === item?.vertices.join();
+      const isUnchanged = () => isSameLine(stored.items.get(name), item);
 
       if (item && !last && stored.items.size >= MAX_ROUTES) {
         throw new KasugaiError('tooLarge', {

@@ -106,7 +106,9 @@ export class FrameLoop {
     const canDraw = () => !this.signal.aborted && canvas.clientWidth * canvas.clientHeight > 0;
 
     while (canDraw() && performance.now() < deadline) {
-      if (!this.step() || (this.ride && !this.client.isWaiting())) return canDraw();
+      if (!this.step()) return canDraw();
+      // A ride in sight has had its wait. One out of sight stands still, so its tiles do come.
+      if (this.ride && !(this.isHidden && this.client.isWaiting())) return true;
 
       await this.pause();
     }

@@ -133,6 +133,9 @@ test('flying on the globe', async (t) => {
 
       await map.call('setFlySettings', { loop: false });
       await map.call('resumeFly');
+      // It waits for the picture, but not for the flight.
+      assert.equal((await map.call('captureView')).ok, true);
+      assert.equal((await flight()).isPlaying, true);
       await page.evaluate(() => (document.querySelector('kasugai-map').hidden = true));
       await map.idle();
       assert.ok((await flight()).progress < 1);
@@ -144,6 +147,28 @@ test('flying on the globe', async (t) => {
     },
   );
 
+  await t.test('stopFly also stops the camera on its way to the start', async () => {
+    await map.call('flyTo', { ...END, height: 3000, pitch: -90 });
+    await page.emulateMedia({ reducedMotion: 'no-preference' });
+    const [outcome] = await page.evaluate(() => {
+      const map = document.querySelector('kasugai-map');
+      const stop = async () => {
+        const { longitude } = await map.api.getCamera();
+
+        while ((await map.api.getCamera()).longitude === longitude)
+          await new Promise(requestAnimationFrame);
+        await map.api.stopFly();
+      };
+
+      return Promise.all([map.callTool('playFlyPath', { name: 'Over' }), stop()]);
+    });
+
+    await map.idle();
+    assert.equal(outcome.error.code, 'aborted');
+    assert.ok(chord(await camera(), START) > 1);
+    assert.equal(await flight(), undefined);
+  });
+
   await t.test('a free flight moves while a key is held', async () => {
     await map.call('startFreeFlight');
     await control(page, 'flight-forward').waitFor();
@@ -151,7 +176,7 @@ test('flying on the globe', async (t) => {
 
     await control(page, 'globe').focus();
     await page.keyboard.down('w');
-    await until(async () => (await camera()).longitude > from.longitude + 1e-5);
+    await until(async () => chord(await camera(), from) > 1);
     await page.keyboard.up('w');
     assert.equal(await drawsAtRest(map), 0);
   });

@@ -208,6 +208,43 @@ test('a flight is made, played, paused, moved and ended', async (t) => {
     assert.equal(await flightOf(map), undefined);
   });
 
+  await t.test('Stop in the chat cancels a route that is being looked up', async () => {
+    const before = await titles(map);
+    const isLookedUp = new Promise((resolve) => (map.site.routes['/geo'] = resolve));
+    const stop = await map.page.evaluateHandle(() => new AbortController());
+    const outcome = stop.evaluate(
+      ({ signal }) =>
+        new Promise((respondWith) => {
+          const args = { waypoints: [{ feature: 'Hall' }, { query: '港' }] };
+          const event = new CustomEvent('kasugai-call', {
+            detail: { name: 'flyRoute', args, signal },
+          });
+
+          document
+            .querySelector('kasugai-map')
+            .dispatchEvent(Object.assign(event, { respondWith }));
+        }),
+    );
+
+    await isLookedUp;
+    await stop.evaluate((controller) => controller.abort());
+    assert.equal((await outcome).result.error.code, 'aborted');
+    assert.deepEqual([await titles(map), await flightOf(map)], [before, undefined]);
+  });
+
+  await t.test('a flight ends with its turn undone, and with its route redrawn', async () => {
+    const camera = await cameraOf(map);
+
+    await map.callAsModel('playFlyPath', { name: 2 }, 'turn');
+    await map.call('undo');
+    assert.equal(await flightOf(map), undefined);
+    assert.deepEqual(await cameraOf(map), camera);
+
+    await map.call('playFlyPath', { name: 2 });
+    await map.call('addFlyPath', { name: 'Hall→End', geojson: LINE });
+    assert.equal(await flightOf(map), undefined);
+  });
+
   await t.test('bad requests name their cause', async () => {
     const messageOf = async (...call) => (await map.call(...call)).error.message;
 

@@ -57,7 +57,7 @@ async function board(
   const { player } = await context.flying();
   const { display, ground } = context;
   const signal = AbortSignal.any([claim, context.signal]);
-  const halt = () => void display.view.flyTo(display.view.pose, 0);
+  const halt = () => void display.fly(display.view.pose, 0);
 
   await leave2d(context);
   const pose = await untilAborted(flight.settle(), signal);

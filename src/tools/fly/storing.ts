@@ -36,7 +36,7 @@ export async function keep(
   mayReplace: boolean,
   context: ToolContext,
 ) {
-  const { routes, player } = await context.flying();
+  const { routes } = await context.flying();
   const { length } = new Track(route.vertices);
   const replaces = mayReplace && routes.stored.items.has(wanted);
 
@@ -47,7 +47,6 @@ export async function keep(
   const { name, reverse } = await routes.set(wanted, { ...route, settings }, replaces);
 
   context.onUndo(reverse);
-  if (replaces && player.onRoute?.name === name) player.open();
 
   return {
     name,

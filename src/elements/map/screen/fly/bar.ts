@@ -19,12 +19,12 @@ import { icon } from '../../../icon.ts';
 import { iconButton } from '../buttons.ts';
 import { renderSelect, valueOf } from '../layer-tools/fields.ts';
 import type { Ui } from '../ui.ts';
-import { listenToKeys, type Send } from './keys.ts';
+import { listenToKeys } from './keys.ts';
+import { sender } from './sender.ts';
 import { FLY_STRINGS } from './strings.ts';
 import { barStyles } from './styles.ts';
 
 const SPEED_CHOICES = [5, 15, 30, 60, 100, 200, 400, 1000, 2000, 5000];
-const MAX_WAITING = 4;
 const SLIDER_STEPS = 1000;
 /** An arrow key on the slider moves it by this many. */
 const KEY_STEPS = 10;
@@ -54,7 +54,7 @@ export class FlightBar {
   private listening?: AbortController;
   private isHelping = false;
   private isScrubbing = false;
-  private readonly waiting = new Map<string, (() => object)[]>();
+  private readonly send = sender(() => this.ui());
 
   constructor(
     private readonly player: Player,
@@ -203,19 +203,6 @@ export class FlightBar {
     if (!this.isScrubbing) slider.valueAsNumber = (distance / track.length) * SLIDER_STEPS;
     if (time.textContent !== told) time.textContent = slider.ariaValueText = told;
   }
-
-  /** Calls of one tool take turns. A slider or a held key that outruns them loses its oldest. */
-  private readonly send: Send = (tool, args = () => ({})) => {
-    const { waiting } = this;
-    const calls = waiting.get(tool);
-    if (calls) return void waiting.set(tool, [...calls, args].slice(-MAX_WAITING));
-
-    waiting.set(tool, [args]);
-    void (async () => {
-      for (let next; (next = waiting.get(tool)!.shift());) await this.ui().act(tool, next());
-      waiting.delete(tool);
-    })();
-  };
 
   private readonly attach = (element?: Element) => {
     this.element = element;

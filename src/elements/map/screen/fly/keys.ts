@@ -3,6 +3,7 @@ import type { Move } from '../../../../fly/free-flight.ts';
 import type { Player } from '../../../../fly/player.ts';
 import type { RouteFlight } from '../../../../fly/route-flight.ts';
 import { HEIGHTS, SPEEDS, within } from '../../../../project/fly-settings.ts';
+import type { Send } from './sender.ts';
 
 const MOVES = new Map<string, Move>([
   ['w', 'forward'],
@@ -24,9 +25,6 @@ const SPEED_KEYS = new Map([
 ]);
 /** What one press does on a route. */
 const STEPS = { seconds: 1, degrees: 5, shareOfHeight: 0.1, meters: 2 };
-
-/** `args` is asked when the call's turn has come, so that each press builds on the last. */
-export type Send = (tool: string, args?: () => object) => void;
 
 function changeSpeed(player: Player, factor: number, send: Send) {
   send('setFlySettings', () => ({

@@ -152,8 +152,7 @@ class FlyPanel implements Panel {
   ) {
     const text = FLY_STRINGS[ui.language];
     const { key, name, target } = route;
-    const stored =
-      'stored' in target ? this.flying!.routes.stored.items.get(target.stored) : undefined;
+    const stored = this.flying!.routes.storedFor(route);
     const isOwn = !!stored && 'stored' in target && target.stored === name;
     const isDoomed = this.doomed === key;
     const remove = () => {

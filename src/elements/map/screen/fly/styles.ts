@@ -127,7 +127,7 @@ export const panelStyles = css`
     margin: 8px 0;
   }
 
-  .fly .presets button {
+  .fly .chips button {
     flex: 1 1 auto;
     padding: 0 8px;
   }
