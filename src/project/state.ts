@@ -218,11 +218,14 @@ export function withLines(text: readonly Line[], isAuthored: boolean): Change {
 }
 
 /** Makes the state like `other`. Temporary layers stay. */
-export function withEditsOf({ lines, visibility, basemap, flat, scene }: ProjectState): Change {
+export function withEditsOf(other: ProjectState): Change {
+  const { baseUrl, lines, basemap, flat, scene } = other;
+
   return (state) => {
     const next = withLines(lines, true)(state);
+    const visibility = { ...next.visibility, ...other.visibility };
 
-    return { ...next, visibility: { ...next.visibility, ...visibility }, basemap, flat, scene };
+    return { ...next, baseUrl, visibility, basemap, flat, scene };
   };
 }
 

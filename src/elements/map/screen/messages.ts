@@ -7,6 +7,7 @@ import { linkButton } from './buttons.ts';
 import { renderProgress } from './layer-status.ts';
 import { layerMessages, siteMessages, workMessages, type Message } from './message-sources.ts';
 import { projectMessages } from './projects/messages.ts';
+import { shareMessages } from './share/messages.ts';
 import type { Strings } from './strings.ts';
 import type { Ui } from './ui.ts';
 
@@ -38,6 +39,7 @@ export class Messages {
   render(ui: Ui) {
     const all = [
       ...siteMessages(ui, this.reload),
+      ...shareMessages(ui),
       ...layerMessages(ui),
       ...projectMessages(ui),
       ...this.reports.map(({ kind, text, form }, place): Message => {

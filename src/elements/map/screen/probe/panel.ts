@@ -8,6 +8,7 @@ import { evidenceStyles, renderFindings, renderSources } from '../../../evidence
 import { linkButton } from '../buttons.ts';
 import type { PickedPoints } from '../picked-points.ts';
 import { tabsOf, type Probe, type Tab } from '../probe.ts';
+import { PointedAddress } from '../search-address.ts';
 import type { Ui } from '../ui.ts';
 import { editionOf } from './edition.ts';
 import { Measuring } from './measuring.ts';
@@ -28,6 +29,7 @@ export class ProbePanel {
   readonly styles = [evidenceStyles, chartStyles, probeStyles];
   private readonly here = new Question('featuresAt');
   private readonly elevation = new Question('getElevation');
+  private readonly address = new PointedAddress();
   private readonly nearest = new Nearest();
   private readonly measuring: Measuring;
   private drawn?: { of?: PickedPoints | Position; blockedAt?: Position; sketch?: Sketch };
@@ -75,7 +77,8 @@ export class ProbePanel {
   }
 
   release(): void {
-    for (const part of [this.here, this.elevation, this.nearest, this.measuring]) part.release();
+    for (const part of [this.here, this.elevation, this.nearest, this.measuring, this.address])
+      part.release();
   }
 
   renderTabs(ui: Ui) {
@@ -112,7 +115,8 @@ export class ProbePanel {
 
     return html`${tab === 'nearest' ? this.nearest.renderChoices(ui) : nothing}
       <div class="answer" aria-live="polite">${answer} ${this.renderPlace(ui)}</div>
-      ${at && tab === 'here' && ui.can('getElevation') ? this.renderElevation(ui, at) : nothing}`;
+      ${at && tab === 'here' && ui.can('getElevation') ? this.renderElevation(ui, at) : nothing}
+      ${at && tab === 'here' ? this.address.render(ui, at) : nothing}`;
   }
 
   /** It was not asked for, so its failure takes one quiet line. */

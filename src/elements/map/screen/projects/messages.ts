@@ -55,7 +55,7 @@ export function projectMessages(ui: Ui): Message[] {
   const messages = [...projects.kept.news].flatMap((name): Message | [] => {
     if (name === 'unsaved' || name === 'unreadable')
       return { name, kind: 'failure', text: text[name] };
-    if (name === 'restored' && !canReset(ui)) return [];
+    if (name === 'restored' && (!canReset(ui) || ui.session.link.opened)) return [];
 
     return {
       name,
