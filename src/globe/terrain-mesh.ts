@@ -16,7 +16,7 @@ const ON_EDGE = -1e-9;
 const LayerSchema = v.looseObject({
   format: v.pipe(v.string(), v.startsWith('quantized-mesh-1.')),
   tiles: v.array(v.string()),
-  attribution: v.optional(v.string()),
+  attribution: v.nullish(v.string()),
   available: v.optional(v.array(v.unknown())),
   maxzoom: v.optional(v.number()),
 });
@@ -106,7 +106,7 @@ export async function openMesh(
     const json = await downloadJson(addressWithin(home, url, policy), { signal });
     if (!v.is(LayerSchema, json)) throw notTerrain(url);
 
-    attribution ??= json.attribution;
+    attribution ??= json.attribution ?? undefined;
 
     return { maxzoom: (json.available?.length ?? 1) - 1, ...json };
   }

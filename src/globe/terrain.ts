@@ -24,7 +24,10 @@ export class Terrain implements GlobePart {
   }
 
   get isWaiting(): boolean {
-    return this.context.ground.status === 'loading' || !!this.shown?.pending;
+    const { ground, scene } = this.context;
+
+    // The loop slows down while it waits, which must not hold up the flat globe that stands in.
+    return ground.status === 'loading' ? scene.globe.tilesLoaded : !!this.shown?.pending;
   }
 
   /** The ground, which follows the state by itself, says when to change. */

@@ -137,6 +137,31 @@ test('an absent tile gives way to a coarser one', async (t) => {
   assert.equal(ground.status, 'ready');
 });
 
+test('tiles that tell of finer ones are followed down', async (t) => {
+  const routes = meshRoutes();
+  const { available, ...layer } = routes[LAYER];
+  const telling = (request, response) => {
+    const [z, x, y] = request.url.match(/\d+/g).map(Number);
+    const size = 180 / 2 ** z;
+    const box = [x * size - 180, y * size - 90, (x + 1) * size - 180, (y + 1) * size - 90];
+    const json = Buffer.from(JSON.stringify({ available: available.slice(z + 1, z + 11) }));
+    const lengths = Buffer.from(Uint32Array.of(json.length + 4, json.length).buffer);
+
+    response.end(Buffer.concat([quantizedMesh(box, landscape, 16), Buffer.of(4), lengths, json]));
+  };
+  const { ground, site } = await openGround(
+    t,
+    {
+      [LAYER]: { ...layer, extensions: ['metadata'], metadataAvailability: 10 },
+      '/terrain/*': telling,
+    },
+    OWN,
+  );
+
+  assertNear((await ground.heights([SLOPE]))[0], SLOPE.height, 0.05);
+  assert.deepEqual(levelsAsked(site), [0, 10, 13]);
+});
+
 test('tiles that keep failing end the terrain', async (t) => {
   const { ground } = await openGround(t, from(1, failWith(500)), OWN);
 

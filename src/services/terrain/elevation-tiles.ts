@@ -7,6 +7,7 @@ import type { TerrainSource } from '../../project/terrain.ts';
 import { mercatorOf, tileUrl } from '../tiles.ts';
 import { download, isAbsent, notTerrain } from './download.ts';
 import { decodeHeights, type HeightGrid } from './elevation-png.ts';
+import { Mosaic, type Spot } from './mosaic.ts';
 
 const KEPT_TILES = 96;
 const TILE_SIZE = 256;
@@ -42,9 +43,8 @@ export interface Reading {
   dataset?: string;
 }
 
-/** A place's position on the tile of zoom 0, and in the list that was asked about. */
-type Spot = { x: number; y: number; index: number };
-type Grids = Map<number, HeightGrid | undefined>;
+/** With its place in the list that was asked about. */
+type Asked = Spot & { index: number };
 
 const metersPerPixel = ({ latitude }: Position, pixels: number) =>
   (2 * Math.PI * EQUATORIAL_RADIUS * Math.cos(radians(latitude))) / pixels;
@@ -52,55 +52,6 @@ const metersPerPixel = ({ latitude }: Position, pixels: number) =>
 /** The zoom whose pixels are no further apart than that. */
 export const zoomFor = (place: Position, spacing: number) =>
   Math.max(0, Math.ceil(Math.log2(metersPerPixel(place, TILE_SIZE) / spacing)));
-
-/** The pixels of all of one zoom's tiles, as one picture. */
-function mosaic(grids: Grids, tiles: number, size: number) {
-  const pixels = tiles * size;
-  const wrapped = (column: number) => (column + pixels) % pixels;
-  const clamped = (row: number) => Math.min(Math.max(row, 0), pixels - 1);
-  const tileOf = (column: number, row: number) =>
-    Math.floor(clamped(row) / size) * tiles + Math.floor(wrapped(column) / size);
-  const valueOf = (column: number, row: number) =>
-    grids.get(tileOf(column, row))?.heights[
-      (clamped(row) % size) * size + (wrapped(column) % size)
-    ] ?? NaN;
-
-  /** Visits the four pixels whose middles lie around a spot. */
-  function around({ x, y }: Spot, visit: (column: number, row: number, weight: number) => void) {
-    const [across, down] = [x * pixels - 0.5, y * pixels - 0.5];
-
-    for (let corner = 0; corner < 4; corner++) {
-      const [column, row] = [Math.floor(across) + (corner & 1), Math.floor(down) + (corner >> 1)];
-
-      visit(column, row, (1 - Math.abs(across - column)) * (1 - Math.abs(down - row)));
-    }
-  }
-
-  return {
-    pixels,
-    has: ({ x, y }: Spot) => !isNaN(valueOf(Math.floor(x * pixels), Math.floor(y * pixels))),
-    tilesAround(spots: Spot[]) {
-      const keys = new Set<number>();
-
-      for (const spot of spots) around(spot, (column, row) => keys.add(tileOf(column, row)));
-
-      return keys;
-    },
-    interpolate(spot: Spot) {
-      let [sum, weights] = [0, 0];
-
-      around(spot, (column, row, weight) => {
-        const value = valueOf(column, row);
-        if (isNaN(value)) return;
-
-        sum += value * weight;
-        weights += weight;
-      });
-
-      return sum / weights;
-    },
-  };
-}
 
 export class ElevationTiles {
   private readonly sets: TileSet[];
@@ -140,7 +91,7 @@ export class ElevationTiles {
   async read(places: readonly Position[], wanted: number): Promise<(Reading | undefined)[]> {
     const readings = places.map((): Reading | undefined => undefined);
     const spots = places
-      .map((place, index) => ({ ...mercatorOf(place), index }))
+      .map((place, index) => Object.assign(mercatorOf(place), { index }))
       .filter(({ y }) => y >= 0 && y < 1);
 
     for (const { url, name, top, from = 0, until = Infinity } of this.sets) {
@@ -167,11 +118,11 @@ export class ElevationTiles {
   private async readZoom(
     url: string,
     zoom: number,
-    spots: Spot[],
-    found: (spot: Spot, elevation: number, pixels: number) => void,
-  ): Promise<Spot[]> {
+    spots: Asked[],
+    found: (spot: Asked, elevation: number, pixels: number) => void,
+  ): Promise<Asked[]> {
     const tiles = 2 ** zoom;
-    const grids: Grids = new Map();
+    const grids = new Map<number, HeightGrid | undefined>();
     const tileOf = ({ x, y }: Spot) => Math.floor(y * tiles) * tiles + Math.floor(x * tiles);
     const load = (keys: Set<number>) =>
       Promise.all(
@@ -185,10 +136,10 @@ export class ElevationTiles {
     const size = (await load(new Set(spots.map(tileOf)))).find(Boolean)?.size;
     if (!size) return spots;
 
-    const picture = mosaic(grids, tiles, size);
-    const covered = spots.filter(picture.has);
+    const picture = new Mosaic(grids, tiles, size);
+    const covered = spots.filter((spot) => picture.has(spot));
 
-    await load(picture.tilesAround(covered));
+    await load(picture.lacking(covered));
     for (const spot of covered) found(spot, picture.interpolate(spot), picture.pixels);
 
     return spots.filter((spot) => !grids.get(tileOf(spot)));

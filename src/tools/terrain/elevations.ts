@@ -161,8 +161,8 @@ export async function elevationOf(
     value === null
       ? noData({ en: 'here', ja: 'この地点' }, source)
       : {
-          en: `${heightText(value)} above sea level. Source: ${source.en}.`,
-          ja: `${heightText(value)}。出典：${source.ja}`,
+          en: `${heightText(value)} above sea level\nSource: ${source.en}.`,
+          ja: `${heightText(value)}\n出典：${source.ja}`,
         };
 
   context.note({ findings: [{ subject, text, tone: value === null ? 'unknown' : 'plain' }] });

@@ -1,10 +1,13 @@
 /** Places at even steps along lines, which follow geodesics. */
 import geographiclib from 'geographiclib-geodesic';
 import type { Position } from '../../data/contract.ts';
+import { chord } from '../../ellipsoid.ts';
 import { KasugaiError } from '../../errors.ts';
 
 const { WGS84 } = geographiclib.Geodesic;
 const SHORTEST_METERS = 0.1;
+/** A shorter chord is as long as its geodesic, to a thousandth of a millimetre, and far quicker. */
+const CHORD_METERS = 1_000;
 
 export interface Station extends Position {
   /** Metres along the lines. The way from the end of one line to the next is not counted. */
@@ -13,17 +16,28 @@ export interface Station extends Position {
   isFirst: boolean;
 }
 
+interface Leg {
+  from: Position;
+  to: Position;
+  meters: number;
+}
+
+const geodesicOf = (from: Position, to: Position) =>
+  WGS84.InverseLine(from.latitude, from.longitude, to.latitude, to.longitude);
+
+function legOf(from: Position, to: Position): Leg {
+  const straight = chord(from, to);
+
+  return { from, to, meters: straight < CHORD_METERS ? straight : geodesicOf(from, to).s13 };
+}
+
 const legsOf = (line: readonly Position[]) =>
   line
     .slice(1)
-    .map((to, at) => {
-      const from = line[at]!;
+    .map((to, at) => legOf(line[at]!, to))
+    .filter(({ meters }) => meters > 0);
 
-      return WGS84.InverseLine(from.latitude, from.longitude, to.latitude, to.longitude);
-    })
-    .filter(({ s13 }) => s13 > 0);
-
-const lengthOf = (legs: { s13: number }[]) => legs.reduce((sum, { s13 }) => sum + s13, 0);
+const lengthOf = (legs: Leg[]) => legs.reduce((sum, { meters }) => sum + meters, 0);
 
 /** About `count` at most. Where corners are few, each is a station: one may have been put on a peak. */
 export function stationsAlong(
@@ -58,8 +72,10 @@ export function stationsAlong(
       for (let step = isFirst ? 0 : 1; step <= steps; step++) {
         const along = (runLength * step) / steps;
 
-        while (leg < run.length - 1 && along > before + run[leg]!.s13) before += run[leg++]!.s13;
-        const { lat2, lon2 } = run[leg]!.Position(along - before);
+        while (leg < run.length - 1 && along > before + run[leg]!.meters)
+          before += run[leg++]!.meters;
+        const { from, to } = run[leg]!;
+        const { lat2, lon2 } = geodesicOf(from, to).Position(along - before);
 
         stations.push({
           latitude: lat2!,

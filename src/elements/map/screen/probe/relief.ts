@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import { ref } from 'lit/directives/ref.js';
 import type { Chart } from '../../../../chart.ts';
 import type { Position } from '../../../../data/contract.ts';
 import { EYE_HEIGHT, MAX_SIGHT_HEIGHT } from '../../../../tools/terrain/tools.ts';
@@ -20,6 +21,10 @@ interface Profile {
   steepest?: { gradePercent: number };
   chart: Chart;
 }
+
+/** On a phone, an answer arrives below the part of the sheet that shows. */
+const reveal = (element?: Element) =>
+  requestAnimationFrame(() => element?.scrollIntoView({ block: 'nearest' }));
 
 /** What the ground does along the measured line. Heights are fetched only once they are asked for. */
 export class Relief {
@@ -76,7 +81,7 @@ export class Relief {
     const figure = (name: string, value: number, unit = 'm') =>
       renderFigure(name, `${value.toLocaleString(language)}\u00a0${unit}`);
 
-    return html`${renderChart(chart, language)}
+    return html`<div ${ref(reveal)}>${renderChart(chart, language)}</div>
       <dl class="figures">
         ${figure(text.highest, highest.elevationMeters)}
         ${figure(text.lowest, lowest.elevationMeters)} ${figure(text.ascent, ascentMeters)}
@@ -104,6 +109,7 @@ export class Relief {
       return html`<label>
         ${PROBE_STRINGS[ui.language][end]}
         <input
+          class="entry"
           type="number"
           data-ui-bridge="sight-${end}"
           required
@@ -118,8 +124,12 @@ export class Relief {
 
     this.blockedAt = (outcome?.result as { blockedAt?: Position } | undefined)?.blockedAt;
 
+    const found = renderFound(ui, outcome);
+
     return html`<div class="heights">${field('observer')} ${field('target')}</div>
-      <div role="status">${renderFound(ui, outcome) ?? this.sight.renderWait(ui)}</div>`;
+      <div role="status">
+        ${found ? html`<div ${ref(reveal)}>${found}</div>` : this.sight.renderWait(ui)}
+      </div>`;
   }
 }
 

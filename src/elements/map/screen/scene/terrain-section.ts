@@ -1,12 +1,22 @@
 import { html, nothing } from 'lit';
-import { renderFailedPart } from '../failure.ts';
+import { linkButton } from '../buttons.ts';
 import { renderSelect } from '../layer-tools/fields.ts';
 import type { Ui } from '../ui.ts';
 import { renderField, renderNote, renderSection, renderSwitch } from './rows.ts';
 
 const WORDS = {
-  en: { heading: 'Terrain', show: 'Show the relief of the ground', source: 'Source' },
-  ja: { heading: '地形', show: '地面の起伏を表示', source: '地形データ' },
+  en: {
+    heading: 'Terrain',
+    show: 'Show the relief of the ground',
+    source: 'Source',
+    flat: 'The ground is shown flat.',
+  },
+  ja: {
+    heading: '地形',
+    show: '地面の起伏を表示',
+    source: '地形データ',
+    flat: '地面を平らに表示しています。',
+  },
 };
 
 export function renderTerrainSection(ui: Ui) {
@@ -27,7 +37,8 @@ export function renderTerrainSection(ui: Ui) {
     choose: (id) => set(true, id),
   });
   const status = ground.problem
-    ? renderFailedPart(ui, ground.problem[language], 'terrain-retry', () => set(true))
+    ? html`<p class="remark" role="alert">${words.flat} ${ground.problem[language]}</p>
+        ${linkButton('terrain-retry', ui.text.retry, () => set(true))}`
     : ground.status === 'loading'
       ? renderNote(ui.text.loading)
       : nothing;
