@@ -45,6 +45,8 @@ function ownOverrides(site: ProjectState, state: ProjectState): Keyed {
   const { own, shown } = state.lent;
   const has = ({ lines }: ProjectState, id: string) => lines.some((line) => line.id === id);
   const edits = ownOverrides(site, own);
+  // The lines of a file that a link named are not the site's, whatever their ids.
+  if (state.baseUrl !== site.baseUrl) return edits;
 
   for (const [key, edit] of differences(all(shown), all(state))) {
     if (!edit) edits.delete(key);
@@ -80,10 +82,12 @@ function barredAmong(
   mayFetch: (url: string) => boolean,
 ): Override[] {
   const own = new Set(site.lines.map(({ text }) => text));
+  const builtIn = new Set(allUrlsOf(readProject([], site.baseUrl)));
+  const isAllowed = (url: string) => builtIn.has(url) || mayFetch(url);
   const barred = new Set(
     sketchOver(site, edits)
       .state.lines.filter(({ text }) => !own.has(text))
-      .filter((line) => !allUrlsOf(readProject([line], site.baseUrl)).every(mayFetch))
+      .filter((line) => !allUrlsOf(readProject([line], site.baseUrl)).every(isAllowed))
       .map(({ id }) => id),
   );
   const lineOf = (edit: Override) => {

@@ -7,17 +7,17 @@ import { toColor, toNumber } from './option-reader.ts';
 import type { Override, OverrideOf } from './overrides-format.ts';
 import { sketchOver, sketchedId } from './overrides-lay.ts';
 import { Marks } from './overrides-marks.ts';
+import { readProject } from './read-project.ts';
 import type { SceneSettings } from './scene.ts';
 import { isVisible, projectOf, type ProjectState } from './state.ts';
 
 const MIN_OPACITY = 0.2;
 /** Through a fill of more than this, little can be made out. */
-const MAX_VEIL = 0.7;
-/** That of tiles whose line gives none. */
-const MAX_TILE_OPACITY = 0.8;
+const MAX_VEIL = 0.8;
 /** Paler than this, a colour is lost on a pale basemap. */
 const MAX_BRIGHTNESS = 0.92;
 
+const DEFAULT_STYLE = /^\s*default_?style/i;
 const LOOKS = 'color_by size_by method classes palette own_style label cluster'.split(' ');
 const COLORS = ['color', 'fill', 'marker-color'];
 const SCENE: (keyof SceneSettings)[] = [
@@ -40,15 +40,29 @@ const SCENE: (keyof SceneSettings)[] = [
 
 const isTiles = ({ source }: Layer) => source.kind === 'tiles';
 
-function maxOpacityOf(site: ProjectState, mark: string): number {
-  const id = Marks.of(site.lines).find(mark)?.id;
-  const { source } =
-    projectOf(site)
-      .layers.filter(isTiles)
-      .slice(0, -1)
-      .find((layer) => layer.id === id) ?? {};
+/** How much it hides at full opacity, as far as its line tells. */
+function densityOf({ source }: Layer): number {
+  const isPlain = source.kind === 'vector' && !source.data.qml && !source.data.extrude;
 
-  return source?.kind === 'tiles' ? Math.max(source.opacity, MAX_TILE_OPACITY) : 1;
+  return isPlain ? source.style.polygon.fillOpacity : 1;
+}
+
+function opacityOf({ source }: Layer): number {
+  if (source.kind === 'unsupported') return 0;
+
+  return source.kind === 'tiles' ? source.opacity : source.style.opacity;
+}
+
+const isOpaque = (layer: Layer) => densityOf(layer) * opacityOf(layer) > MAX_VEIL;
+
+/** A layer may not be made opaque over another. */
+function maxOpacityOf(site: ProjectState, mark: string): number {
+  const { layers } = projectOf(site);
+  const id = Marks.of(site.lines).find(mark)?.id;
+  const layer = layers.find((one) => one.id === id);
+  const lowest = layers.findLast(isTiles) ?? layers.at(-1);
+
+  return !layer || layer === lowest ? 1 : Math.max(opacityOf(layer), MAX_VEIL / densityOf(layer));
 }
 
 function isLook(site: ProjectState, { line, key, value }: OverrideOf<'option'>): boolean {
@@ -79,17 +93,8 @@ export function isHarmless(site: ProjectState, edit: Override): boolean {
   }
 }
 
-/** As far as its line tells. */
-function mayBeOpaque({ source }: Layer): boolean {
-  if (source.kind !== 'vector') return true;
-
-  const { opacity, polygon } = source.style;
-
-  return opacity * (source.data.qml ? 1 : polygon.fillOpacity) > MAX_VEIL;
-}
-
 /** Whether an order puts over one of the site's layers something that could cover it. */
-function covers(site: ProjectState, { layers } = projectOf(site)) {
+function covers(site: ProjectState, layers: Layer[]): boolean {
   const places = new Map(projectOf(site).layers.map(({ id }, place) => [id, place]));
 
   // Features are over tiles in any order, so each sort is looked at alone.
@@ -100,7 +105,7 @@ function covers(site: ProjectState, { layers } = projectOf(site)) {
       const place = places.get(layer.id);
       if (place !== undefined && place < lowestCover) return true;
 
-      if (place === undefined || mayBeOpaque(layer))
+      if (place === undefined || isTiles(layer) || isOpaque(layer))
         lowestCover = Math.max(lowestCover, place ?? Infinity);
 
       return false;
@@ -108,17 +113,32 @@ function covers(site: ProjectState, { layers } = projectOf(site)) {
   });
 }
 
-/** An order that covers is forgotten, and added features that would cover tiles are switched off. */
+/** This runs at each edit, so only the lines that differ from the site's are read. */
+function layersAfter(site: ProjectState, { lines }: ProjectState): Layer[] {
+  const unchanged = new Set(site.lines);
+  const changed = lines.filter((line) => !unchanged.has(line) || DEFAULT_STYLE.test(line.text));
+  const all = [...projectOf(site).layers, ...readProject(changed, site.baseUrl).layers];
+  const byId = new Map(all.map((layer) => [layer.id, layer]));
+
+  return lines.flatMap(({ id }) => byId.get(id) ?? []);
+}
+
+/** An order that covers is forgotten, and an added layer that would cover in any order is switched off. */
 export function lasting(site: ProjectState, all: readonly Override[]): Override[] {
   const edits = all.filter((edit) => isHarmless(site, edit));
   if (!edits.some(({ kind }) => kind === 'add' || kind === 'move')) return edits;
 
-  const { state } = sketchOver(site, edits);
-  const isCovering = covers(site, projectOf(state));
-  const hasGround = projectOf(site).layers.some(({ source }) => source.kind !== 'vector');
-  const veils = projectOf(state)
-    .layers.filter((layer) => layer.source.kind === 'vector' && isVisible(state, layer))
-    .filter((layer) => hasGround && mayBeOpaque(layer))
+  const { state } = sketchOver(
+    site,
+    edits.filter(({ kind }) => kind !== 'basemap'),
+  );
+  const layers = layersAfter(site, state);
+  const isCovering = covers(site, layers);
+  const hasTiles = projectOf(site).layers.some(isTiles);
+  const isSolid = ({ source }: Layer) => source.kind === 'vector' && !!source.data.extrude;
+  const veils = layers
+    .filter((layer) => !isTiles(layer) && isVisible(state, layer) && isOpaque(layer))
+    .filter((layer) => hasTiles || isSolid(layer))
     .map(({ id }) => id);
 
   return edits.flatMap((edit): Override | [] => {

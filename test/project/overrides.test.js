@@ -2,12 +2,13 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import * as v from 'valibot';
-import { parseLine, splitLines } from '../../src/project/kasc.ts';
-import { withOptions, withQuery } from '../../src/project/line-edits.ts';
+import { parseLine } from '../../src/project/kasc.ts';
+import { withQuery } from '../../src/project/line-edits.ts';
 import { layOver, overridesOf, OverridesSchema } from '../../src/project/overrides.ts';
 import { withScene } from '../../src/project/scene.ts';
 import * as changes from '../../src/project/state.ts';
 import { Store } from '../../src/project/store.ts';
+import { add, choose, edit, layer, move, retype, set, show } from './edits.js';
 
 const { basemapOf, isVisible, layersOf, projectOf, textOf } = changes;
 const BASE = 'https://city.example/';
@@ -25,25 +26,6 @@ xyz: Depth//Worst | dmax/{z}/{x}/{y}.png | off
 geojson: Twin | twin.geojson
 geojson: Twin | twin.geojson
 `;
-
-const layer = (state, name) =>
-  typeof name === 'number'
-    ? layersOf(state).at(name % layersOf(state).length)
-    : layersOf(state).find(({ title }) => title === name);
-const edit = (name, rewrite) => (state) =>
-  changes.withEdit(layer(state, name).id, ({ text }) => ({ text: rewrite(text) }))(state);
-const set = (name, options) => edit(name, (text) => withOptions(text, options));
-const show = (name, on) => (state) => changes.withVisibility(layer(state, name), on)(state);
-const move = (name, side, other) => (state) =>
-  changes.withMove(layer(state, name), side, layer(state, other))(state);
-const add = (text) => (state, ids) =>
-  changes.withLine({ id: ids.next('inspector-layer'), text })(state);
-const retype = (rewrite) => (state, ids) =>
-  changes.withLines(ids.assign(splitLines(rewrite(textOf(state))), state.lines), true)(state);
-const choose = (title) => (state) => ({
-  ...state,
-  basemap: projectOf(state).basemaps.find((one) => one.title === title)?.id,
-});
 
 /** Edits one edition of the file, and lays the result, as JSON, over another. */
 function carried(steps, { from = SITE, to = from, verbatim } = {}) {

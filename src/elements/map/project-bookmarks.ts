@@ -32,7 +32,7 @@ const JGD2011_CODES = [
   6697, 6692, 6690, 6691, 6688, 6689, 6686, 6687, 6684, 6685, 6682, 6683, 6680, 6681, 6678, 6679,
   6676, 6677, 6674, 6675, 6672, 6673, 6670, 6671, 6668, 6669,
 ];
-/** Files that are written by hand have the EPSG code itself, and QGIS has no rows with those of ours from here up. */
+/** A file written by hand has the EPSG code. From here up, none that we know is also a row's number. */
 const FIRST_PLAIN_CODE = 4300;
 
 function codeOf(id: number): number | undefined {
@@ -114,7 +114,8 @@ export async function readBookmarks(file: LinkedFile, address: Address, viewport
   for (const bookmark of bookmarks) {
     const path = [textIn(bookmark, 'project'), textIn(bookmark, 'name') || 'Bookmark'];
     const title = path.filter(Boolean).join('/');
-    const heading = toNumber(textIn(bookmark, 'rotation')) % 360 || 0;
+    // QGIS turns the map clockwise, and so the camera the other way.
+    const heading = (360 - (toNumber(textIn(bookmark, 'rotation')) % 360)) % 360 || 0;
     let name = title;
 
     for (let count = 2; presets.has(name); count++) name = `${title} (${count})`;
@@ -122,7 +123,7 @@ export async function readBookmarks(file: LinkedFile, address: Address, viewport
       const bbox = await extentOf(bookmark, file.crs);
       const pose = fitting(bbox, { ...viewport, covered: 0 });
 
-      presets.set(name, { name, bbox, pose: { ...pose, heading: (heading + 360) % 360 } });
+      presets.set(name, { name, bbox, pose: { ...pose, heading } });
     } catch (error) {
       problem ??= about(name, error);
     }
