@@ -2,12 +2,12 @@
 import { parseLine } from './kasc.ts';
 import { allUrlsOf } from './model.ts';
 import type { Override } from './overrides-format.ts';
-import { isHarmless, lasting } from './overrides-lasting.ts';
+import { isHarmless, isSweeping, lasting, uncovering } from './overrides-lasting.ts';
 import { sketchedId, sketchOver, withRewrites } from './overrides-lay.ts';
 import { digest, Marks } from './overrides-marks.ts';
 import { overridesOf } from './overrides.ts';
 import { readProject } from './read-project.ts';
-import type { ProjectState } from './state.ts';
+import { textOf, type ProjectState } from './state.ts';
 
 /** By `keyOf`. */
 export type Keyed = Map<string, Override>;
@@ -99,21 +99,39 @@ function barredAmong(
   return edits.filter((edit) => barred.has(lineOf(edit) ?? ''));
 }
 
+/** Tells one edition of the site's file from another. */
+export const editionOf = (site: ProjectState) => digest(textOf(site));
+
+export interface Stored {
+  edit: Override;
+  /** That of the file over which it was made. */
+  edition?: string;
+}
+
+/** Over a later edition, an author's edits stay as far as they cannot hide what is new in it. */
+function forAuthor(site: ProjectState, stored: readonly Stored[]): Override[] {
+  const edition = editionOf(site);
+  const made = (isNow: boolean) =>
+    stored.filter((one) => (one.edition === edition) === isNow).map(({ edit }) => edit);
+  const earlier = made(false).filter((edit) => !isSweeping(site, edit) && !isOutdated(site, edit));
+
+  return [...made(true), ...uncovering(site, earlier)];
+}
+
 /** Sorts stored overrides. Those in none of the lists are for another mode. */
 export function sortKept(
   site: ProjectState,
-  stored: readonly Override[],
+  stored: readonly Stored[],
   isAuthor: boolean,
   mayFetch: (url: string) => boolean,
 ) {
-  const wanted = isAuthor ? stored : lasting(site, stored);
-  const outdated = new Set(wanted.filter((edit) => isOutdated(site, edit)));
-  const current = wanted.filter((edit) => !outdated.has(edit));
-  const barred = new Set(barredAmong(site, current, mayFetch));
+  const all = stored.map(({ edit }) => edit);
+  const wanted = new Set(isAuthor ? forAuthor(site, stored) : lasting(site, all));
+  const barred = new Set(barredAmong(site, [...wanted], mayFetch));
 
   return {
-    edits: current.filter((edit) => !barred.has(edit)),
-    outdated: [...outdated],
+    edits: [...wanted].filter((edit) => !barred.has(edit)),
+    outdated: isAuthor ? all.filter((edit) => !wanted.has(edit)) : [],
     barred: [...barred],
   };
 }

@@ -124,8 +124,7 @@ function layersAfter(site: ProjectState, { lines }: ProjectState): Layer[] {
 }
 
 /** An order that covers is forgotten, and an added layer that would cover in any order is switched off. */
-export function lasting(site: ProjectState, all: readonly Override[]): Override[] {
-  const edits = all.filter((edit) => isHarmless(site, edit));
+export function uncovering(site: ProjectState, edits: Override[]): Override[] {
   if (!edits.some(({ kind }) => kind === 'add' || kind === 'move')) return edits;
 
   const { state } = sketchOver(
@@ -144,10 +143,30 @@ export function lasting(site: ProjectState, all: readonly Override[]): Override[
   return edits.flatMap((edit): Override | [] => {
     if (edit.kind !== 'add') return edit.kind === 'move' && isCovering ? [] : edit;
 
+    const id = sketchedId(edit.id);
+    const sinks = isCovering && !!edit.before && layers.some((layer) => layer.id === id);
+    if (!sinks && !veils.includes(id)) return edit;
+
     return {
       ...edit,
-      ...(isCovering && { before: undefined }),
-      ...(veils.includes(sketchedId(edit.id)) && { shown: false }),
+      ...(sinks && { before: undefined }),
+      ...(veils.includes(id) && { shown: false }),
     };
   });
+}
+
+export function lasting(site: ProjectState, edits: readonly Override[]): Override[] {
+  return uncovering(
+    site,
+    edits.filter((edit) => isHarmless(site, edit)),
+  );
+}
+
+/** Whether it could hide a layer that the site adds later. */
+export function isSweeping(site: ProjectState, edit: Override): boolean {
+  if (edit.kind === 'add') return DEFAULT_STYLE.test(edit.value);
+  if (edit.kind === 'option')
+    return edit.key === 'opacity' && toNumber(edit.value) > maxOpacityOf(site, edit.line);
+
+  return !('line' in edit) && !isHarmless(site, edit);
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { withQuery } from '../../src/project/line-edits.ts';
-import { differences, sortKept, toKeep } from '../../src/project/overrides-kept.ts';
+import { differences, editionOf, sortKept, toKeep } from '../../src/project/overrides-kept.ts';
 import { forVisit, layOver, overridesOf } from '../../src/project/overrides.ts';
 import { withScene } from '../../src/project/scene.ts';
 import { isEdited, isVisible, layersOf, textOf, withOnly } from '../../src/project/state.ts';
@@ -33,7 +33,9 @@ function next(
   steps,
   { byAuthor = false, isAuthor = byAuthor, to = SITE, mayFetch = () => true } = {},
 ) {
-  const stored = [...keptOf(edited(steps), byAuthor).values()];
+  const first = edited(steps);
+  const edition = editionOf(first.site);
+  const stored = [...keptOf(first, byAuthor).values()].map((edit) => ({ edit, edition }));
   const { site, ids } = new Store(to, BASE);
   const { edits, ...rest } = sortKept(site, stored, isAuthor, mayFetch);
 
@@ -125,6 +127,17 @@ test("an author's hiding ends when the site changes that line, and only that lin
     ['Flood', 'Parks'].map((name) => isVisible(state, layer(state, name))),
     [true, false],
   );
+});
+
+test("nothing of an author's covers or cuts a layer that the site adds", () => {
+  const to = SITE.replace('xyz: Flood', 'xyz: Tsunami | t/{z}/{x}/{y}.png\n$&');
+  const ways = ['tiles moved above', 'opaque tiles above', 'a default style', 'a clip', 'night'];
+
+  for (const name of ways) {
+    const { site, state, outdated } = next([HIDING[name]], { byAuthor: true, to });
+
+    assert.deepEqual([isEdited(site, state), outdated.length], [false, 1], name);
+  }
 });
 
 test('a filter that the site has published is not reported as superseded', () => {

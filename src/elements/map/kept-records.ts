@@ -2,7 +2,14 @@
 import * as v from 'valibot';
 import { allUrlsOf } from '../../project/model.ts';
 import { OverrideSchema } from '../../project/overrides-format.ts';
-import { differences, keyOf, sortKept, toKeep } from '../../project/overrides-kept.ts';
+import {
+  differences,
+  editionOf,
+  keyOf,
+  sortKept,
+  toKeep,
+  type Stored,
+} from '../../project/overrides-kept.ts';
 import { isHarmless } from '../../project/overrides-lasting.ts';
 import { layOver, type Override } from '../../project/overrides.ts';
 import { isEdited, projectOf, type ProjectState } from '../../project/state.ts';
@@ -12,6 +19,7 @@ import type { Kept, Lost, Restore } from './kept.ts';
 
 const RecordSchema = v.object({
   edit: OverrideSchema,
+  edition: v.optional(v.string()),
   /** The URLs, other than the site's, that the user or the page had chosen, and not a model. */
   chosen: v.optional(v.array(v.string()), []),
   reason: v.optional(v.picklist(['superseded', 'unasked'])),
@@ -30,6 +38,9 @@ export async function writeAll(changes: Changes): Promise<void> {
 }
 
 function recordsOf({ store, policy, prefix }: Kept, changes: [string, Override?][]): Changes {
+  if (changes.length === 0) return [];
+
+  const edition = editionOf(store.site);
   const sites = new Set(urlsIn(store.site));
   const chosen = [...new Set(urlsIn(store.state))].filter(
     (url) => !sites.has(url) && !policy.address(url).confined,
@@ -37,7 +48,11 @@ function recordsOf({ store, policy, prefix }: Kept, changes: [string, Override?]
 
   return changes.map(([key, edit]) => [
     prefix + key,
-    edit && { edit, ...(chosen.length > 0 && MAY_NAME_URLS.includes(edit.kind) && { chosen }) },
+    edit && {
+      edit,
+      edition,
+      ...(chosen.length > 0 && MAY_NAME_URLS.includes(edit.kind) && { chosen }),
+    },
   ]);
 }
 
@@ -67,7 +82,7 @@ export async function removeAll({ store, prefix, isAuthor }: Kept): Promise<Chan
 function restore(kept: Kept, records: Changes, granted: string[]) {
   const { store, policy, prefix, news, isAuthor } = kept;
   const changes = new Map<string, unknown>();
-  const stored = new Map<string, Override>();
+  const stored = new Map<string, Stored>();
   const chosen = new Set<string>();
 
   for (const [key, value] of records) {
@@ -79,7 +94,7 @@ function restore(kept: Kept, records: Changes, granted: string[]) {
     } else if (output.reason) {
       kept.lost.set(key, { edit: output.edit, reason: output.reason });
     } else {
-      stored.set(keyOf(output.edit), output.edit);
+      stored.set(keyOf(output.edit), output);
       output.chosen.forEach((url) => chosen.add(url));
     }
   }
@@ -118,7 +133,11 @@ function restore(kept: Kept, records: Changes, granted: string[]) {
   // The site may have renamed a line or taken an edit over, and then its record has another key or none.
   const now = toKeep(store.site, store.state, isAuthor);
   const gone = [...edits, ...outdated, ...barred].map(keyOf).filter((key) => !now.has(key));
-  const renamed = [...now].filter(([key]) => !stored.has(key));
+  const edition = editionOf(store.site);
+  // A visitor's state is less than what an author has stored, and must not take its place.
+  const renamed = [...now].filter(
+    ([key]) => !stored.has(key) || (isAuthor && stored.get(key)!.edition !== edition),
+  );
 
   void kept.write([
     ...changes,

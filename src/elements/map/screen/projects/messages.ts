@@ -31,6 +31,8 @@ export async function reset(ui: Ui): Promise<void> {
   const undo = (now: Ui) =>
     linkButton('undo-reset', PROJECT_STRINGS[now.language].undo, () => now.act('undo', { turn }));
 
+  // On a phone a sheet would cover the offer.
+  ui.open(undefined);
   ui.clearReports();
   ui.report(
     result.ok
@@ -44,12 +46,18 @@ export async function reset(ui: Ui): Promise<void> {
   ui.focus('undo-reset');
 }
 
+function showLost(ui: Ui) {
+  ui.session.projects.kept.news.delete('lost');
+  ui.open('projects');
+  ui.focus('discard-lost');
+}
+
 export function projectMessages(ui: Ui): Message[] {
   const { site, projects } = ui.session;
   const text = PROJECT_STRINGS[ui.language];
   const controls = {
     restored: () => linkButton('reset-restored', text.reset, () => reset(ui)),
-    lost: () => linkButton('show-lost', text.details, () => ui.open('projects')),
+    lost: () => linkButton('show-lost', text.details, () => showLost(ui)),
   };
 
   const messages = [...projects.kept.news].flatMap((name): Message | [] => {

@@ -14,7 +14,7 @@ const en = {
   },
   resetKeeps: 'A reset keeps your routes and drawings.',
   restored: 'Showing the changes that you made before.',
-  lost: 'Some of your earlier changes are no longer applied.',
+  lost: 'Some earlier changes no longer apply.',
   details: 'Details',
   reasons: {
     superseded: 'Replaced by changes on the site',
