@@ -14,7 +14,7 @@ export const KIND_NAMES: Record<Language, Record<Kind, string>> = {
   ja: { point: '点', line: '線', polygon: '範囲', text: '文字', route: 'ルート' },
 };
 /** About a centimetre. */
-const DECIMALS = 7;
+export const DECIMALS = 7;
 
 export const isSingle = (kind: Kind) => FEWEST_POINTS[kind] === 1;
 

@@ -3,6 +3,8 @@ import * as v from 'valibot';
 export const KINDS = ['point', 'line', 'polygon', 'text', 'route'] as const;
 export const MAX_DRAWINGS = 1_000;
 export const MAX_POINTS = 5_000;
+/** Of all a map's drawings, which are written into their layer at each change. */
+export const MAX_TOTAL_POINTS = 200_000;
 export const MAX_NAME_CHARACTERS = 200;
 
 export type Kind = (typeof KINDS)[number];

@@ -10,7 +10,7 @@ import { KasugaiError } from '../../errors.ts';
 import { DRAWINGS } from '../../project/titles.ts';
 import { invalidArguments } from '../define-tool.ts';
 import type { ToolContext } from '../tool.ts';
-import { assertFits, keep, newId } from './keeping.ts';
+import { keep, newId } from './keeping.ts';
 import type { AddArgs, EditArgs } from './tools.ts';
 
 const MAX_LISTED = 40;
@@ -61,8 +61,6 @@ export function add({ kind, name, color = DEFAULT_COLOR, points }: AddArgs, cont
       created: new Date(Math.max(Date.now(), latest + 1)).toISOString(),
       ...stampOf(context),
     };
-
-    assertFits(drawings.drawn.length + 1);
     const { kept, storage } = await keep([{ next: drawing }], context);
 
     return { drawing: summaryOf(kept[0]!), layer: DRAWINGS.id, ...storage };

@@ -1,6 +1,6 @@
 import type { FeatureCollection } from 'geojson';
 import { DEFAULT_COLOR, isValid, namer, tidied } from '../../draw/checked.ts';
-import { MAX_NAME_CHARACTERS, MAX_POINTS, type Drawing } from '../../draw/drawing.ts';
+import { MAX_DRAWINGS, MAX_NAME_CHARACTERS, MAX_POINTS, type Drawing } from '../../draw/drawing.ts';
 import { outlinesOf, type Outline } from '../../draw/features.ts';
 import { invalidData } from '../../errors.ts';
 import { toColor } from '../../project/option-reader.ts';
@@ -9,7 +9,10 @@ import { layerOf, preload } from '../admit.ts';
 import { formatOfFile } from '../files.ts';
 import { heldLine } from '../held-line.ts';
 import type { ToolContext } from '../tool.ts';
-import { assertFits, keep, newId } from './keeping.ts';
+import { keep, newId, tooMany } from './keeping.ts';
+
+/** More than the most points take. The page would stand still while it parsed much more. */
+const MAX_GEOJSON_BYTES = 20_000_000;
 
 /** Reads the file as any layer's is read, without showing it. */
 async function outlinesIn(file: File, context: ToolContext) {
@@ -20,8 +23,10 @@ async function outlinesIn(file: File, context: ToolContext) {
 
   await preload([layer], context, () =>
     layers.read(layer, signal, async ({ engine, key, info }) => {
-      assertFits(info.featureCount);
-      text = await (await engine.toGeoJson(key)).text();
+      const content = info.featureCount <= MAX_DRAWINGS && (await engine.toGeoJson(key));
+      if (!content || content.size > MAX_GEOJSON_BYTES) throw tooMany();
+
+      text = await content.text();
     }),
   );
 
@@ -61,8 +66,6 @@ export async function importFile(file: File, context: ToolContext) {
     const present = new Set(drawings.all.map(keyOf));
     const fresh = usable.filter((drawing) => !present.has(keyOf(drawing)));
     const nameFor = namer(drawings.all, context.language());
-
-    assertFits(drawings.drawn.length + fresh.length);
     const { storage } = await keep(
       fresh.map((one) => ({ next: { ...one, name: nameFor(one.kind, one.name || undefined) } })),
       context,

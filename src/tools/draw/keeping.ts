@@ -1,5 +1,11 @@
 /** Writes drawings to storage, so that Undo reverses it. */
-import { MAX_DRAWINGS, type Drawing, type StoredDrawing } from '../../draw/drawing.ts';
+import { sum } from 'd3-array';
+import {
+  MAX_DRAWINGS,
+  MAX_TOTAL_POINTS,
+  type Drawing,
+  type StoredDrawing,
+} from '../../draw/drawing.ts';
 import { KasugaiError } from '../../errors.ts';
 import { layersOf, withVisibility } from '../../project/state.ts';
 import { DRAWINGS } from '../../project/titles.ts';
@@ -17,13 +23,26 @@ export const newId = () =>
     .toString(36)
     .slice(2, 2 + ID_DIGITS)}`;
 
-export function assertFits(count: number): void {
-  if (count <= MAX_DRAWINGS) return;
-
-  throw new KasugaiError('tooLarge', {
-    en: `A map holds at most ${MAX_DRAWINGS} drawings. Delete some, or show larger data as a layer.`,
-    ja: `図形は 1 つの地図に ${MAX_DRAWINGS} 個までです。不要なものを削除するか、レイヤーとして開いてください。`,
+export const tooMany = () =>
+  new KasugaiError('tooLarge', {
+    en: `A map holds at most ${MAX_DRAWINGS} drawings, with ${MAX_TOTAL_POINTS} points in all. Delete some, or show larger data as a layer.`,
+    ja: `図形は 1 つの地図に ${MAX_DRAWINGS} 個（合計 ${MAX_TOTAL_POINTS} 点）までです。不要なものを削除するか、レイヤーとして開いてください。`,
   });
+
+/** Two tabs together may have passed a limit, and a change that adds nothing is still made. */
+function assertFits(changes: Change[], drawn: readonly Drawing[]) {
+  const passes = (limit: number, sizeOf: (one?: Drawing) => number | undefined) => {
+    const growth =
+      sum(changes, ({ next }) => sizeOf(next)) - sum(changes, ({ old }) => sizeOf(old));
+
+    return growth > 0 && sum(drawn, sizeOf) + growth > limit;
+  };
+
+  if (
+    passes(MAX_DRAWINGS, (one) => one && 1) ||
+    passes(MAX_TOTAL_POINTS, (one) => one?.points.length)
+  )
+    throw tooMany();
 }
 
 const textOf = (one?: StoredDrawing) => one && JSON.stringify([one.name, one.color, one.points]);
@@ -47,6 +66,7 @@ export async function keep(changes: Change[], context: ToolContext) {
   const { drawings, store } = context;
   const kept: (Drawing | undefined)[] = [];
 
+  assertFits(changes, drawings.drawn);
   for (const { old, next } of changes) {
     const { kind, name } = next ?? old;
 

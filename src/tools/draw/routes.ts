@@ -1,6 +1,7 @@
 /** A drawing that is a route lives in the route store. */
 import { least, range } from 'd3-array';
 import type { Position } from '../../data/contract.ts';
+import { DECIMALS } from '../../draw/checked.ts';
 import type { Drawing } from '../../draw/drawing.ts';
 import { automatic, type Route } from '../../fly/route.ts';
 import { Track } from '../../fly/track.ts';
@@ -9,12 +10,15 @@ import type { ToolContext } from '../tool.ts';
 /** Each point takes the height of the nearest vertex that the route had. */
 function verticesOf(points: readonly Position[], old = new Float64Array(3)): Route['vertices'] {
   const starts = range(0, old.length, 3);
+  const keyOf = (x: number, y: number) => `${x.toFixed(DECIMALS)} ${y.toFixed(DECIMALS)}`;
+  const unmoved = new Map(starts.map((at) => [keyOf(old[at]!, old[at + 1]!), at]));
 
   return Float64Array.from(
     points.flatMap(({ longitude, latitude }) => {
       const gap = (at: number) => (old[at]! - longitude) ** 2 + (old[at + 1]! - latitude) ** 2;
+      const nearest = unmoved.get(keyOf(longitude, latitude)) ?? least(starts, gap)!;
 
-      return [longitude, latitude, old[least(starts, gap)! + 2]!];
+      return [longitude, latitude, old[nearest + 2]!];
     }),
   );
 }

@@ -5,23 +5,39 @@ import type { Drawings } from '../../../../draw/drawings.ts';
 import type { Drag, Pointed } from '../../../../layers/view.ts';
 import { PickedPoints } from '../picked-points.ts';
 import type { Ui } from '../ui.ts';
+import { readDraft, writeDraft } from './kept-draft.ts';
 import type { Steps } from './steps.ts';
 
 /** A new drawing. It waits through other panels and other kinds, until it is finished or cancelled. */
 export class Draft {
-  line = new PickedPoints();
   /** What the line was last being drawn as. */
-  kind: Kind = 'line';
+  kind: Kind;
   /** A text's place and what it says. */
   spot: readonly Position[] = [];
   words = '';
+  private picked: PickedPoints;
   private isSaving = false;
   private beforeDrag?: PickedPoints;
 
   constructor(
     private readonly drawings: Drawings,
     private readonly steps: Steps,
-  ) {}
+    private readonly projectKey: string,
+  ) {
+    const kept = readDraft(projectKey);
+
+    this.kind = kept?.kind ?? 'line';
+    this.picked = new PickedPoints(kept?.points);
+  }
+
+  private get line(): PickedPoints {
+    return this.picked;
+  }
+
+  private set line(line: PickedPoints) {
+    this.picked = line;
+    writeDraft(this.projectKey, this.kind, line.points);
+  }
 
   get points(): readonly Position[] {
     return isSingle(this.drawings.mode ?? this.kind) ? this.spot : this.line.points;
@@ -61,6 +77,9 @@ export class Draft {
     const before = this.beforeDrag ?? this.line;
 
     this.beforeDrag = drag.stage === 'move' ? before : undefined;
+    // A key may have taken the point from under the hand.
+    if (!points[drag.index]) return;
+
     if (drag.stage === 'move') this.line = new PickedPoints(points.with(drag.index, drag.to));
     if (drag.stage === 'cancel') this.line = before;
     if (drag.stage === 'click')
@@ -100,7 +119,8 @@ export class Draft {
       this.steps.add(() => {
         drawings.mode = kind;
         this.cancel();
-        [this.line, this.kind, drawings.mode] = [line, kind, kind];
+        drawings.mode = this.kind = kind;
+        this.line = line;
       });
     }
     this.clear(kind);

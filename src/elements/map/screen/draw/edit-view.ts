@@ -95,7 +95,7 @@ export function renderSelected(ui: Ui, { drawings, steps }: Editor, reshaping: R
     shape: Trash2,
     look: 'link',
     press: async () => {
-      await steps.run(ui, 'removeDrawing', { drawing: drawing.id });
+      await reshaping.remove(ui);
       ui.focus('draw-undo');
     },
   });

@@ -29,8 +29,11 @@ export class Editor implements Pen {
   private reshaped?: Reshaping;
   private drawn?: { of: unknown[]; sketch?: Sketch };
 
-  constructor(readonly drawings: Drawings) {
-    this.draft = new Draft(drawings, this.steps);
+  constructor(
+    readonly drawings: Drawings,
+    projectKey: string,
+  ) {
+    this.draft = new Draft(drawings, this.steps, projectKey);
   }
 
   /** Undefined too when the drawing has been deleted, here or in another tab. */
@@ -80,13 +83,10 @@ export class Editor implements Pen {
 
   dragged(ui: Ui, drag: Drag): void {
     const { mode } = this.drawings;
-    const sketch = this.sketch(ui);
-    // A key, or another tab, may have taken the point from under the hand.
-    if (!sketch?.points[drag.index]) return;
+    const middle = drag.isMiddle ? this.sketch(ui)?.middles?.[drag.index] : undefined;
 
     if (mode) this.draft.dragged(ui, mode, drag);
-    else
-      this.reshaping?.dragged(ui, drag, drag.isMiddle ? sketch.middles?.[drag.index] : undefined);
+    else this.reshaping?.dragged(ui, drag, middle);
     ui.refresh();
   }
 
@@ -119,8 +119,8 @@ export class Editor implements Pen {
     }
     if (drawings.mode && draft.points.length > 0 && (isDelete || isUndo))
       return () => draft.takeBack();
-    if (isDelete)
-      return reshaping && ui.can('editDrawing') ? () => reshaping.deletePoint(ui) : undefined;
+    if (isDelete && reshaping)
+      return () => (reshaping.points.length > 1 ? reshaping.deletePoint(ui) : reshaping.remove(ui));
 
     return isUndo ? () => steps.undo(ui) : undefined;
   }

@@ -45,8 +45,9 @@ function render(ui: Ui, editor: Editor) {
 }
 
 export function create(first: Ui): Panel {
-  const { drawings } = first.session.workspace;
-  const editor = new Editor(drawings);
+  const { workspace, site } = first.session;
+  const { drawings } = workspace;
+  const editor = new Editor(drawings, site.projectKey);
 
   drawings.onChange = first.refresh;
   // Stored routes are read on first use.

@@ -73,6 +73,10 @@ export class Reshaping {
     if (this.canDelete) void this.save(ui, this.points.toSpliced(this.index, 1));
   }
 
+  remove(ui: Ui) {
+    return this.steps.run(ui, 'removeDrawing', { drawing: this.drawing.id });
+  }
+
   change(ui: Ui, edits: object) {
     return this.steps.run(ui, 'editDrawing', { drawing: this.drawing.id, ...edits });
   }
