@@ -11,6 +11,8 @@ const WIDTH = { edge: 6, line: 3 };
 const RADIUS = { dot: 3, middle: 4, handle: 6, ring: 12 };
 /** In pixels. On a shorter leg, a handle in the middle would be in the way of those at its ends. */
 const SHORTEST_LEG = 60;
+/** In pixels. Of points closer than this, only one is a handle, or a corner of the line. */
+const SPACING = { handle: 12, line: 1 };
 const DASH = [6, 6];
 
 interface Pixel {
@@ -21,6 +23,17 @@ interface Pixel {
 type Placed = Pixel & { handle: Handle };
 
 const gap = (a: Pixel, b: Pixel) => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** Without those that crowd the one before. Thousands of overlapping shapes take a second to paint. */
+function spaced<One extends Pixel>(all: One[], least: number): One[] {
+  let latest: Pixel | undefined;
+
+  return all.filter((one, at) => {
+    const isCrowding = latest && at < all.length - 1 && gap(latest, one) < least;
+
+    return !isCrowding && (latest = one);
+  });
+}
 
 function circles(centers: Pixel[], radius: number, path = new Path2D()): Path2D {
   for (const { x, y } of centers) {
@@ -126,9 +139,15 @@ export class SketchOverlay {
     pixels: (Pixel | undefined)[],
     isMiddle: boolean,
   ) {
-    const placed = pixels.flatMap((pixel, index) =>
+    const { clientWidth, clientHeight } = this.scene.canvas;
+    const all = pixels.flatMap((pixel, index) =>
       pixel ? { x: pixel.x, y: pixel.y, handle: { index, isMiddle } } : [],
     );
+    const seen = all.filter(
+      ({ x, y }) => x >= 0 && y >= 0 && x <= clientWidth && y <= clientHeight,
+    );
+    const current = seen.filter(({ handle }) => handle.index === this.shown!.sketch.ringed);
+    const placed = [...new Set([...spaced(seen, SPACING.handle), ...current])];
     const path = circles(placed, isMiddle ? RADIUS.middle : RADIUS.handle);
 
     Object.assign(context, { fillStyle: '#fff', strokeStyle: COLOR, lineWidth: isMiddle ? 1 : 2 });
@@ -167,11 +186,9 @@ export class SketchOverlay {
     const path = new Path2D();
 
     for (const line of lines) {
-      line.forEach((point, at) => {
-        const { x, y } = this.project(point);
+      const pixels = line.map((point) => this.project(point));
 
-        path[at === 0 ? 'moveTo' : 'lineTo'](x, y);
-      });
+      spaced(pixels, SPACING.line).forEach(({ x, y }, at) => path[at ? 'lineTo' : 'moveTo'](x, y));
     }
 
     return path;

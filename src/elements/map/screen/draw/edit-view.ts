@@ -3,6 +3,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { ChevronLeft, ChevronRight, CircleMinus, CirclePlus, Move, Plane, Trash2 } from 'lucide';
 import { isSingle } from '../../../../draw/checked.ts';
 import { MAX_NAME_CHARACTERS } from '../../../../draw/drawing.ts';
+import { MAX_MEASURED_POINTS } from '../../../../overlay-limits.ts';
 import { PROBE_STRINGS } from '../probe/strings.ts';
 import type { Ui } from '../ui.ts';
 import type { Editor } from './editor.ts';
@@ -88,6 +89,8 @@ function renderPointTools(ui: Ui, reshaping: Reshaping) {
 export function renderSelected(ui: Ui, { drawings, steps }: Editor, reshaping: Reshaping) {
   const text = DRAW_STRINGS[ui.language];
   const { drawing, points, awaited } = reshaping;
+  // A longer one takes more than a frame to measure, so its figures wait for the end of a drag.
+  const measured = points.length > MAX_MEASURED_POINTS ? drawing.points : points;
   const canEdit = ui.can('editDrawing');
   const remove = button(ui, {
     name: 'remove',
@@ -116,7 +119,7 @@ export function renderSelected(ui: Ui, { drawings, steps }: Editor, reshaping: R
     ui.focus(`draw-item-${drawing.id}`);
   };
 
-  return html`${renderFields(ui, reshaping)} ${renderFigures(ui, drawing.kind, points)}
+  return html`${renderFields(ui, reshaping)} ${renderFigures(ui, drawing.kind, measured)}
     ${canEdit ? renderPointTools(ui, reshaping) : nothing}
     <p class="note" role="status">${awaited ? text.awaited[awaited] : nothing}</p>
     <p class="note keys">${PROBE_STRINGS[ui.language].keys}</p>
