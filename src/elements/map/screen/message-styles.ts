@@ -89,6 +89,10 @@ export const messageStyles = css`
   }
 
   .message .below {
-    margin: -6px 0 -12px -10px;
+    margin: 0 0 -12px -10px;
+
+    .link {
+      justify-content: start;
+    }
   }
 `;
