@@ -9,16 +9,30 @@ const METERS_PER_DEGREE = 111_000;
 const MAX_ALTITUDE = 100_000;
 /** A larger one covers so much of the earth that it has no place to frame. */
 const MAX_RADIUS = 2_000_000;
+const ROUNDING = 1.01;
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 const numbers = (length: number) => v.optional(v.pipe(v.array(v.number()), v.minLength(length)));
 const names = v.fallback(v.record(v.string(), v.unknown()), {});
 
+/** In radians, which some writers forget. */
+const angle = (most: number) =>
+  v.pipe(
+    v.number(),
+    v.check((one) => Math.abs(one) <= most * ROUNDING),
+  );
+const [east, north] = [angle(Math.PI), angle(Math.PI / 2)];
+const RegionSchema = v.tuple([east, north, east, north, v.number(), v.number()]);
+
 const TilesetSchema = v.object({
   asset: v.object({ version: v.picklist(['0.0', '1.0', '1.1']) }),
   properties: names,
   root: v.looseObject({
-    boundingVolume: v.object({ region: numbers(6), box: numbers(12), sphere: numbers(4) }),
+    boundingVolume: v.object({
+      region: v.optional(RegionSchema),
+      box: numbers(12),
+      sphere: numbers(4),
+    }),
     transform: numbers(16),
   }),
 });
@@ -52,6 +66,9 @@ function placingOf({
 
     return eastOf(bbox[0], bbox[2]) < 180 ? { bbox, top: region[5] } : {};
   }
+
+  // An extension gives the volume.
+  if (!box && !sphere) return {};
 
   const [x = 0, y = 0, z = 0, r = 0] = sphere ?? [];
   const volume = box ?? [x, y, z, r, 0, 0, 0, r, 0, 0, 0, r];

@@ -1,4 +1,5 @@
 /** Reads or checks whatever is about to join the project, and only then commits. */
+import { untilAborted } from '../abort.ts';
 import { KasugaiError } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import { HttpError } from '../network.ts';
@@ -78,11 +79,16 @@ async function clearTiles(layers: Layer[], context: ToolContext) {
   for (const { id, source } of layers) {
     if (source.kind !== 'tileset') continue;
 
-    const { files, root } = context.layers.tilesets.of({ id, source });
+    const tileset = context.layers.tilesets.of({ id, source });
+    const { files, root } = tileset;
     const origins = files.uncleared(root!.contents.filter((url) => /^https?:/.test(url)));
+    if (origins.length === 0) continue;
 
     await context.contact(origins);
     origins.forEach((origin) => files.allowed.add(origin));
+    // Its first tile, which names the fields, may be on one of them.
+    void tileset.reload();
+    await untilAborted(tileset.open(), context.signal);
   }
 }
 

@@ -1,22 +1,19 @@
 /** Settings that hold for all 3D Tiles. */
 import * as v from 'valibot';
-import { untilAborted } from '../../abort.ts';
-import { sceneOf, SceneSchema, withScene, type SceneSettings } from '../../project/scene.ts';
+import { SceneSchema, type SceneSettings } from '../../project/scene.ts';
 import { described } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
+import { changeScene } from '../scene/change.ts';
 import type { Tool, ToolContext } from '../tool.ts';
 
 const setting = <Key extends keyof SceneSettings>(key: Key, about: string) =>
   v.optional(described(SceneSchema.entries[key], about));
 
 /** What is left out stays as it is. */
-async function change(settings: Partial<SceneSettings>, context: ToolContext) {
+function change(settings: Partial<SceneSettings>, context: ToolContext) {
   const given = Object.entries(settings).filter(([, value]) => value !== undefined);
 
-  context.update(withScene(Object.fromEntries(given)));
-  await untilAborted(context.display.view.idle(), context.signal);
-
-  return sceneOf(context.store.state);
+  return changeScene(context, Object.fromEntries(given));
 }
 
 const QUALITY = {
