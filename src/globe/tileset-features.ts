@@ -1,5 +1,5 @@
 /** The attributes of loaded tiles, as plain data. */
-import type { Cesium3DTile, Cesium3DTileContent } from 'cesium';
+import type { Cesium3DTile, Cesium3DTileContent, Credit, Model } from 'cesium';
 import type { Properties } from '../data/contract.ts';
 import type { Batch } from '../layers/tileset-survey.ts';
 import { nameAmong } from '../names.ts';
@@ -43,11 +43,14 @@ export function contentsOf({ content }: Pick<Cesium3DTile, 'content'>): Cesium3D
   return inner?.flatMap((one) => contentsOf({ content: one })) ?? [content];
 }
 
+/** Private members of Cesium, whose version is pinned. */
+type Modelled = { _model?: Model & { _gltfCredits?: Credit[] } };
+
+export const modelOf = (content: Cesium3DTileContent) => (content as Modelled)._model;
+
 /** The copyright that a tile's glTF states. Cesium hands it to nothing but its credit display. */
 export function creditsOf(content: Cesium3DTileContent): string[] {
-  const { _model } = content as { _model?: { _gltfCredits?: { html: string }[] } };
-
-  return _model?._gltfCredits?.map(({ html }) => html) ?? [];
+  return modelOf(content)?._gltfCredits?.map(({ html }) => html) ?? [];
 }
 
 export function batchOf(content: Cesium3DTileContent): Batch {

@@ -14,7 +14,7 @@ import {
 } from './tileset-cesium.ts';
 import { TilesetResource } from './tileset-resource.ts';
 import { createShading, styleOf } from './tileset-style.ts';
-import { TileTally } from './tileset-tally.ts';
+import { failBadModels, TileTally } from './tileset-tally.ts';
 
 const MEGABYTE = 2 ** 20;
 /** PLATEAU gives a building this id at every level of detail. */
@@ -94,6 +94,7 @@ export class TilesetModel {
 
   /** A tile that has come is decoded a step at a time, in frames that need not be drawn. */
   keepWorking(): void {
+    if (this.primitive) failBadModels(this.primitive);
     if (this.processing > 0) this.context.loop.wake();
   }
 

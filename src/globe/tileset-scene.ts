@@ -27,7 +27,7 @@ export class TilesetScene implements GlobePart {
     this.drape = new Drape(context, () =>
       this.models.forEach((one) => one.drape(this.drape.layer)),
     );
-    scene.postUpdate.addEventListener(() => this.models.forEach((one) => one.keepWorking()));
+    scene.preUpdate.addEventListener(() => this.models.forEach((one) => one.keepWorking()));
     scene.postRender.addEventListener(() => this.models.forEach((one) => one.report()));
     signal.addEventListener('abort', () => this.models.splice(0).forEach((one) => one.destroy()));
   }

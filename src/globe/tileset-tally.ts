@@ -3,7 +3,7 @@ import { KasugaiError, type Problem } from '../errors.ts';
 import type { TileReport } from '../layers/tileset.ts';
 import type { Batch } from '../layers/tileset-survey.ts';
 import type { Cesium3DTileset } from './tileset-cesium.ts';
-import { batchOf, contentsOf, creditsOf } from './tileset-features.ts';
+import { batchOf, contentsOf, creditsOf, modelOf } from './tileset-features.ts';
 
 /** Far deeper than any real tree: its files name each other in a circle. */
 const MAX_DEPTH = 100;
@@ -12,6 +12,24 @@ const MAX_TEXT_LENGTH = 200;
 
 const depthOf = ({ parent }: Cesium3DTile): number => (parent ? depthOf(parent) + 1 : 0);
 
+function rethrow(error: Error) {
+  throw error;
+}
+
+/**
+ * Call before each frame. Cesium only logs a bad mesh or a missing texture, and then draws frames for
+ * ever as it waits for the tile. Thrown, the error makes the tile a failed one.
+ */
+export function failBadModels(primitive: Cesium3DTileset): void {
+  const { _processingQueue } = primitive as unknown as { _processingQueue: Cesium3DTile[] };
+
+  for (const content of _processingQueue.filter(({ content }) => content).flatMap(contentsOf)) {
+    const errors = modelOf(content)?.errorEvent;
+
+    if (errors?.numberOfListeners === 0) errors.addEventListener(rethrow);
+  }
+}
+
 /** What has become of one tileset's tiles. */
 export class TileTally {
   readonly batches = new Map<Cesium3DTileContent, Batch>();
@@ -19,8 +37,8 @@ export class TileTally {
   ruleFault?: string;
   private readonly credits = new Set<string>();
   private failed?: { count: number; problem: Problem };
-  /** Why the latest fetch failed. Cesium passes on only its text. */
-  private cause?: Problem;
+  /** Why fetches failed. Cesium passes on only their text. */
+  private readonly causes: Problem[] = [];
   private hasDrawn = false;
 
   watch(primitive: Cesium3DTileset): void {
@@ -38,11 +56,11 @@ export class TileTally {
   }
 
   note(error: unknown): void {
-    if (error instanceof KasugaiError) this.cause = error.problem;
+    if (error instanceof KasugaiError && !this.failed) this.causes.push(error.problem);
   }
 
   fail(message: string, url = ''): void {
-    const { cause, failed } = this;
+    const { causes, failed } = this;
     const [file, detail] = [url, message].map((text) =>
       text.replace(/\?\S*/g, '').replace(/\s+/g, ' ').slice(0, MAX_TEXT_LENGTH),
     );
@@ -54,7 +72,7 @@ export class TileTally {
 
     this.failed = {
       count: (failed?.count ?? 0) + 1,
-      problem: failed?.problem ?? (cause && message.includes(cause.en) ? cause : unreadable),
+      problem: failed?.problem ?? causes.find(({ en }) => message.includes(en)) ?? unreadable,
     };
   }
 

@@ -77,7 +77,7 @@ export async function preload(
 /** Asks about the other origins that a tileset's own file names. It can contact no further ones. */
 async function clearTiles(layers: Layer[], context: ToolContext) {
   for (const { id, source } of layers) {
-    if (source.kind !== 'tileset') continue;
+    if (source.kind !== 'tileset' || context.trusted) continue;
 
     const tileset = context.layers.tilesets.of({ id, source });
     const { files, root } = tileset;
