@@ -69,10 +69,14 @@ function writePose(params: URLSearchParams, pose: Pose) {
 export function writeShareLink(base: URL, link: SharedLink): string {
   const url = new URL(base);
   const fragment = fragmentOf(url);
+  const project = link.project ?? url.searchParams.get('project');
 
   if (link.pose) writePose(url.searchParams, link.pose);
   if (link.project) url.searchParams.delete('kasc');
-  if (link.project) url.searchParams.set('project', link.project);
+  if (project) {
+    url.searchParams.delete('project');
+    url.searchParams.set('project', project);
+  }
   if (link.kasc) url.searchParams.set('kasc', link.kasc);
   if (link.map) fragment.set(FRAGMENT_KEYS.map, link.map);
   if (link.changes) fragment.set(FRAGMENT_KEYS.changes, link.changes);

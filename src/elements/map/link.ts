@@ -13,11 +13,11 @@ import {
 } from '../../project/share-link.ts';
 import type { Store } from '../../project/store.ts';
 import type { LinkSite, OpenedLink } from '../../tools/share/link-site.ts';
-import type { ToolOutcome, ToolRequest } from '../bus.ts';
+import { tell, type ToolOutcome, type ToolRequest } from '../bus.ts';
 import { linkFor, linkNameOf } from './link-address.ts';
 import type { Site } from './site.ts';
 
-/** The address that each map has opened. A reload or another project does not open it again. */
+/** The link that each map has opened. A reload or another project does not open it again. */
 const taken = new WeakMap<Element, string>();
 
 /** Opens what the page's address asks of a map. Fires `change`. */
@@ -41,7 +41,8 @@ export class Link extends EventTarget implements LinkSite {
     return location.href;
   }
 
-  get project(): string | undefined {
+  /** Only a site with several has to say which. */
+  private get project(): string | undefined {
     return this.element.hasAttribute('projects') ? this.site.projectId : undefined;
   }
 
@@ -49,7 +50,7 @@ export class Link extends EventTarget implements LinkSite {
     return this.store.state.lent && this.last;
   }
 
-  show(opened: OpenedLink): void {
+  show(opened?: OpenedLink): void {
     this.last = opened;
     this.dispatchEvent(new Event('change'));
   }
@@ -79,7 +80,7 @@ export class Link extends EventTarget implements LinkSite {
    */
   async follow(display: Display, signal: AbortSignal): Promise<void> {
     const link = linkFor(this.element);
-    const isNew = taken.get(this.element) !== location.href;
+    const isNew = taken.get(this.element) !== JSON.stringify(link);
     const asksSomething = ['pose', 'changes', 'kasc'].some((key) => key in link);
     const isForProject =
       !!link.kasc || !link.project || !this.project || link.project === this.project;
@@ -89,7 +90,8 @@ export class Link extends EventTarget implements LinkSite {
     display.addEventListener('camera-rest', () => this.keep(display), { signal });
     this.store.addEventListener('change', () => this.keep(display), { signal });
     // A project that could not be read may be tried again.
-    if (!this.site.projectProblem) taken.set(this.element, location.href);
+    if (!this.site.projectProblem) this.markTaken();
+    if (!isNew) this.keep(display);
     if (!isNew || !isForProject || !asksSomething) return;
 
     const waiting = new AbortController();
@@ -106,6 +108,10 @@ export class Link extends EventTarget implements LinkSite {
     waiting.abort();
   }
 
+  private markTaken() {
+    taken.set(this.element, JSON.stringify(linkFor(this.element)));
+  }
+
   private identity(): SharedLink {
     const file = this.opened?.file;
     const kasc = file && file !== this.store.site ? file.baseUrl : undefined;
@@ -117,19 +123,20 @@ export class Link extends EventTarget implements LinkSite {
     const link = linkFor(this.element);
     if (!hasLinkFragment(new URL(location.href)) || Object.keys(link).length === 0) return;
 
-    taken.set(this.element, location.href);
+    this.markTaken();
     if (link.changes !== this.changes || link.pose === null) void this.open(location.href, link);
-    else
-      void this.open(
-        writeShareLink(new URL(location.pathname, location.href), { pose: link.pose }),
-      );
+    else void this.open(writeShareLink(new URL('?', location.href), { pose: link.pose }));
   }
 
   /** With no `link`, the URL only moves the camera, and an earlier link goes on opening. */
   private async open(url: string, link?: SharedLink, seconds?: number) {
+    const { last } = this;
+
     if (link) {
       this.stop();
       this.changes = link.changes;
+      // The message about the last link goes, so that this one's shows even if that was dismissed.
+      if (last) this.show(undefined);
     }
 
     const { signal } = this.opening;
@@ -140,7 +147,8 @@ export class Link extends EventTarget implements LinkSite {
     });
 
     this.problem = result.ok || result.error.code === 'aborted' ? undefined : caption;
-    this.dispatchEvent(new Event('change'));
+    this.show(this.last ?? last);
+    if (!result.ok && this.problem) tell(this.element, 'kasugai-error', result.error);
   }
 
   private keep({ view: { pose } }: Display) {
@@ -150,6 +158,6 @@ export class Link extends EventTarget implements LinkSite {
     const url = withView(new URL(location.href), { ...this.identity(), pose, changes });
 
     if (url !== location.href) history.replaceState(history.state, '', url);
-    taken.set(this.element, location.href);
+    this.markTaken();
   }
 }

@@ -5,9 +5,7 @@ import type { ProjectState } from '../../project/state.ts';
 export interface OpenedLink {
   /** The site's file, or the one that the link names. */
   file: ProjectState;
-  /** What the link made of it. */
-  shown: ProjectState;
-  /** What it asked for and did not get. */
+  /** What it has done to the site's layers, and what it asked for and did not get. */
   notes: Phrase[];
 }
 
@@ -15,8 +13,6 @@ export interface OpenedLink {
 export interface LinkSite {
   /** The page's URL. */
   readonly page: string;
-  /** The id of the open project, where there are several. */
-  readonly project?: string;
   /** Undefined again once its changes have been taken back. */
   readonly opened?: OpenedLink;
   show(opened: OpenedLink): void;

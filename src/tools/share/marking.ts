@@ -1,12 +1,17 @@
-/** A layer that a link brings says so wherever its source is shown, and takes no name of the site's. */
-import type { Language } from '../../language.ts';
-import { withOptions } from '../../project/line-edits.ts';
+/** Keeps what a link does from passing for the site's own. */
+import type { Language, Phrase } from '../../language.ts';
+import { withFlag, withOptions } from '../../project/line-edits.ts';
 import { urlsOf, type Layer } from '../../project/model.ts';
-import { projectOf, type ProjectState } from '../../project/state.ts';
+import { isVisible, projectOf, type ProjectState } from '../../project/state.ts';
 import { matching } from '../../project/titles.ts';
+import { listing } from './listing.ts';
 
 const CREDITS = { en: 'From a link, unverified: ', ja: '共有リンクで追加（出典は未確認）：' };
 const SUFFIXES = { en: ' (link)', ja: '（リンク）' };
+
+const HIDDEN = { en: 'Hidden by the link', ja: '非表示' };
+const ADDED = { en: 'Added by the link', ja: '追加' };
+const CHANGED = { en: 'Filtered or restyled', ja: '絞り込み・色など' };
 
 export const isMark = (text: string) => Object.values(CREDITS).some((one) => text.startsWith(one));
 
@@ -22,7 +27,10 @@ function marked(text: string, layer: Layer, own: readonly Layer[], language: Lan
   return withOptions(text.slice(0, end) + suffix + text.slice(end), { attr });
 }
 
-/** `own`: the layers that are not the link's. A line that cannot take the mark is dropped. */
+/**
+ * A layer that is not among `own` says so wherever its source is shown, and takes none of their
+ * names. A line that cannot take the mark is dropped.
+ */
 export function withMarks(
   state: ProjectState,
   own: readonly Layer[],
@@ -40,4 +48,31 @@ export function withMarks(
   });
 
   return { ...state, lines };
+}
+
+/** Which of the site's layers a link hides or changes, and which it adds. */
+export function differences(site: ProjectState, shown: ProjectState): Phrase[] {
+  const textsOf = ({ lines }: ProjectState) =>
+    new Map(lines.map(({ id, text }) => [id, withFlag(text, true)]));
+  const [was, now] = [textsOf(site), textsOf(shown)];
+  const wereOn = new Set(projectOf(site).layers.flatMap(({ id, on }) => (on ? id : [])));
+  const titles = (test: (layer: Layer) => boolean) =>
+    projectOf(shown)
+      .layers.filter(test)
+      .map(({ title }) => title);
+
+  return [
+    ...listing(
+      HIDDEN,
+      titles((layer) => wereOn.has(layer.id) && !isVisible(shown, layer)),
+    ),
+    ...listing(
+      ADDED,
+      titles(({ id }) => !was.has(id)),
+    ),
+    ...listing(
+      CHANGED,
+      titles(({ id }) => was.has(id) && was.get(id) !== now.get(id)),
+    ),
+  ];
 }

@@ -4,17 +4,16 @@ import type { Phrase } from '../../language.ts';
 import { enclosing, fitting, STRAIGHT_DOWN, type Pose } from '../../project/camera.ts';
 import { reversal } from '../../project/history.ts';
 import { parseLine } from '../../project/kasc.ts';
-import { LineIds } from '../../project/line-ids.ts';
 import { forVisit, layOver, type Override } from '../../project/overrides.ts';
 import { unpack } from '../../project/share-changes.ts';
 import { readLink } from '../../project/share-link.ts';
 import { framing, placed } from '../../project/shots.ts';
-import { projectOf, withLines, type Change, type ProjectState } from '../../project/state.ts';
+import { projectOf, withEditsOf, type ProjectState } from '../../project/state.ts';
 import type { ToolContext } from '../tool.ts';
 import { Clearing, isAllowed } from './clearing.ts';
 import { linkedFile } from './linked-file.ts';
 import { listing } from './listing.ts';
-import { withMarks } from './marking.ts';
+import { differences, withMarks } from './marking.ts';
 import { subjectsOf, toolFor } from './rules.ts';
 
 const OUTDATED = {
@@ -25,18 +24,6 @@ const REFUSED = {
   en: 'Not applied, as it was not allowed',
   ja: '許可がないため反映していないもの',
 };
-
-/** Replaces all but the temporary layers. */
-const becoming =
-  (target: ProjectState): Change =>
-  (current) => {
-    const { lines, visibility } = withLines(
-      target.lines.filter(({ held }) => !held),
-      true,
-    )(current);
-
-    return { ...target, lines, visibility: { ...target.visibility, ...visibility } };
-  };
 
 /** Undefined for a tool that the site has turned off. */
 function levelOf(tool: string | undefined, { catalog }: ToolContext) {
@@ -85,22 +72,24 @@ async function apply(
   const granted = new Set(edits.map(toolFor).filter((tool) => levelOf(tool, context) === 'P0'));
   const given = new Map<string, string>();
   // An added layer keeps one id, however often the edits are laid.
-  const ids = Object.assign(new LineIds(), {
-    again: (id: string, text: string) =>
+  const ids = {
+    again: (id: string, text?: string) =>
       given.get(id) ?? given.set(id, store.ids.again(id, text)).get(id)!,
-  });
+  };
 
   const lay = () =>
     layOver(file, { version: 1, edits: edits.filter((edit) => granted.has(toolFor(edit))) }, ids);
   const safe = () => withMarks(clearing.confine(lay().state), own, context.language());
+  const tell = (state: ProjectState, notes: Phrase[] = []) =>
+    link.show({ file, notes: [...(isSites ? differences(file, state) : []), ...notes] });
 
   // Without its layers, another project would be an empty map, so that one waits for the answer.
   if (!isSites) await clearing.ask(lay().state);
 
   const first = safe();
 
-  context.update(forVisit(becoming(first)));
-  link.show({ file, shown: first, notes: [] });
+  context.update(forVisit(withEditsOf(first)));
+  tell(first);
   await onShown();
 
   for (const tool of new Set(edits.map(toolFor))) {
@@ -130,7 +119,7 @@ async function apply(
   ];
   const notes = [...listing(OUTDATED, subjectsOf(skipped)), ...listing(REFUSED, refused)];
 
-  link.show({ file, shown, notes });
+  tell(shown, notes);
 
   return notes;
 }
@@ -179,7 +168,10 @@ export async function close(context: ToolContext) {
   let own = state;
 
   while (own.lent) own = own.lent.own;
-  if (own !== state) context.update(becoming(own));
+
+  const back = withEditsOf({ ...own, lines: own.lines.filter(({ held }) => !held) });
+
+  if (own !== state) context.update((current) => ({ ...back(current), lent: undefined }));
   if (own.baseUrl !== state.baseUrl) await goTo(undefined, context);
   await context.layers.settledOrSlow();
 

@@ -1,5 +1,7 @@
 /** Makes a link to the map as it is, and says what that link cannot carry. */
+import { KasugaiError } from '../../errors.ts';
 import type { Phrase } from '../../language.ts';
+import { notFound } from '../../names.ts';
 import type { Pose } from '../../project/camera.ts';
 import type { Layer } from '../../project/model.ts';
 import { overridesOf, type Override } from '../../project/overrides.ts';
@@ -65,16 +67,35 @@ async function changesOf(context: ToolContext) {
   };
 }
 
+/** A site without a list cannot tell which projects the page at its `shareBase` has. */
+async function isAnother(id: string, { projects }: ToolContext): Promise<boolean> {
+  const listed = await projects.list();
+  const found = listed.find((one) => one.id === id);
+  if (found || !projects.id) return !found?.selected;
+
+  throw notFound(
+    { en: 'project', ja: 'プロジェクト' },
+    id,
+    listed.map((one) => one.id),
+  );
+}
+
 /** A link to another project has only the camera. */
 export async function linkTo(pose: Pose, project: string | undefined, context: ToolContext) {
   const { link, note } = context;
-  const isElsewhere = project !== undefined && project !== link.project;
+  const isElsewhere = project !== undefined && (await isAnother(project, context));
   const { changes, leftOut } = isElsewhere
     ? { changes: '', leftOut: [] }
     : await changesOf(context);
   const { base, dropped } = link.base();
   const kasc = base.searchParams.get('kasc');
 
+  if (!/^https?:/.test(base.protocol)) {
+    throw new KasugaiError('unavailable', {
+      en: 'This page has no address that a link could open. The site has to set "shareBase".',
+      ja: 'このページには共有できる URL がありません。サイト設定の shareBase が必要です。',
+    });
+  }
   if (kasc && hasSecret(kasc)) {
     base.searchParams.delete('kasc');
     leftOut.push(...listing(LEFT_OUT.secret, [new URL(kasc).host]));

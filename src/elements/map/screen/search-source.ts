@@ -10,7 +10,7 @@ const STRINGS = {
     choice: 'Search with',
     gsi: 'GSI',
     google: 'Google',
-    places: 'Google (places only)',
+    places: 'Google Places',
     yahoo: 'Yahoo! JAPAN',
   },
   ja: {

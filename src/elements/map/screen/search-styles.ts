@@ -75,6 +75,7 @@ export const searchStyles = css`
     border-top: 1px solid var(--line);
     color: var(--muted);
     font-size: 12px;
+    white-space: nowrap;
   }
 
   .search-source select {

@@ -1,11 +1,5 @@
 /** What the map says about links: the one that it was opened by, and one that waits for a press. */
 import { html, nothing } from 'lit';
-import type { Phrase } from '../../../../language.ts';
-import { withFlag } from '../../../../project/line-edits.ts';
-import type { Layer } from '../../../../project/model.ts';
-import { isVisible, projectOf } from '../../../../project/state.ts';
-import { listing } from '../../../../tools/share/listing.ts';
-import type { OpenedLink } from '../../../../tools/share/link-site.ts';
 import { linkButton } from '../buttons.ts';
 import type { Message } from '../message-sources.ts';
 import type { Ui } from '../ui.ts';
@@ -16,22 +10,18 @@ const STRINGS = {
     fromFile: (host: string) =>
       `A link opened this map from a file at ${host}, in place of the site’s own.`,
     back: 'Back to the site’s version',
-    panorama: 'Street View opens in a new tab.',
-    openPanorama: 'Open Google Street View',
+    panorama: 'Google Maps opens in a new tab.',
+    openPanorama: 'Open Street View',
   },
   ja: {
-    fromLink: '共有リンクの内容で表示しています。',
+    fromLink: '共有リンクから表示中です。',
     fromFile: (host: string) =>
       `サイトの地図に代えて、リンクが指定したファイル（${host}）を表示しています。`,
     back: 'サイトの地図に戻す',
-    panorama: 'ストリートビューは新しいタブで開きます。',
-    openPanorama: 'Google ストリートビューを開く',
+    panorama: 'Google マップが新しいタブで開きます。',
+    openPanorama: 'ストリートビューを開く',
   },
 };
-
-const HIDDEN = { en: 'Hidden by the link', ja: '非表示のレイヤー' };
-const ADDED = { en: 'Added by the link', ja: '追加されたレイヤー' };
-const CHANGED = { en: 'Filtered or restyled', ja: '絞り込み・スタイルの変更' };
 
 export function renderStreetViewLink({ language }: Ui, url: string, pressed?: () => void) {
   return html`<a
@@ -64,32 +54,6 @@ function panoramaMessages(ui: Ui): Message[] {
   ];
 }
 
-/** How the link differs from the site's map, for as long as it does. */
-function differences({ session: { store } }: Ui, { file, shown, notes }: OpenedLink): Phrase[] {
-  const { state, site } = store;
-  if (file !== site) return notes;
-
-  const own = projectOf(site).layers;
-  const linked = projectOf(shown).layers;
-  const isIn = (layers: Layer[]) => (layer: Layer) => layers.some(({ id }) => id === layer.id);
-  const isHidden = (layer: Layer) =>
-    layer.on &&
-    [shown, state].every((one) =>
-      projectOf(one).layers.some((now) => now.id === layer.id && !isVisible(one, now)),
-    );
-  const texts = new Set(site.lines.map(({ text }) => withFlag(text, true)));
-  const isChanged = ({ id }: Layer) =>
-    !texts.has(withFlag(shown.lines.find((line) => line.id === id)!.text, true));
-  const titles = (layers: Layer[]) => layers.map(({ title }) => title);
-
-  return [
-    ...listing(HIDDEN, titles(own.filter(isHidden))),
-    ...listing(ADDED, titles(linked.filter((layer) => !isIn(own)(layer)))),
-    ...listing(CHANGED, titles(linked.filter(isIn(own)).filter(isChanged))),
-    ...notes,
-  ];
-}
-
 export function renderWayBack(ui: Ui, name: string) {
   const back = async () => {
     ui.session.link.stop();
@@ -117,7 +81,7 @@ function linkMessages(ui: Ui): Message[] {
     kind: 'notice',
     text: file === store.site ? text.fromLink : text.fromFile(new URL(file.baseUrl).host),
     form: html`<div class="linked">
-      ${differences(ui, opened).map((line) => html`<p>${line[language]}</p>`)}
+      ${opened.notes.map((line) => html`<p>${line[language]}</p>`)}
       ${renderWayBack(ui, 'leave-link')}
     </div>`,
   });
