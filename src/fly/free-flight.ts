@@ -1,5 +1,5 @@
 import type { Ground } from '../layers/ground.ts';
-import type { Pose } from '../project/camera.ts';
+import { MIN_HEIGHT, type Pose } from '../project/camera.ts';
 import { HEIGHTS, PITCHES, within } from '../project/fly-settings.ts';
 import { metersPerSecond } from './course.ts';
 import { travel } from './track.ts';
@@ -64,7 +64,7 @@ export class FreeFlight {
     return {
       ...to,
       heading: to.heading + turn / 2,
-      height: ground.knownHeight(to) + above + climb,
+      height: ground.knownHeight(to) + Math.max(MIN_HEIGHT, above + climb),
       pitch: within(from.pitch + tilt, PITCHES),
     };
   }

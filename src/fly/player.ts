@@ -1,6 +1,6 @@
 import type { Display } from '../layers/display.ts';
 import type { Rider } from '../layers/view.ts';
-import { MIN_HEIGHT, type Pose } from '../project/camera.ts';
+import type { Pose } from '../project/camera.ts';
 import { within, type FlySettings } from '../project/fly-settings.ts';
 import { FreeFlight, type Move } from './free-flight.ts';
 import { RouteFlight } from './route-flight.ts';
@@ -111,7 +111,7 @@ export class Player extends EventTarget implements Rider {
     this.dispatchEvent(new Event('progress'));
     if (pose && (this.onRoute?.isAtEnd ?? !this.isMoving)) this.setStatus('away');
 
-    return pose && this.aboveGround(pose);
+    return pose;
   }
 
   /** Puts a paused flight's camera where it belongs. A playing one gets there by itself, unless it `jumps`. */
@@ -123,15 +123,8 @@ export class Player extends EventTarget implements Rider {
     const pose = await flight.settle();
     if (flight !== this.flight || !isWanted()) return;
 
-    await this.display.view.flyTo(this.aboveGround(pose), 0);
+    await this.display.view.flyTo(pose, 0);
     this.dispatchEvent(new Event('progress'));
-  }
-
-  /** A course is above the ground by itself. A glide between two, or a free flight, may not be. */
-  private aboveGround(pose: Pose): Pose {
-    const floor = this.display.ground.knownHeight(pose) + MIN_HEIGHT;
-
-    return { ...pose, height: Math.max(pose.height, floor) };
   }
 
   private changed() {

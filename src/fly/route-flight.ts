@@ -1,6 +1,6 @@
 import { wrapLongitude } from '../ellipsoid.ts';
 import type { Ground } from '../layers/ground.ts';
-import type { Pose } from '../project/camera.ts';
+import { MIN_HEIGHT, type Pose } from '../project/camera.ts';
 import { within, type FlySettings } from '../project/fly-settings.ts';
 import { Course, metersPerSecond } from './course.ts';
 import type { Route } from './route.ts';
@@ -40,7 +40,7 @@ export class RouteFlight {
     readonly name: string,
     readonly route: Route,
     public settings: FlySettings,
-    private readonly ground: Pick<Ground, 'heights'>,
+    private readonly ground: Pick<Ground, 'heights' | 'knownHeight'>,
   ) {
     this.track = new Track(route.vertices);
     this.course = new Course(route, this.track, settings, ground);
@@ -73,7 +73,7 @@ export class RouteFlight {
       this.coming = this.gliding = undefined;
 
       const pose = this.poseNow();
-      if (pose) return (this.shown = pose);
+      if (pose) return this.show(pose);
 
       await this.course.load(this.distance);
     }
@@ -95,7 +95,14 @@ export class RouteFlight {
 
     const pose = this.poseNow();
 
-    return pose && (this.shown = this.glided(pose, seconds));
+    return pose && this.show(this.glided(pose, seconds));
+  }
+
+  /** A course is above the ground that it was given. A glide, or finer tiles since, may not be. */
+  private show(pose: Pose) {
+    const floor = this.ground.knownHeight(pose) + MIN_HEIGHT;
+
+    return (this.shown = { ...pose, height: Math.max(pose.height, floor) });
   }
 
   private poseNow() {

@@ -1,7 +1,6 @@
 import { radians } from '../ellipsoid.ts';
 import type { Picture, Rider } from '../layers/view.ts';
-import { MIN_HEIGHT } from '../project/camera.ts';
-import { Cartesian3, Cartographic } from './cesium.ts';
+import { Cartesian3 } from './cesium.ts';
 import type { GlobeContext, GlobePart } from './part.ts';
 
 /** Gives the camera to the picture's rider, frame by frame, until a hand takes it. */
@@ -43,12 +42,9 @@ export class Ride implements GlobePart {
     if (!pose) return;
 
     const { longitude, latitude, height, heading, pitch } = pose;
-    // Until finer tiles have come, the ground that is drawn may be higher than the real one.
-    const drawn = scene.globe.getHeight(Cartographic.fromDegrees(longitude, latitude));
-    const floor = (drawn ?? -Infinity) + MIN_HEIGHT;
 
     scene.camera.setView({
-      destination: Cartesian3.fromDegrees(longitude, latitude, Math.max(height, floor)),
+      destination: Cartesian3.fromDegrees(longitude, latitude, height),
       orientation: { heading: radians(heading), pitch: radians(pitch), roll: 0 },
     });
   }

@@ -20,7 +20,8 @@ function groundOf(heightAt) {
   const ground = {
     asked: 0,
     heightAt,
-    knownHeight: (place) => ground.heightAt(place),
+    // So that it is the course that has to clear the ground.
+    knownHeight: () => -Infinity,
     async heights(places) {
       ground.asked += places.length;
 
@@ -185,6 +186,13 @@ test('new settings and new ground are glided onto', async () => {
   assert.ok(max(pairs(poses, (a, b) => Math.abs(b.height - a.height))) < 8);
 });
 
+test('ground that turns out higher than it was sampled is cleared too', async () => {
+  const ground = { ...groundOf(flat), knownHeight: landscape };
+  const poses = await flown(flightOf(ACROSS, { speed: 2000 }, ground), 0.5);
+
+  assert.ok(poses.every((pose) => pose.height > landscape(pose)));
+});
+
 test('a flight waits for ground that has not come', async () => {
   const ground = groundOf(flat);
   const flight = flightOf(ACROSS, { speed: 360 }, ground);
@@ -200,7 +208,7 @@ test('a flight waits for ground that has not come', async () => {
 test('a free flight goes by how long keys were held, and follows the ground', () => {
   const start = { ...at(-2000, 0), height: landscape(at(-2000, 0)) + 50, pitch: -10, heading: 90 };
   const after = (frames) => {
-    const free = new FreeFlight(360, groundOf(landscape));
+    const free = new FreeFlight(360, { ...groundOf(landscape), knownHeight: landscape });
     let pose = start;
 
     free.hold('forward', true, 0);
