@@ -217,7 +217,12 @@ export class GlobeView implements View {
     const at = this.camera.groundAt(x, y);
 
     if (at)
-      this.options.listener.pointed({ ...at, x, y, metersPerPixel: this.camera.metersPerPixel() });
+      this.options.listener.pointed({
+        ...at,
+        x,
+        y,
+        metersPerPixel: this.camera.metersPerPixel(at),
+      });
   }
 
   private async pick(x: number, y: number) {

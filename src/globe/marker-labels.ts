@@ -64,6 +64,8 @@ export function drawLabels(
 
   Object.assign(context, { textAlign: 'center', textBaseline: 'middle', lineJoin: 'round' });
   for (const { marker, x, y, clearance } of all) {
+    if (count === MAX_LABELS && !marker.lettering?.isWhole) continue;
+
     const lettering =
       marker.lettering ?? (clearance === undefined ? AREA_LETTERING : POINT_LETTERING);
     const { size, color, halo } = lettering;
@@ -94,7 +96,7 @@ export function drawLabels(
       context.fillText(line, at[0], middle);
     });
     taken.take(around(...at, across + MARGIN, down + MARGIN));
-    if (!lettering.isWhole && ++count === MAX_LABELS) return;
+    if (!lettering.isWhole) count++;
   }
 }
 
