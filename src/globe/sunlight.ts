@@ -1,3 +1,4 @@
+import { radians } from '../ellipsoid.ts';
 import { rayOf } from '../project/camera.ts';
 import type { SceneSettings } from '../project/scene.ts';
 import { DAYLIGHT, sunAt } from '../project/sun.ts';
@@ -14,14 +15,19 @@ const INTENSITY = { day: 2, night: 0.7 };
 const DUSK = -6;
 /** From this height the day and the night side are both in view. */
 const SPACE_METERS = 1_000_000;
-const SHADOW_REACH = { least: 5_000, perMeterOfHeight: 4 };
-/** The sine of the sun's angle below which a surface counts as partly in its own shadow. */
-const GRAZING = 0.05;
+/** How far from the camera shadows are drawn: in metres, and by its distance from the ground. */
+const REACH = { least: 500, level: 5_000, perRange: 3, nearestPerHeight: 0.05 };
+const SHALLOWEST_PITCH = 20;
+/**
+ * With Cesium's values, level ground under a winter sun is nearly as dark as the shadows on it, and
+ * a shadow starts metres away from its house.
+ */
+const TERRAIN_BIAS = { normalShadingSmooth: 0.05, depthBias: 3e-5 };
 
 /** Private members of Cesium, whose version is pinned. */
 type Shadowing = Scene & {
-  shadowMap: { _terrainBias: { normalShadingSmooth: number } };
-  frameState: { shadowState: { nearPlane: number; farPlane: number; closestObjectSize: number } };
+  shadowMap: { _terrainBias: object };
+  frameState: { shadowState: object };
 };
 
 /** Cesium shades only terrain that comes with normals. This does the same for any other. */
@@ -46,7 +52,6 @@ export class Sunlight {
   private readonly light = new DirectionalLight({ direction: Cartesian3.UNIT_Z });
   private shading?: Material;
   private time?: string;
-  private fittedTo?: string;
 
   constructor(private readonly context: GlobeContext) {
     const { scene } = context;
@@ -55,10 +60,9 @@ export class Sunlight {
     scene.globe.vertexShadowDarkness = AMBIENT;
     scene.globe.shadows = ShadowMode.ENABLED;
     scene.shadowMap.darkness = SHADOW_BRIGHTNESS;
-    // By default level ground under a winter sun is nearly as dark as the shadows on it.
-    (scene as Shadowing).shadowMap._terrainBias.normalShadingSmooth = GRAZING;
+    Object.assign((scene as Shadowing).shadowMap._terrainBias, TERRAIN_BIAS);
     scene.preRender.addEventListener(() => this.aim());
-    scene.postRender.addEventListener(() => scene.shadowMap.enabled && this.refit());
+    scene.preRender.addEventListener(() => scene.shadowMap.enabled && this.fitShadows());
   }
 
   /** Ground that `isClear` has no colour to shade. */
@@ -66,7 +70,6 @@ export class Sunlight {
     const { globe, shadowMap } = this.context.scene;
 
     this.time = lighting || shadows ? time : undefined;
-    this.fittedTo = undefined;
     shadowMap.enabled = shadows;
     globe.enableLighting = lighting;
     globe.material =
@@ -77,19 +80,29 @@ export class Sunlight {
         : undefined;
   }
 
-  /** Cesium fits the shadows to the depths that the frame before had in view. */
-  private refit() {
-    const { scene, loop } = this.context;
-    const { nearPlane, farPlane, closestObjectSize } = (scene as Shadowing).frameState.shadowState;
-    const depths = [nearPlane, farPlane, closestObjectSize].map(Math.round).join();
+  /**
+   * Cesium would fit the shadows to the tiles of the frame before, leaving out the large ones. A
+   * phone may then have no shadows at all.
+   */
+  private fitShadows() {
+    const { scene, camera, ground } = this.context;
+    const { pose } = camera;
+    const above = Math.abs(pose.height - ground.knownHeight(pose));
+    const pitch = radians(pose.pitch);
+    const range = above / Math.max(Math.abs(Math.sin(pitch)), Math.sin(radians(SHALLOWEST_PITCH)));
+    const farPlane = Math.max(REACH.least, REACH.level * Math.cos(pitch), REACH.perRange * range);
 
-    if (depths !== this.fittedTo) loop.invalidate();
-    this.fittedTo = depths;
+    scene.shadowMap.maximumDistance = farPlane;
+    Object.assign((scene as Shadowing).frameState.shadowState, {
+      nearPlane: Math.max(1, REACH.nearestPerHeight * above),
+      farPlane,
+      closestObjectSize: Infinity,
+    });
   }
 
   private aim() {
     const { light, shading, time } = this;
-    const { scene, camera, ground } = this.context;
+    const { scene, camera } = this.context;
     const { pose } = camera;
     const sun = time ? sunAt(pose, time) : DAYLIGHT;
     const dark = pose.height > SPACE_METERS ? 0 : Math.min(1, Math.max(0, sun.elevation / DUSK));
@@ -100,9 +113,5 @@ export class Sunlight {
     light.intensity = INTENSITY.day + (INTENSITY.night - INTENSITY.day) * dark;
     scene.globe.lambertDiffuseMultiplier = direct;
     if (shading) Object.assign(shading.uniforms as object, { direct });
-    scene.shadowMap.maximumDistance = Math.max(
-      SHADOW_REACH.least,
-      SHADOW_REACH.perMeterOfHeight * (pose.height - ground.knownHeight(pose)),
-    );
   }
 }
