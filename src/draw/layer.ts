@@ -1,4 +1,3 @@
-import { AI_SOURCE } from '../citation.ts';
 import type { Language } from '../language.ts';
 import type { Layers } from '../layers/layers.ts';
 import type { Held } from '../project/model.ts';
@@ -10,10 +9,10 @@ import { featureOf } from './features.ts';
 
 const LINE = 'geojson: - | - | label=name';
 const SOURCES = {
-  en: { own: 'Drawn by the user', mixed: `Drawn by the user; some are ${AI_SOURCE}` },
+  en: { own: 'Drawn by the user', mixed: 'Drawn by the user; some are AI-generated' },
   ja: {
     own: '利用者の作図',
-    mixed: '利用者の作図（一部は AI 生成で、公式のデータではありません）',
+    mixed: '利用者の作図（一部は AI 生成）',
   },
 };
 

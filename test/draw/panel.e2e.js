@@ -183,6 +183,21 @@ test('drawing with a mouse and keys', async (t) => {
     await keys('ArrowRight', 'Enter');
     await assertAt('Line 1', [350, 250], [366, 250], [382, 266]);
   });
+
+  await t.test('a file is opened, and the panel says when storage is full', async () => {
+    const buffer = Buffer.from('name,lat,lon\nGate,0,0.001\nNowhere,,\n');
+
+    await page.evaluate(() => {
+      IDBObjectStore.prototype.put = () => {
+        throw new DOMException('', 'QuotaExceededError');
+      };
+    });
+    await press('done');
+    await control(page, 'draw-file').setInputFiles({ name: 'a.csv', mimeType: 'text/csv', buffer });
+    await page.getByText(/Drawings added: 1\..*no position: 1\./).waitFor();
+    await page.getByRole('button', { name: 'Point Gate' }).waitFor();
+    await page.getByRole('alert').getByText('Export them').waitFor();
+  });
 });
 
 test('on a phone, a finger draws and drags on a mountain', async (t) => {
