@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertAccessible, control } from '../../support/browser.js';
-import { NO_WEBGL, useMaps } from '../../support/map-page.js';
+import { collection, NO_WEBGL, useMaps } from '../../support/map-page.js';
 import * as standIn from '../../support/search-services.js';
 
 const openMap = useMaps(NO_WEBGL);
-const kasc = 'base: none\ncam: Town | 34.87 | 138.32 | p=-90';
+const kasc = 'base: none\ngeojson: Empty | /none.geojson\ncam: Town | 34.87 | 138.32 | p=-90';
 const SHOPS = [
   { title: '港の魚屋', address: '静岡県焼津市中港', latitude: 34.88, longitude: 138.33 },
   { title: '駅前の魚屋', address: '静岡県焼津市栄町', latitude: 34.86, longitude: 138.31 },
@@ -18,6 +18,7 @@ const routes = {
     geometry: { coordinates: [longitude, latitude] },
     properties: { title, dataSource },
   })),
+  '/none.geojson': collection(),
   '/places': standIn.googlePlaces(SHOPS),
   ...standIn.reverseGeocoder,
 };
@@ -53,6 +54,12 @@ test("without a key, GSI is the one provider and Google's tools are unavailable"
     (await map.call('reverseGeocode', { latitude: 34.87, longitude: 138.32 })).address,
     '静岡県焼津市本町二丁目',
   );
+
+  await control(page, 'search-input').press('Escape');
+  await map.call('showPlace', { title: 'Here', latitude: 34.87, longitude: 138.32 });
+  await control(page, 'probe-spot').click();
+  await page.getByText('Near 静岡県焼津市本町二丁目 (国土地理院)').waitFor();
+  assert.equal(await control(page, 'street-view').count(), 0);
 });
 
 test('with a key, the search box chooses the provider, and Street View waits for a press', async (t) => {
