@@ -15,7 +15,7 @@ const VERTEX = `
     gl_Position = czm_projection * vec4(v_eye * (1.0 + u_nearer * czm_projection[2][3]), 1.0);
   }`;
 
-/** In plain daylight a roof has exactly the colour of the legend, and every wall is darker. */
+/** In plain daylight a roof has exactly the colour of the legend, and in any light a wall is darker. */
 const FRAGMENT = `
   in vec3 v_eye;
   in vec3 v_color;
@@ -26,7 +26,7 @@ const FRAGMENT = `
 
   const float AMBIENT = 0.68;
   const float DIRECT = 0.47;
-  const float WALL = 0.88;
+  const vec2 WALL = vec2(0.64, 0.88);
   const float EDGE_PIXELS = 2.0;
   const float SHADOW_CLEARANCE = 0.002;
 
@@ -37,8 +37,9 @@ const FRAGMENT = `
     if (kept < 0.0) discard;
 
     vec3 up = normalize(czm_viewRotation * czm_viewerPositionWC + v_eye);
-    float lit = min(1.0, AMBIENT + DIRECT * czm_getLambertDiffuse(czm_lightDirectionEC, facing));
-    vec3 shaded = v_color * czm_lightColor * lit * mix(WALL, 1.0, abs(dot(facing, up)));
+    float roof = min(1.0, AMBIENT + DIRECT * czm_getLambertDiffuse(czm_lightDirectionEC, up));
+    float wall = mix(WALL.x, WALL.y, 0.5 + 0.5 * dot(czm_lightDirectionEC, facing));
+    vec3 shaded = v_color * czm_lightColor * roof * mix(wall, 1.0, abs(dot(facing, up)));
 
     v_positionEC = v_eye + facing * length(v_eye) * SHADOW_CLEARANCE;
     out_FragColor = vec4(kept < edge ? vec3(1.0, 0.0, 0.0) : shaded, u_opacity);
