@@ -48,9 +48,17 @@ function ownOverrides(site: ProjectState, state: ProjectState): Keyed {
   // The lines of a file that a link named are not the site's, whatever their ids.
   if (state.baseUrl !== site.baseUrl) return edits;
 
-  for (const [key, edit] of differences(all(shown), all(state))) {
+  const lent = all(shown);
+  const touched = new Set([...lent.values()].flatMap((edit) => ('line' in edit ? edit.line : [])));
+  // These say more than the user has changed: a whole line, or a place among the link's lines.
+  const isLinks = (edit: Override) =>
+    edit.kind === 'add'
+      ? has(shown, edit.id) && !has(own, edit.id)
+      : (edit.kind === 'text' || edit.kind === 'move') && touched.has(edit.line);
+
+  for (const [key, edit] of differences(lent, all(state))) {
     if (!edit) edits.delete(key);
-    else if (edit.kind !== 'add' || !has(shown, edit.id) || has(own, edit.id)) edits.set(key, edit);
+    else if (!isLinks(edit)) edits.set(key, edit);
   }
 
   return edits;

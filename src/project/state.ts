@@ -1,7 +1,6 @@
 /** The immutable state of an open project, and the changes that can be made to it. */
 import { parseLine, printLines } from './kasc.ts';
 import { withFlag } from './line-edits.ts';
-import type { LineIds } from './line-ids.ts';
 import type { Basemap, Layer, Line, Project } from './model.ts';
 import { readProject } from './read-project.ts';
 import type { SceneSettings } from './scene.ts';
@@ -125,31 +124,6 @@ export function withHeld(lines: readonly Line[], place: 'top' | 'bottom'): Chang
     ...state,
     lines: place === 'top' ? [...lines, ...state.lines] : [...state.lines, ...lines],
   });
-}
-
-/** Takes over another project's temporary layers, but for its drawings. */
-export function withCarried(other: ProjectState, ids: LineIds): Change {
-  const isCarried = ({ id }: Line) => id.startsWith('data-layer');
-  const top = other.lines.findIndex(({ held }) => !held);
-  // The layers that a result was computed from stay behind, and their ids will name others.
-  const carried = (lines: readonly Line[]) =>
-    lines.filter(isCarried).map(({ held, ...line }) => ({
-      ...line,
-      held: { ...held!, ...(held!.made && { made: { ...held!.made, editions: {} } }) },
-    }));
-
-  return (state) => {
-    const [above, below] = [carried(other.lines.slice(0, top)), carried(other.lines.slice(top))];
-    const visibility = [...above, ...below].map(({ id }) => [id, other.visibility[id]] as const);
-
-    visibility.forEach(([id]) => ids.again(id));
-
-    return {
-      ...state,
-      lines: [...above, ...state.lines, ...below],
-      visibility: { ...state.visibility, ...Object.fromEntries(visibility) },
-    };
-  };
 }
 
 /** Changes one line. It may have gone meanwhile. */

@@ -166,6 +166,8 @@ test('a line that names a URL which may not be fetched is left as the site has i
 test("a link's state is not kept, and the user's edits before and after it are", () => {
   const own = [set('Shelters', { color: '#008000' }), add('geojson: Mine | mine.geojson')];
   const shared = edited([
+    set('Parks', { where: 'a = 1' }),
+    move('Shelters', 'below', 'Aerial'),
     set('Shelters', { color: '#ff0000' }),
     add('geojson: Theirs | t.geojson'),
   ]);
@@ -178,9 +180,15 @@ test("a link's state is not kept, and the user's edits before and after it are",
   assert.match(textOf(store.state), /#ff0000/);
   assert.deepEqual(differences(before, keptOf(store, true)), []);
 
-  edited([set('Theirs', { label: 'a' }), set('Parks', { label: 'b' })], store);
+  edited(
+    [set('Theirs', { label: 'a' }), set('Parks', { label: 'b' }), add('geojson: Late | l.geojson')],
+    store,
+  );
   assert.deepEqual(
     differences(before, keptOf(store, true)).map(([, { title, value }]) => [title, value]),
-    [['Parks', 'b']],
+    [
+      [undefined, 'geojson: Late | l.geojson'],
+      ['Parks', 'b'],
+    ],
   );
 });
