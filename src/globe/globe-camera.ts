@@ -1,52 +1,18 @@
 import type { Bbox, Position } from '../data/contract.ts';
-import {
-  chord,
-  degrees,
-  isBehindEarth,
-  radians,
-  toVector,
-  type Point,
-  type Vector,
-} from '../ellipsoid.ts';
+import { chord, degrees, isBehindEarth, toVector, type Point, type Vector } from '../ellipsoid.ts';
 import { MAX_HEIGHT, MIN_HEIGHT, type Pose, type Viewport } from '../project/camera.ts';
 import { footprintOf, slopePerPixel } from '../project/footprint.ts';
 import type { Relief } from '../project/relief.ts';
 import { moved, ridgeBetween, type Move } from '../project/shots.ts';
+import { Collision } from './camera-collision.ts';
+import { poseOf, viewOf } from './camera-pose.ts';
 import { Cartesian2, Cartesian3, EasingFunction, type Scene } from './cesium.ts';
 import type { FrameLoop } from './frame-loop.ts';
 
 const FLIGHT_SECONDS = { shortest: 0.6, longest: 2.5, perDoubling: 0.3 };
 /** A flight over a ridge clears it by this many metres, or this share of the way if that is more. */
 const RIDGE_CLEARANCE = { least: 50, share: 0.1 };
-/** Cesium keeps a camera out of the drawn ground while the camera is lower than this. */
-const COLLIDES_BELOW = { always: 15_000, never: -12_000 };
-const ANGLE_PRECISION = 1e6;
-/** The sine of a pitch past which the top of the screen, not the line of sight, gives the heading. */
-const VERTICAL = 0.999;
 const WORLD: Bbox = [-180, -90, 180, 90];
-
-const angle = (value: number) =>
-  Math.round(degrees(value) * ANGLE_PRECISION) / ANGLE_PRECISION || 0;
-
-/** A direction as it is seen from where `normal` points up. */
-function localOf(direction: Cartesian3, normal: Cartesian3) {
-  const { x, y, z } = direction;
-  const longitude = Math.atan2(normal.y, normal.x);
-  const outward = x * Math.cos(longitude) + y * Math.sin(longitude);
-
-  return {
-    east: y * Math.cos(longitude) - x * Math.sin(longitude),
-    north: z * Math.hypot(normal.x, normal.y) - outward * normal.z,
-    up: Cartesian3.dot(direction, normal),
-  };
-}
-
-function viewOf({ latitude, longitude, height, pitch, heading }: Pose) {
-  return {
-    destination: Cartesian3.fromDegrees(longitude, latitude, height),
-    orientation: { heading: radians(heading), pitch: radians(pitch), roll: 0 },
-  };
-}
 
 /** Longer for a flight that goes far, measured in the heights of its ends. */
 function secondsFor(from: Pose, to: Pose): number {
@@ -60,6 +26,7 @@ function secondsFor(from: Pose, to: Pose): number {
 /** Cesium's camera, in degrees and metres. */
 export class GlobeCamera {
   isFlying = false;
+  private readonly collision: Collision;
 
   constructor(
     private readonly scene: Scene,
@@ -72,28 +39,13 @@ export class GlobeCamera {
     controller.minimumZoomDistance = MIN_HEIGHT;
     controller.maximumZoomDistance = MAX_HEIGHT;
     controller.enableLook = false;
-    controller.minimumCollisionTerrainHeight = COLLIDES_BELOW.never;
+    this.collision = new Collision(scene, ground, () => this.isFlying);
     scene.camera.constrainedAxis = Cartesian3.UNIT_Z;
     scene.camera.setView(viewOf(pose));
   }
 
-  /**
-   * Cesium's own `pitch` and `heading` move the camera by a rounding error each time they are read,
-   * which can keep it drawing for ever.
-   */
   get pose(): Pose {
-    const { positionCartographic: position, positionWC, directionWC, upWC } = this.scene.camera;
-    const normal = this.scene.ellipsoid.geodeticSurfaceNormal(positionWC);
-    const ahead = localOf(directionWC, normal);
-    const top = ahead.up < -VERTICAL ? localOf(upWC, normal) : ahead;
-
-    return {
-      latitude: degrees(position.latitude),
-      longitude: degrees(position.longitude),
-      height: Math.round(position.height * 1000) / 1000,
-      pitch: angle(Math.atan2(ahead.up, Math.hypot(ahead.east, ahead.north))),
-      heading: angle(Math.atan2(-top.east, -top.north) + Math.PI) % 360,
-    };
+    return poseOf(this.scene);
   }
 
   /** The part of the earth on screen. */
@@ -171,18 +123,15 @@ export class GlobeCamera {
       : this.scene.cartesianToCanvasCoordinates(new Cartesian3(...point));
   }
 
-  /**
-   * A hand is on the map. Only then does the camera collide with the ground as drawn: at other times
-   * a coarse tile that fills a valley would push it off its aim.
-   */
+  /** A hand is on the map. */
   grab(): void {
     this.scene.camera.cancelFlight();
-    this.scene.screenSpaceCameraController.minimumCollisionTerrainHeight = COLLIDES_BELOW.always;
+    this.collision.setHeld(true);
   }
 
   move(move: Move, seconds?: number): void {
     const { ground, viewport } = this;
-    const mayDive = !this.scene.screenSpaceCameraController.enableCollisionDetection;
+    const { mayDive } = this.collision;
 
     void this.flyTo(moved(this.pose, move)({ ground, viewport, mayDive }), seconds);
   }
@@ -192,7 +141,7 @@ export class GlobeCamera {
     const jumps = this.loop.isHidden || matchMedia('(prefers-reduced-motion: reduce)').matches;
 
     camera.cancelFlight();
-    this.scene.screenSpaceCameraController.minimumCollisionTerrainHeight = COLLIDES_BELOW.never;
+    this.collision.setHeld(false);
 
     return new Promise((resolve) => {
       const stop = () => camera.cancelFlight();

@@ -90,6 +90,7 @@ export class Pilot {
   async open(shot: Shot): Promise<void> {
     const pose = this.poseOf(shot);
 
+    this.flights++;
     await this.go(pose, 0);
     await this.patiently(this.track(this.correct(pose, shot, 0)));
   }

@@ -144,9 +144,15 @@ export const flyToPreset = defineTool({
   api: { params: ['name'] },
   async run({ name }, context) {
     const preset = await context.projects.view(name);
+    const { pose, bbox } = preset;
 
+    if (bbox)
+      await context.fly((stage) => ({
+        ...framing(bbox)({ ...stage, viewport: { ...stage.viewport, covered: 0 } }),
+        heading: pose.heading,
+      }));
     // In 2D the camera's own position would miss what the preset looks at.
-    await context.fly(context.store.state.flat ? fromAbove(preset.pose) : preset.pose);
+    else await context.fly(context.store.state.flat ? fromAbove(pose) : pose);
 
     return { preset: preset.name, camera: cameraOf(context) };
   },
