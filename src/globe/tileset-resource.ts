@@ -38,7 +38,7 @@ export class TilesetResource extends Resource {
       return options?.responseType === 'arraybuffer' ? body.arrayBuffer() : body.text();
     };
 
-    return (RequestScheduler as unknown as Scheduler).request(
+    const answer = (RequestScheduler as unknown as Scheduler).request(
       Object.assign(request, {
         url,
         state: RequestState.UNISSUED,
@@ -47,5 +47,10 @@ export class TilesetResource extends Resource {
         cancelFunction: () => life.abort(),
       }),
     );
+
+    // For an image, Cesium begins to listen only some time after a refusal has come.
+    answer?.catch(() => {});
+
+    return answer;
   }
 }

@@ -132,7 +132,7 @@ xyz: Flood | flood/{z}/{x}/{y}.png | opacity=1 | maxzoom=15 | off`,
     await call('setLayerLegendVisible', { name, label: '文教厚生施設', visible: false });
     await assertRoofs(...colors.with(1, BLACK));
 
-    await call('setCamera', { ...beside(PLACE, FAR.east, 0), height: 300, pitch: -90 });
+    await call('flyTo', { seconds: 0, ...beside(PLACE, FAR.east, 0), height: 300, pitch: -90 });
     await map.idle();
     const later = (await call('listLayers')).layers[0].legend;
     assert.deepEqual(
@@ -146,7 +146,7 @@ xyz: Flood | flood/{z}/{x}/{y}.png | opacity=1 | maxzoom=15 | off`,
     await page.locator('kasugai-map canvas').first().press('Enter');
     await popup.getByText('その他').waitFor();
     await page.keyboard.press('Escape');
-    await call('setCamera', { ...PLACE, height: 300, pitch: -90 });
+    await call('flyTo', { seconds: 0, ...PLACE, height: 300, pitch: -90 });
   });
 
   await t.test('a tile that fails is told of, and comes with a reload', async () => {
@@ -179,7 +179,7 @@ xyz: Flood | flood/{z}/{x}/{y}.png | opacity=1 | maxzoom=15 | off`,
     await call('applyInspector', {
       text: `${sceneOver(PLACE)}3dtiles: ${name} | city/tileset.json | ${options}`,
     });
-    await call('setCamera', { ...PLACE, height: 300, pitch: -90 });
+    await call('flyTo', { seconds: 0, ...PLACE, height: 300, pitch: -90 });
     await assertColors(map, raised, [RED, BLACK, BLUE, BLUE]);
 
     await call('applyInspector', {

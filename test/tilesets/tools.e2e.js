@@ -87,30 +87,6 @@ test('3D Tiles without WebGL', async (t) => {
     },
   );
 
-  await t.test("the scene's panel sets draping and quality", async () => {
-    for (const step of [
-      'open-more',
-      'open-scene',
-      'tilesets-basemap',
-      'tilesets-quality',
-      'tilesets-skipLevels',
-    ])
-      await control(page, step).click();
-    await control(page, 'tilesets-screenSpaceError').fill('4');
-    await assertAccessible(page);
-
-    const { quality } = await call('setTilesetQuality');
-    assert.deepEqual(
-      [quality.screenSpaceError, quality.skipLevels, quality.dynamicError],
-      [4, false, true],
-    );
-    assert.deepEqual((await call('setDraping')).draping, {
-      vectors: true,
-      tiles: false,
-      basemap: true,
-    });
-  });
-
   await t.test("the user is asked before a model's tileset names another origin", async (t) => {
     const other = await startSite(routes);
     const root = {

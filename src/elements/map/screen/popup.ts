@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import { join } from 'lit/directives/join.js';
 import * as v from 'valibot';
 import { updatedText } from '../../../citation.ts';
 import type { Selection } from '../../../layers/display.ts';
@@ -15,6 +16,7 @@ const SIMPLESTYLE = /^(marker-(color|size|symbol)|stroke(-width|-opacity)?|fill(
 
 /** What PLATEAU's converter adds to each building. */
 const TILE_BOUNDS = /^_[xyz](min|max)?$/;
+const WORD_BOUNDARY = /(?<=[:_])|(?<=[a-z])(?=[A-Z])/;
 const MAX_NESTING = 6;
 
 const GroupSchema = v.union([v.array(v.unknown()), v.record(v.string(), v.unknown())]);
@@ -65,18 +67,21 @@ function membersOf(value: unknown): [string, unknown][] | undefined {
     : output.map((one, at) => [String(at + 1), one]);
 }
 
+/** Lets a long name such as `bldg:measuredHeight` wrap between its words. */
+const breakable = (field: string) => join(field.split(WORD_BOUNDARY), html`<wbr />`);
+
 function renderRow(field: string, value: unknown, depth = 1): unknown {
   const members =
     depth > MAX_NESTING ? undefined : membersOf(value)?.filter(([, one]) => !isEmpty(one));
   if (!members?.length) {
     return html`<div>
-      <dt>${field}</dt>
+      <dt>${breakable(field)}</dt>
       <dd>${renderValue(field, value)}</dd>
     </div>`;
   }
 
   return html`<div class="nested">
-    <dt>${field}</dt>
+    <dt>${breakable(field)}</dt>
     <dd>
       <dl>${members.map(([key, one]) => renderRow(key, one, depth + 1))}</dl>
     </dd>
