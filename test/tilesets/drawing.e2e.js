@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
-import { assertAccessible } from '../support/browser.js';
+import { assertAccessible, control } from '../support/browser.js';
 import {
   collection,
   driving,
   failWith,
   feature,
+  isNear,
   ring,
   tilesOf,
   useMaps,
@@ -97,6 +98,31 @@ xyz: Flood | flood/{z}/{x}/{y}.png | opacity=1 | maxzoom=15 | off`,
     await assertRoofs(WHITE, WHITE, WHITE, WHITE);
     for (const other of ['Flood', 'Zone'])
       await call('setLayerVisible', { name: other, visible: false });
+  });
+
+  await t.test("the scene's panel sets draping and quality", async () => {
+    for (const step of [
+      'open-more',
+      'open-scene',
+      'tilesets-vectors',
+      'tilesets-quality',
+      'tilesets-skipLevels',
+    ])
+      await control(page, step).click();
+    await control(page, 'tilesets-screenSpaceError').fill('8');
+    await assertAccessible(page);
+    await page.keyboard.press('Escape');
+
+    const { quality } = await call('setTilesetQuality');
+    assert.deepEqual(
+      [quality.screenSpaceError, quality.skipLevels, quality.dynamicError],
+      [8, false, true],
+    );
+    assert.deepEqual((await call('setDraping')).draping, {
+      vectors: true,
+      tiles: false,
+      basemap: false,
+    });
   });
 
   await t.test(
@@ -190,6 +216,24 @@ xyz: Flood | flood/{z}/{x}/{y}.png | opacity=1 | maxzoom=15 | off`,
       (await call('listLayers')).layers[0].warnings.join(),
       /style expression cannot be used/,
     );
+  });
+
+  await t.test('opacity lets the ground through, and a clip cuts', async () => {
+    await call('applyInspector', {
+      text: `${sceneOver(PLACE)}3dtiles: ${name} | city/tileset.json`,
+    });
+    await call('setLayerOpacity', { name, opacity: 0.5 });
+    const [grey] = (await pictureOf(map)).at(...screenOf(BLOCK[2]));
+    assert.ok(grey > 100 && grey < 220, String(grey));
+
+    await call('undo');
+    await call('setClip', { type: 'ns' });
+    const { at } = await pictureOf(map);
+    assert.deepEqual(
+      BLOCK.map((one) => isNear(at(...screenOf(one)), WHITE)),
+      [false, true, false, true],
+    );
+    await call('setClip', { type: 'clear' });
   });
 
   await t.test("a model's tileset cannot reach another origin through a texture", async (t) => {
