@@ -18,7 +18,7 @@ import { editionsOf, outdated } from './computed.ts';
 import type { DataWorker, Stale } from './dataset.ts';
 import { Datasets } from './datasets.ts';
 import { runJob, type Job, type Reading } from './job.ts';
-import { Legends } from './legends.ts';
+import { Legends, tileLegend } from './legends.ts';
 import { keepCurrent } from './refresh.ts';
 import { TileSets } from './tile-sets.ts';
 import { isTileset, Tilesets } from './tilesets.ts';
@@ -128,11 +128,11 @@ export class Layers extends EventTarget {
 
   /** Of 3D Tiles, those of the tiles that have been seen. */
   fields(layer: Layer): string[] {
-    return [
-      ...(isTileset(layer)
-        ? this.tilesets.of(layer).survey.fields
-        : (this.info(layer)?.fields ?? [])),
-    ];
+    const fields = isTileset(layer)
+      ? this.tilesets.of(layer).survey.fields
+      : this.info(layer)?.fields;
+
+    return [...(fields ?? [])];
   }
 
   /** Changes whenever what `read` gives may have. */
@@ -186,14 +186,10 @@ export class Layers extends EventTarget {
   legend(layer: Layer): LegendEntry[] {
     const { source } = layer;
     if (isTileset(layer)) return this.tilesets.legend(layer);
-    if (source.kind !== 'tiles') return this.legends.latest(layer.id, this.styled(layer));
 
-    return (source.legend || []).map(({ color, label }) => ({
-      kind: 'polygon',
-      color,
-      phrase: label,
-      count: 0,
-    }));
+    return source.kind === 'tiles'
+      ? tileLegend(source)
+      : this.legends.latest(layer.id, this.styled(layer));
   }
 
   /** The same, once the worker has answered. */

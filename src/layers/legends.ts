@@ -1,10 +1,20 @@
 import type { LegendEntry, StyledDataset } from '../data/contract.ts';
+import type { TileSource } from '../project/model.ts';
 
 interface Known {
   /** The JSON of the dataset and style that were last asked about. */
   asked: string;
   answer: Promise<LegendEntry[]>;
   entries: LegendEntry[];
+}
+
+export function tileLegend({ legend }: TileSource): LegendEntry[] {
+  return (legend || []).map(({ color, label }) => ({
+    kind: 'polygon',
+    color,
+    phrase: label,
+    count: 0,
+  }));
 }
 
 /** Each layer's legend. The last one stays while the next is worked out, so its controls keep focus. */

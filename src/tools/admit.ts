@@ -1,5 +1,4 @@
 /** Reads or checks whatever is about to join the project, and only then commits. */
-import { untilAborted } from '../abort.ts';
 import { KasugaiError } from '../errors.ts';
 import type { Phrase } from '../language.ts';
 import { HttpError } from '../network.ts';
@@ -7,6 +6,7 @@ import { centerOf, type Pose } from '../project/camera.ts';
 import { urlsOf, type Basemap, type Layer, type Line } from '../project/model.ts';
 import { readProject } from '../project/read-project.ts';
 import { projectOf, type ProjectState } from '../project/state.ts';
+import { clearTiles } from './tilesets/survey.ts';
 import type { ToolContext } from './tool.ts';
 import { checkUrl } from './url-check.ts';
 
@@ -72,24 +72,6 @@ export async function preload(
       await commit();
     })
     .finally(() => done.abort());
-}
-
-/** Asks about the other origins that a tileset's own file names. It can contact no further ones. */
-async function clearTiles(layers: Layer[], context: ToolContext) {
-  for (const { id, source } of layers) {
-    if (source.kind !== 'tileset' || context.trusted) continue;
-
-    const tileset = context.layers.tilesets.of({ id, source });
-    const { files, root } = tileset;
-    const origins = files.uncleared(root!.contents.filter((url) => /^https?:/.test(url)));
-    if (origins.length === 0) continue;
-
-    await context.contact(origins);
-    origins.forEach((origin) => files.allowed.add(origin));
-    // Its first tile, which names the fields, may be on one of them.
-    void tileset.reload();
-    await untilAborted(tileset.open(), context.signal);
-  }
 }
 
 export async function admit(

@@ -3,13 +3,16 @@ import { untilAborted } from '../abort.ts';
 import { KasugaiError } from '../errors.ts';
 import type { Basemap, Layer } from '../project/model.ts';
 import { withVisibility } from '../project/state.ts';
+import { clearTiles } from './tilesets/survey.ts';
 import type { ToolContext } from './tool.ts';
 
 /** Waits until the data is read or the tiles are drawn. Throws the reason if they cannot be. */
-export async function shown(item: Layer | Basemap, { layers, display, signal }: ToolContext) {
+export async function shown(item: Layer | Basemap, context: ToolContext) {
+  const { layers, display, signal } = context;
   const { kind } = item.source;
 
   if (kind === 'vector' || kind === 'tileset') await layers.load(item as Layer, signal);
+  if (kind === 'tileset') await clearTiles([item as Layer], context);
   if (kind === 'tiles' || kind === 'tileset') await untilAborted(display.view.idle(), signal);
 
   const status = layers.status(item);

@@ -15,6 +15,24 @@ const BASIS =
 export const tilesetOf = ({ id, source }: Layer, layers: Layers) =>
   source.kind === 'tileset' ? layers.tilesets.of({ id, source }) : undefined;
 
+/** Asks about the other origins that a tileset's own file names. It can contact no further ones. */
+export async function clearTiles(layers: Layer[], context: ToolContext) {
+  for (const { id, source } of layers) {
+    if (source.kind !== 'tileset' || context.trusted) continue;
+
+    const tileset = context.layers.tilesets.of({ id, source });
+    const { files, root } = tileset;
+    const origins = files.uncleared(root!.contents.filter((url) => /^https?:/.test(url)));
+    if (origins.length === 0) continue;
+
+    await context.contact(origins);
+    origins.forEach((origin) => files.allowed.add(origin));
+    // Its first tile, which names the fields, may be on one of them.
+    void tileset.reload();
+    await untilAborted(tileset.open(), context.signal);
+  }
+}
+
 /** Waits until the tiles in view are drawn as the line says, unless they prove slow. */
 export async function redrawn(layer: Layer, { layers, display, signal }: ToolContext) {
   const tileset = tilesetOf(layer, layers);
