@@ -8,6 +8,10 @@ const MAX_PENDING = 12;
 /** A new globe waits this long for its terrain. A flat one drawn first would have to be drawn again. */
 const HEAD_START_MS = 1_000;
 
+interface GlobeInternals {
+  _surface: { forEachLoadedTile(visit: (tile: { upsampledFromParent: boolean }) => void): void };
+}
+
 /** Stands the globe on the ground's surface, or on the ellipsoid while there is none. */
 export class Terrain implements GlobePart {
   private readonly ellipsoid = new EllipsoidTerrainProvider();
@@ -19,6 +23,13 @@ export class Terrain implements GlobePart {
 
     signal.addEventListener('abort', () => clearTimeout(timer));
     ground.addEventListener('change', () => this.follow(), { signal });
+    // Cesium stops dividing the globe where neither terrain nor imagery gets finer, and does not
+    // think again for a new layer, which would be blurred.
+    scene.imageryLayers.layerAdded.addEventListener(() =>
+      (scene.globe as unknown as GlobeInternals)._surface.forEachLoadedTile(
+        (tile) => (tile.upsampledFromParent = false),
+      ),
+    );
     if (ground.status === 'loading') Object.assign(scene.globe, { terrainProvider: undefined });
     else this.follow();
   }

@@ -15,7 +15,7 @@ const cam = ({ latitude, longitude }, options) =>
   `cam: A | ${latitude} | ${longitude} | ${options}`;
 
 test('the globe stands on the terrain, goes on without it, and says so', async (t) => {
-  const around = [at(-3000, -3000), at(3000, -3000), at(3000, 3000), at(-3000, 3000)];
+  const around = [at(-300, -300), at(300, -300), at(300, 300), at(-300, 300)];
   const { page, site, call, idle } = await openMap(t, {
     device: DEVICE,
     config: onTerrain().config,
@@ -26,10 +26,10 @@ test('the globe stands on the terrain, goes on without it, and says so', async (
     },
     kasc: `base: none
       geojson: Hill | hill.geojson | fill=red | fill_opacity=1
-      ${cam(at(0, -6000), 'h=1000 | p=0')}`,
+      ${cam(at(0, -4000), 'h=8528 | p=-60')}`,
   });
-  // Level with the camera is the sky, unless the mountain stands there.
-  const seesMountain = async () => isNear((await pixelsOf(page)).at(187, 200), RED);
+  // The camera looks at the peak. With no mountain it sees the ground 900 m beyond.
+  const seesMountain = async () => isNear((await pixelsOf(page)).at(187, 210), RED);
   const notice = control(page, 'terrain-notice');
   const zoomButton = await control(page, 'zoom-out').boundingBox();
 

@@ -1,6 +1,5 @@
-import { atMost, untilAborted } from '../../abort.ts';
+import { untilAborted } from '../../abort.ts';
 import { KasugaiError } from '../../errors.ts';
-import { SLOW_LOAD_MS } from '../../limits.ts';
 import { findName } from '../../names.ts';
 import { withScene } from '../../project/scene.ts';
 import type { TerrainSource } from '../../project/terrain.ts';
@@ -27,7 +26,7 @@ export async function switchTerrain(
   context.update(withScene({ terrain: enabled, ...(chosen && { terrainSource: chosen.id }) }));
   ground.retry();
   await ground.heights([display.view.pose], { signal });
-  await untilAborted(atMost(SLOW_LOAD_MS, display.view.idle()), signal);
+  await untilAborted(display.view.idle(), signal);
 
   const { problem, inUse } = ground;
   if (problem) {

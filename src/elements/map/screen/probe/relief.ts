@@ -22,14 +22,18 @@ interface Profile {
   chart: Chart;
 }
 
-/** On a phone, an answer arrives below the part of the sheet that shows. */
-const reveal = (element?: Element) =>
+/**
+ * On a phone, an answer arrives below the part of the sheet that shows. Each needs its own callback:
+ * Lit calls one that two elements share at every render.
+ */
+const revealer = () => (element?: Element) =>
   requestAnimationFrame(() => element?.scrollIntoView({ block: 'nearest' }));
 
 /** What the ground does along the measured line. Heights are fetched only once they are asked for. */
 export class Relief {
   private readonly profile = new Question('getElevationProfile');
   private readonly sight = new Question('lineOfSight');
+  private readonly reveal = { profile: revealer(), sight: revealer() };
   private readonly wanted = { profile: false, sight: false };
   private readonly heights = { observer: EYE_HEIGHT, target: EYE_HEIGHT };
   /** Where the view along the line ends, if it does. */
@@ -81,7 +85,7 @@ export class Relief {
     const figure = (name: string, value: number, unit = 'm') =>
       renderFigure(name, `${value.toLocaleString(language)}\u00a0${unit}`);
 
-    return html`<div ${ref(reveal)}>${renderChart(chart, language)}</div>
+    return html`<div ${ref(this.reveal.profile)}>${renderChart(chart, language)}</div>
       <dl class="figures">
         ${figure(text.highest, highest.elevationMeters)}
         ${figure(text.lowest, lowest.elevationMeters)} ${figure(text.ascent, ascentMeters)}
@@ -128,7 +132,7 @@ export class Relief {
 
     return html`<div class="heights">${field('observer')} ${field('target')}</div>
       <div role="status">
-        ${found ? html`<div ${ref(reveal)}>${found}</div>` : this.sight.renderWait(ui)}
+        ${found ? html`<div ${ref(this.reveal.sight)}>${found}</div>` : this.sight.renderWait(ui)}
       </div>`;
   }
 }
