@@ -132,7 +132,10 @@ export class Drape {
     } = this.context;
     const { scene, basemap, tilesets } = picture;
     const isWanted = tilesets.length > 0;
-    const vectors = isWanted && scene.drapeVectors ? picture.vectors : [];
+    const vectors =
+      isWanted && scene.drapeVectors
+        ? picture.vectors.filter(({ key }) => !tilesets[0]!.undraped.includes(key))
+        : [];
     const rasters = [
       ...(isWanted && scene.drapeBasemap && typeof basemap !== 'string' ? [basemap] : []),
       ...(isWanted && scene.drapeTiles ? picture.tiles.toReversed() : []),

@@ -5,12 +5,22 @@ import type { Batch } from '../layers/tileset-survey.ts';
 import type { Cesium3DTileset } from './tileset-cesium.ts';
 import { batchOf, contentsOf, creditsOf, modelOf } from './tileset-features.ts';
 
-/** Far deeper than any real tree: its files name each other in a circle. */
-const MAX_DEPTH = 100;
 const MAX_CREDITS = 20;
 const MAX_TEXT_LENGTH = 200;
 
-const depthOf = ({ parent }: Cesium3DTile): number => (parent ? depthOf(parent) + 1 : 0);
+const fileOf = (tile: Cesium3DTile) =>
+  (tile as { _contentResource?: { url: string } })._contentResource?.url;
+
+/** A tileset file that one of its own tiles names would be loaded without end. */
+function isCircular(tile: Cesium3DTile): boolean {
+  const file = (tile as { hasTilesetContent?: boolean }).hasTilesetContent && fileOf(tile);
+
+  for (let above = tile.parent; file && above; above = above.parent) {
+    if (fileOf(above) === file) return true;
+  }
+
+  return false;
+}
 
 function rethrow(error: Error) {
   throw error;
@@ -93,7 +103,7 @@ export class TileTally {
   }
 
   private loaded(tile: Cesium3DTile) {
-    if (depthOf(tile) > MAX_DEPTH) {
+    if (isCircular(tile)) {
       tile.children.length = 0;
       this.fail('its files name each other in a circle');
     }

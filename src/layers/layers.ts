@@ -65,7 +65,7 @@ export class Layers extends EventTarget {
     const call = this.call.bind(this);
 
     this.tiles = new TileSets(policy, changed);
-    this.tilesets = new Tilesets({ policy, googleKey, call, changed });
+    this.tilesets = new Tilesets({ policy, googleKey, call, changed, pointsOf: this.pointsOf });
     this.datasets = new Datasets(startWorker, policy, (event) => {
       if (event === 'change') queueMicrotask(() => this.follow());
       this.dispatchEvent(new Event(event));
@@ -285,6 +285,12 @@ export class Layers extends EventTarget {
 
   private readonly readyOf = ({ source }: Layer) =>
     source.kind === 'vector' ? this.datasets.get(source.data)?.ready : undefined;
+
+  private readonly pointsOf = ({ source }: Layer) => {
+    const { key, info } = (source.kind === 'vector' && this.datasets.drawn(source.data)) || {};
+
+    return info?.counts.line === 0 && info.counts.polygon === 0 ? key : undefined;
+  };
 
   private withAge({ made }: Layer, status: Status): Status {
     const stale = made && outdated(made, layersOf(this.store.state), this.readyOf);

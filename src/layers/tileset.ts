@@ -1,4 +1,5 @@
 import { problemOf, type Problem } from '../errors.ts';
+import type { Layer } from '../project/model.ts';
 import type { TileRecipe, TilesetSource } from '../project/tileset-source.ts';
 import type { Layers, Status } from './layers.ts';
 import { isGoogle, TilesetFiles, type FileAccess, type Root } from './tileset-files.ts';
@@ -6,6 +7,8 @@ import { Survey, type Batch, type Sorting } from './tileset-survey.ts';
 
 export interface TilesetHost extends FileAccess {
   call: Layers['call'];
+  /** The key of a drawn vector layer that has nothing but points. */
+  pointsOf(layer: Layer): string | undefined;
   changed(): void;
 }
 

@@ -16,6 +16,8 @@ export interface TilesetLayer {
 /** A tileset as a view draws it. The view fetches through `tileset`, and reports to it. */
 export interface DrawnTileset extends TilesetLayer {
   tileset: Tileset;
+  /** Keys of vectors that are not to be draped: each change of a drape is work on every vertex. */
+  undraped: string[];
 }
 
 const ADRIFT = {
@@ -122,9 +124,11 @@ export class Tilesets {
 
   /** What a view is to draw of these layers. */
   drawn(layers: readonly Layer[], scale: number): DrawnTileset[] {
+    const undraped = layers.flatMap((layer) => this.host.pointsOf(layer) ?? []);
+
     return layers
       .filter(isTileset)
-      .map((layer) => ({ id: layer.id, source: layer.source, tileset: this.of(layer) }))
+      .map((layer) => ({ id: layer.id, source: layer.source, tileset: this.of(layer), undraped }))
       .filter(
         ({ source, tileset: { root } }) => root && !root.isAdrift && isInRange(source.style, scale),
       );

@@ -236,6 +236,26 @@ xyz: Flood | flood/{z}/{x}/{y}.png | opacity=1 | maxzoom=15 | off`,
     await call('setClip', { type: 'clear' });
   });
 
+  await t.test('describeLayer gives the values of the loaded tiles', async () => {
+    const { fields } = await call('describeLayer', { name });
+
+    assert.deepEqual(fields.find((field) => field.name === '用途').common[0], {
+      value: '商業施設',
+      count: 2,
+    });
+  });
+
+  await t.test('a tileset that names itself fails', async () => {
+    const tileset = site.routes['/city/city/tileset.json'];
+    const root = { ...tileset.root, children: [], content: { uri: 'tileset.json' } };
+
+    site.routes['/city/loop/tileset.json'] = { ...tileset, root };
+    assert.match(
+      (await call('addLayer', { title: 'Loop', target: 'loop/tileset.json' })).layer.error,
+      /in a circle/,
+    );
+  });
+
   await t.test("a model's tileset cannot reach another origin through a texture", async (t) => {
     const other = await startSite();
     t.after(() => other.close());

@@ -87,7 +87,7 @@ export async function checkTileStyle(layer: Layer, isAnew: boolean, { layers }: 
   return styleProblem;
 }
 
-/** Describes the fields by some of the loaded features, leaving out long values such as PLATEAU's groups. */
+/** Describes the fields by some of the loaded features, leaving out empty ones and long values such as PLATEAU's groups. */
 export async function describeTiles(layer: Layer, context: ToolContext) {
   await surveyed(layer, context);
 
@@ -99,10 +99,12 @@ export async function describeTiles(layer: Layer, context: ToolContext) {
     MAX_DESCRIBED,
   );
 
-  return fields.map((field) => ({
-    ...field,
-    common: field.common.filter(({ value }) => isShort(value)),
-  }));
+  return fields
+    .filter(({ type }) => type !== 'empty')
+    .map((field) => ({
+      ...field,
+      common: field.common.filter(({ value }) => isShort(value)),
+    }));
 }
 
 /** What a result says of a layer that is never read whole. */
