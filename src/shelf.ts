@@ -50,7 +50,7 @@ export class Shelf<Item> extends EventTarget {
       const items = new Map(this.items);
       const saved = await Promise.all(changes.map(([id, item]) => write(this.prefix + id, item)));
 
-      this.isSaving = !saved.includes(false);
+      this.isSaving &&= !saved.includes(false);
       this.channel?.postMessage(null);
       for (const [id, item] of changes) {
         if (item === undefined) items.delete(id);
