@@ -52,8 +52,12 @@ export const SiteConfigSchema = v.strictObject({
       googleGeocoder: text("URL that answers as Google's Geocoding API does."),
       googlePlaces: text("URL that answers as Google's Places text search does."),
       yahoo: text("URL that answers as Yahoo! JAPAN's local search does."),
-      elevation: v.optional(v.string()),
-      terrain: v.optional(v.string()),
+      elevation: text(
+        "A {z}/{x}/{y} template of GSI-style elevation tiles, or a URL that answers as GSI's getelevation.php does.",
+      ),
+      terrain: text(
+        'URL of a quantized mesh, a {z}/{x}/{y} template of GSI-style tiles, or plateau, reearth, gsi or none.',
+      ),
       gsiCatalog: v.optional(v.string()),
       gsiFrame: v.optional(v.string()),
     }),
