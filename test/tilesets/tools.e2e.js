@@ -8,13 +8,14 @@ import { PLACE } from './support.js';
 
 const openMap = useMaps(NO_WEBGL);
 const name = 'Buildings';
+const kasc = `base: none\n3dtiles: ${name} | high/tileset.json | PLATEAU\n3dtiles: Lost | lost/tileset.json`;
 
 test('3D Tiles without WebGL', async (t) => {
   const routes = await tilesetRoutes('/city/high/', { ...PLACE, height: 900 });
   const tileset = routes['/city/high/tileset.json'];
   const map = await openMap(t, {
     device: DESKTOP,
-    kasc: `base: none\n3dtiles: ${name} | high/tileset.json | PLATEAU\n3dtiles: Lost | lost/tileset.json`,
+    kasc,
     routes: { ...routes, '/city/wrong/tileset.json': collection() },
   });
   const { call, page } = map;
@@ -86,6 +87,18 @@ test('3D Tiles without WebGL', async (t) => {
       assert.match(await text(), /PLATEAU \| color_by=用途\n/);
     },
   );
+
+  await t.test('a link carries the filter and the colours to another visitor', async (t) => {
+    await call('setLayerFilter', { name, filter: '"bldg:measuredHeight" > 15' });
+
+    const { search, hash } = new URL((await call('getShareUrl')).url);
+    const other = await openMap(t, { kasc, routes, body: ' ' });
+
+    other.site.routes['/index.html'] = map.site.routes['/index.html'];
+    await other.page.goto(`${other.site.origin}/index.html${search}${hash}`);
+    await other.idle();
+    assert.equal((await other.call('exportInspector', { download: false })).text, await text());
+  });
 
   await t.test("the user is asked before a model's tileset names another origin", async (t) => {
     const other = await startSite(routes);
