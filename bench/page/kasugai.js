@@ -4,6 +4,7 @@ import { BACKGROUND, CAMERA_HEIGHT, CENTER, DOT_DIAMETER, LINE_WIDTH } from './v
 /** A crowd's dots are a sixth as wide as its pins are tall. */
 const PIN_HEIGHT = DOT_DIAMETER * 6;
 const PROJECT = `base: none
+terrain: none
 background: ${BACKGROUND}
 default_style: point | size=${PIN_HEIGHT}
 default_style: line | width=${LINE_WIDTH}
