@@ -66,8 +66,11 @@ test('a disabled tool is listed as unavailable, hidden from the model, and refus
   const tools = await map.page.evaluate(() => document.querySelector('kasugai-map').listTools());
 
   assert.deepEqual(
-    tools.filter(({ available }) => !available).map(({ name }) => name),
-    ['findNearest', 'fetchData'],
+    tools
+      .filter(({ available }) => !available)
+      .map(({ name }) => name)
+      .sort(),
+    ['searchPlaces', 'openStreetView', 'findNearest', 'fetchData'].sort(),
   );
   assert.doesNotMatch(
     JSON.stringify((await map.context()).tools.map(({ name }) => name)),
@@ -170,6 +173,9 @@ test('a redirect on a permitted origin is no way out for the model', async (t) =
   assert.equal((await map.call('addLayer', { title: 'A', target: '/out' })).layer.featureCount, 1);
 });
 
+const UNDECLARED =
+  `addFile showPlace highlightRows importDrawings importFlyPath openLink closeLink`.split(' ');
+
 for (const provider of PROVIDERS) {
   test(`${provider} accepts every tool; the card is in the chat, and a denial goes back to the model`, async (t) => {
     const groups = Object.keys(GROUPS).filter((group) => group !== 'host');
@@ -184,16 +190,14 @@ for (const provider of PROVIDERS) {
     );
     t.after(() => model.close());
     const { page } = await openMap(t, {
-      body: `<kasugai-map><kasugai-chat provider="${provider}" endpoint="${model.endpoint}"></kasugai-chat></kasugai-map>`,
+      config: { google: { mapsApiKey: 'key' } },
+      body: `<kasugai-map config="/config.json"><kasugai-chat provider="${provider}" endpoint="${model.endpoint}"></kasugai-chat></kasugai-map>`,
     });
 
     const answer = page.locator('kasugai-chat').evaluate((chat) => chat.send('Replace it'));
     await button(page.locator('kasugai-chat'), 'Deny').click();
 
-    assert.equal(
-      (await answer).text,
-      `${BUILT_IN_TOOLS.filter(({ name }) => !['addFile', 'showPlace', 'highlightRows'].includes(name)).length} denied`,
-    );
+    assert.equal((await answer).text, `${BUILT_IN_TOOLS.length - UNDECLARED.length} denied`);
     assert.deepEqual(model.violations, []);
   });
 }
