@@ -29,6 +29,9 @@ function viewAt(address: string, base: URL): SharedView | undefined {
 
   const isOurs = isSamePage(url, base) || isSamePage(url, new URL(location.href));
 
+  // It is labelled as a view of this map, and must not open another's file.
+  url.searchParams.delete('kasc');
+
   return isOurs ? readShareLink(url) : undefined;
 }
 
