@@ -25,7 +25,7 @@ async function openStrictly(t, lines, routes = {}) {
   const cdn = await startSite({
     ...FILES,
     ...routes,
-    '/city.kasc': ['base: none', ...lines].join('\n'),
+    '/city.kasc': ['base: none', ...lines, 'terrain: none'].join('\n'),
   });
   t.after(() => cdn.close());
 

@@ -25,6 +25,7 @@ const routes = {
   ),
 };
 const KASC = `base: none
+terrain: none
 geojson: Zones | /zones.geojson | The city | fill=red | fill_opacity=1 | updated=2026-04-01
 geojson: Close up | /zones.geojson | maxscale=1 | minscale=10
 xyz: Flood | /flood/{z}/{x}/{y}.png | legend=#0000ff:Deep`;
