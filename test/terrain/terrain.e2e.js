@@ -30,7 +30,7 @@ test('the globe stands on the terrain, goes on without it, and says so', async (
   });
   // The camera looks at the peak. With no mountain it sees the ground 900 m beyond.
   const seesMountain = async () => isNear((await pixelsOf(page)).at(187, 210), RED);
-  const notice = control(page, 'terrain-notice');
+  const notice = page.locator('.no-terrain');
   const zoomButton = await control(page, 'zoom-out').boundingBox();
 
   assert.equal(await seesMountain(), false);
@@ -39,7 +39,8 @@ test('the globe stands on the terrain, goes on without it, and says so', async (
   await assertAccessible(page);
 
   Object.assign(site.routes, meshRoutes());
-  await notice.click();
+  for (const name of ['open-more', 'open-scene', 'terrain-retry', 'close-panel'])
+    await control(page, name).click();
   await idle();
   assert.equal(await seesMountain(), true, 'with the vectors draped on it');
   assert.equal(await notice.count(), 0);

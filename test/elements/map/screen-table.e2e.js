@@ -96,7 +96,7 @@ test('the heavy parts load when first opened, and work under a strict policy', a
   const headers = { 'content-type': 'text/html', 'content-security-policy': policy };
   const violations = [];
   const { page, site } = await openMap(t, {
-    ...VILLAGE,
+    kasc: `${VILLAGE.kasc}terrain: none`,
     routes: { ...VILLAGE.routes, '/index.html': (_, out) => out.writeHead(200, headers).end(html) },
     prepare: (page) =>
       page.on(
