@@ -29,6 +29,17 @@ export interface LoopClient {
   hidden(): void;
 }
 
+/**
+ * Cesium keeps the height that a coarse tile once gave the ground under a camera at rest. A low
+ * camera is then taken to be underground, and has no sky.
+ */
+function initializeFrame(scene: Scene & { initializeFrame?(): void }) {
+  const wasUnderground = scene.cameraUnderground;
+
+  Object.assign(scene, { _globeHeightDirty: true }).initializeFrame!();
+  if (scene.cameraUnderground !== wasUnderground) scene.requestRender();
+}
+
 /** Runs animation frames only while there is something to draw, and keeps the canvas sized. */
 export class FrameLoop {
   /** Set while a rider moves the camera, which may be for minutes or for good. */
@@ -203,7 +214,7 @@ export class FrameLoop {
       this.dirty = false;
       this.quiet++;
       this.resize();
-      (scene as Scene & { initializeFrame(): void }).initializeFrame();
+      initializeFrame(scene);
       client.beforeFrame();
       scene.render();
     }
