@@ -68,7 +68,7 @@ const layout = css`
   }
 
   :where(.column > :not(.messages)) {
-    max-width: var(--column, 340px);
+    max-width: var(--column, 360px);
   }
 
   .title {
@@ -89,11 +89,13 @@ const layout = css`
 
   .toolbar {
     display: flex;
-    gap: 8px;
+    gap: 6px;
   }
 
-  .toolbar button {
-    padding: 0 12px;
+  .toolbar button:has(span) {
+    flex: 0 1 auto;
+    gap: 4px;
+    padding: 0 10px;
     font-size: 14px;
     font-weight: 600;
     white-space: nowrap;
