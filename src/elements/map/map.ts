@@ -31,6 +31,7 @@ const NEAR_VIEWPORT = '300px';
  * @csspart report - The dialog of a report.
  * @csspart table - The attribute table.
  * @csspart inspector - The editor of the project's text.
+ * @csspart flight - The player of a fly-through.
  * @csspart drop - What covers the map while a file is dragged over it.
  * @csspart controls - Zoom, compass and 2D/3D.
  * @csspart flight - The player of a flight.
