@@ -87,7 +87,7 @@ export const barStyles = css`
     }
 
     .column:has(.sheet) .flight {
-      left: calc(340px + 2 * var(--space));
+      left: calc(360px + 2 * var(--space));
     }
   }
 
