@@ -1,6 +1,9 @@
 // The page's three switches. Each choice is kept in the address, so a reload keeps it.
 const map = document.querySelector('kasugai-map');
 const form = document.querySelector('form');
+const canonical = document.head.appendChild(
+  Object.assign(document.createElement('link'), { rel: 'canonical' }),
+);
 const translated = [...document.querySelectorAll('[data-en]')];
 
 function apply() {
@@ -8,6 +11,8 @@ function apply() {
   const suffix = lang === 'en' ? '.en' : '';
 
   document.documentElement.lang = lang;
+  // Share links keep these parameters, and not the mode.
+  canonical.href = `?${new URLSearchParams({ city, lang })}`;
   for (const element of translated) element.textContent = element.dataset[lang];
   map.setAttribute('src', `${city}/city${suffix}.kasc`);
   map.setAttribute('config', `${city}/kasugai${suffix}.json`);

@@ -50,6 +50,9 @@ test('every suggestion of both cities, in both languages, is answered without a 
     await page.selectOption('[name=lang]', lang);
     await page.getByRole('heading', { level: 1, name: heading }).waitFor();
 
+    const { url } = await driving(page).call('getShareUrl');
+    assert.equal(new URL(url).searchParams.get('city'), city);
+
     const { suggestions } = await driving(page).context();
     for (const suggestion of suggestions) {
       const calls = suggestion.tool
