@@ -1,7 +1,8 @@
+import pLimit from 'p-limit';
 import { atMost } from '../abort.ts';
 import type { Routes } from '../fly/routes.ts';
 import { SLOW_LOAD_MS } from '../limits.ts';
-import { Shelf } from '../shelf.ts';
+import { Shelf, type Owner } from '../shelf.ts';
 import { DrawingSchema, type Drawing, type Kind, type StoredDrawing } from './drawing.ts';
 import type { DrawingsLayer, LayerParts } from './layer.ts';
 import type { Listing } from './listing.ts';
@@ -23,13 +24,13 @@ export class Drawings {
   private loading?: Promise<{ listing: Listing; layer: DrawingsLayer }>;
   private listing?: Listing;
   private life?: AbortSignal;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = pLimit(1);
 
   constructor(
-    projectKey: string,
+    owner: Owner,
     private readonly parts: Parts,
   ) {
-    this.shelf = new Shelf('drawing', projectKey, DrawingSchema);
+    this.shelf = new Shelf('drawing', owner, DrawingSchema);
     this.shelf.addEventListener('change', this.changed);
     parts.store.addEventListener('change', () => void this.show());
   }
@@ -58,11 +59,7 @@ export class Drawings {
 
   /** Work on the lists takes turns, so that each sees the names and points that the last one left. */
   inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-    const done = this.queue.then(() => Promise.all([this.shelf.ready, this.load()])).then(work);
-
-    this.queue = Promise.allSettled([done]);
-
-    return done;
+    return this.queue(() => Promise.all([this.shelf.ready, this.load()]).then(work));
   }
 
   /** Brings the layer up to date. It costs nothing when it is. */

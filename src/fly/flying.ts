@@ -1,6 +1,7 @@
 import type { Display } from '../layers/display.ts';
 import type { NetworkPolicy } from '../network.ts';
 import type { Store } from '../project/store.ts';
+import type { Owner } from '../shelf.ts';
 import { Player } from './player.ts';
 import { isSameLine } from './route.ts';
 import { Routes } from './routes.ts';
@@ -16,9 +17,9 @@ export class Flying {
     private readonly store: Store,
     display: Display,
     policy: NetworkPolicy,
-    projectKey: string,
+    owner: Owner,
   ) {
-    this.routes = new Routes(store, policy, projectKey);
+    this.routes = new Routes(store, policy, owner);
     this.player = new Player(display);
     for (const part of [this.routes, this.player, store]) {
       part.addEventListener('change', () => this.follow());

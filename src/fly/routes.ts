@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import * as v from 'valibot';
 import { KasugaiError } from '../errors.ts';
 import { notFound } from '../names.ts';
@@ -11,7 +12,8 @@ import {
 import { findNamed } from '../project/lookup.ts';
 import { projectOf } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
-import { Shelf } from '../shelf.ts';
+import { Shelf, type Owner } from '../shelf.ts';
+import type { Caller } from '../tools/tool.ts';
 import { fetchRoute, isSameLine, RouteSchema, SettingsSchema, type Route } from './route.ts';
 
 const MAX_ROUTES = 500;
@@ -23,6 +25,14 @@ const StoredSchema = v.object({ ...RouteSchema.entries, added: v.number() });
 export interface Listed extends FlyLine {
   /** Under this, changes to its settings are kept. */
   key: string;
+}
+
+/** A route that has been kept or removed. */
+export interface Written {
+  name: string;
+  /** Whether it has been edited since, so that it is no longer its caller's to take back. */
+  isEdited(caller: Caller): boolean;
+  reverse(): Promise<unknown>;
 }
 
 const storedKey = (name: string) => `stored ${name}`;
@@ -39,17 +49,18 @@ export class Routes extends EventTarget {
   readonly changes: Shelf<Partial<FlySettings>>;
   /** The key of the route that was last flown, added or chosen. */
   selected?: string;
-  private queue: Promise<unknown> = Promise.resolve();
+  /** Each change sees what the last one left. */
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly store: Pick<Store, 'state'>,
     private readonly policy: NetworkPolicy,
-    projectKey: string,
+    owner: Owner,
   ) {
     super();
 
-    this.stored = new Shelf('route', projectKey, StoredSchema);
-    this.changes = new Shelf('route settings', projectKey, SettingsSchema);
+    this.stored = new Shelf('route', owner, StoredSchema);
+    this.changes = new Shelf('route settings', owner, SettingsSchema);
     for (const shelf of [this.stored, this.changes]) {
       shelf.addEventListener('change', () => this.dispatchEvent(new Event('change')));
     }
@@ -113,7 +124,7 @@ export class Routes extends EventTarget {
   }
 
   /** Keeps a route, or removes one. Unless it `replaces`, a name that is taken gets a number. */
-  set(wanted: string, route: Route | undefined, replaces: boolean) {
+  set(wanted: string, route: Route | undefined, replaces: boolean): Promise<Written> {
     const { stored, changes } = this;
 
     return this.inTurn(async () => {
@@ -124,8 +135,7 @@ export class Routes extends EventTarget {
       const item = route && { ...route, added: last?.added ?? Math.max(Date.now(), ...times) };
       const write = (one: typeof last, changed?: typeof lastChanges) =>
         Promise.all([stored.set(name, one), changes.set(key, changed)]);
-      // What has been put there since is not this call's to take back.
-      const isUnchanged = () => isSameLine(stored.items.get(name), item);
+      const since = () => changes.items.get(key) ?? {};
 
       if (item && !last && stored.items.size >= MAX_ROUTES) {
         throw new KasugaiError('tooLarge', {
@@ -136,7 +146,14 @@ export class Routes extends EventTarget {
       await write(item);
       this.selected = item && this.find(name).key;
 
-      return { name, reverse: async () => isUnchanged() && write(last, lastChanges) };
+      return {
+        name,
+        // The user's settings are no steps of Undo, so they must not hold up the user's own.
+        isEdited: (caller) =>
+          !isSameLine(stored.items.get(name), item) ||
+          (!last && caller !== 'user' && Object.keys(since()).length > 0),
+        reverse: () => write(last, last && { ...lastChanges, ...since() }),
+      };
     });
   }
 
@@ -166,14 +183,5 @@ export class Routes extends EventTarget {
     for (let number = 2; taken.has(free); number++) free = `${name} (${number})`;
 
     return free;
-  }
-
-  /** Each change sees what the last one left. */
-  private inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-    const done = this.queue.then(change);
-
-    this.queue = Promise.allSettled([done]);
-
-    return done;
   }
 }

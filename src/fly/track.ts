@@ -31,7 +31,11 @@ export class Track {
   /** The metres from the start to each vertex. */
   readonly distances: Float64Array;
 
-  constructor(private readonly vertices: Float64Array) {
+  /** A line under `shortest` metres is refused. */
+  constructor(
+    private readonly vertices: Float64Array,
+    shortest = SAME_PLACE_METERS,
+  ) {
     const distances = new Float64Array(vertices.length / 3);
     const last = distances.length - 1;
 
@@ -45,7 +49,7 @@ export class Track {
     this.distances = distances;
     this.length = distances[last]!;
     this.isClosed = chord(this.vertex(0), this.vertex(last)) < SAME_PLACE_METERS;
-    if (this.length < SAME_PLACE_METERS) {
+    if (this.length < shortest) {
       throw invalidData(
         'The route has no length: all its points are at one place.',
         'ルートの点がすべて同じ場所にあります。',

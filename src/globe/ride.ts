@@ -1,6 +1,5 @@
-import { radians } from '../ellipsoid.ts';
 import type { Picture, Rider } from '../layers/view.ts';
-import { Cartesian3 } from './cesium.ts';
+import { viewOf } from './camera-pose.ts';
 import type { GlobeContext, GlobePart } from './part.ts';
 
 /** Gives the camera to the picture's rider, frame by frame, until a hand takes it. */
@@ -39,13 +38,6 @@ export class Ride implements GlobePart {
     loop.wake();
 
     const pose = this.rider.advance(seconds);
-    if (!pose) return;
-
-    const { longitude, latitude, height, heading, pitch } = pose;
-
-    scene.camera.setView({
-      destination: Cartesian3.fromDegrees(longitude, latitude, height),
-      orientation: { heading: radians(heading), pitch: radians(pitch), roll: 0 },
-    });
+    if (pose) scene.camera.setView(viewOf(pose));
   }
 }

@@ -139,6 +139,7 @@ export class Session {
     });
     const display = new Display(store, layers, ground, measure);
     const geocoder = places.address('geocoder');
+    const owner = { editsKey: site.editsKey, element };
 
     this.store = store;
     this.projects = projects;
@@ -153,7 +154,7 @@ export class Session {
       display,
       ground,
       projects,
-      drawings: new Drawings(site.projectKey, {
+      drawings: new Drawings(owner, {
         store,
         layers,
         language: () => element.language,
@@ -167,7 +168,7 @@ export class Session {
       language: () => element.language,
       flying: () =>
         (this.flying ??= import('../../fly/flying.ts').then(({ Flying }) =>
-          new Flying(store, display, policy, site.projectKey).open(this.life.signal),
+          new Flying(store, display, policy, owner).open(this.life.signal),
         )),
       idle: () => this.idle(false),
       credits: () => creditsOf(this),

@@ -7,6 +7,7 @@ import {
   type StoredDrawing,
 } from '../../draw/drawing.ts';
 import { KasugaiError } from '../../errors.ts';
+import type { Written } from '../../fly/routes.ts';
 import { layersOf, withVisibility } from '../../project/state.ts';
 import { DRAWINGS } from '../../project/titles.ts';
 import type { ToolContext } from '../tool.ts';
@@ -15,7 +16,16 @@ import { dropRoute, storeRoute } from './routes.ts';
 /** A new drawing has no `old`, and a deleted one no `next`. */
 type Change = { old?: Drawing; next: Drawing } | { old: Drawing; next?: undefined };
 
-const UNSAVED = 'This browser does not let the page store it, so it lasts until the page closes.';
+/** What a change has written. */
+interface Made {
+  id: string;
+  before?: StoredDrawing;
+  next?: Drawing;
+  stored?: Written;
+  dropped?: Written;
+}
+
+export const UNSAVED = 'It cannot be stored here, so it lasts until the page closes.';
 const ID_DIGITS = 8;
 
 export const newId = () =>
@@ -47,24 +57,25 @@ function assertFits(changes: Change[], drawn: readonly Drawing[]) {
 
 const textOf = (one?: StoredDrawing) => one && JSON.stringify([one.name, one.color, one.points]);
 
-async function shelve(records: [string, Drawing | undefined][], { drawings, onUndo }: ToolContext) {
+/** A drawing and its route go back together, unless either has been changed since, in any tab. */
+async function restore(made: Made[], { drawings, caller }: ToolContext) {
   const { shelf } = drawings;
-  const before = shelf.items;
-  const restore = async () => {
-    // What has been changed since, here or in another tab, stays.
-    const untouched = records.filter(([id, one]) => textOf(shelf.items.get(id)) === textOf(one));
+  const untouched = made.filter(
+    ({ id, next, stored, dropped }) =>
+      textOf(shelf.items.get(id)) === textOf(next) &&
+      ![stored, dropped].some((route) => route?.isEdited(caller)),
+  );
 
-    await shelf.setAll(untouched.map(([id]) => [id, before.get(id)]));
-  };
-
-  onUndo(() => drawings.inTurn(restore));
-  await shelf.setAll(records);
+  for (const { dropped } of untouched) await dropped?.reverse();
+  await shelf.setAll(untouched.map(({ id, before }) => [id, before]));
+  for (const { stored } of untouched) await stored?.reverse();
+  await drawings.show();
 }
 
 /** Call in the drawings' turn. Gives them as they were stored, and what a result says of storage. */
 export async function keep(changes: Change[], context: ToolContext) {
   const { drawings, store } = context;
-  const kept: (Drawing | undefined)[] = [];
+  const made: Made[] = [];
 
   assertFits(changes, drawings.drawn);
   for (const { old, next } of changes) {
@@ -75,20 +86,31 @@ export async function keep(changes: Change[], context: ToolContext) {
     if (kind === 'route' && !next) context.catalog.get('removeFlyPath');
   }
   context.signal.throwIfAborted();
-  // Reversers run from the last, so this one shows what all the others have put back.
-  context.onUndo(() => drawings.show());
+  context.onUndo(() => drawings.inTurn(() => restore(made, context)));
 
   // In this order, a route that is renamed is never missing from the list.
-  for (const { old, next } of changes)
-    kept.push(next?.kind === 'route' ? await storeRoute(next, old, context) : next);
-  await shelve(
-    changes.map(({ old, next }, at) => [(next ?? old).id, kept[at]]),
-    context,
-  );
-  for (const [at, { old }] of changes.entries())
-    if (old?.kind === 'route' && old.route !== kept[at]?.route) await dropRoute(old, context);
+  for (const { old, next } of changes) {
+    const { id } = next ?? old;
+    const stored = next?.kind === 'route' ? await storeRoute(next, old, context) : undefined;
+    const route = stored && { name: stored.name, route: stored.added };
+
+    made.push({
+      id,
+      before: drawings.shelf.items.get(id),
+      next: next && { ...next, ...route },
+      stored,
+    });
+  }
+  await drawings.shelf.setAll(made.map(({ id, next }) => [id, next]));
+  for (const [at, one] of made.entries()) {
+    const { old } = changes[at]!;
+
+    if (old?.kind === 'route' && old.route !== one.next?.route)
+      one.dropped = await dropRoute(old, context);
+  }
   await drawings.show();
 
+  const kept = made.map(({ next }) => next);
   const layer = layersOf(store.state).find(({ id }) => id === DRAWINGS.id);
   if (layer && kept.some(Boolean)) context.update(withVisibility(layer, true));
 

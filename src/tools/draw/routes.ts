@@ -31,11 +31,11 @@ function newRoute({ points }: Drawing): Route {
   return { vertices, isAbsolute: false, settings: { speed, height }, origin: {} };
 }
 
-/** Gives the drawing as it was stored. After a change of name, the old route is still there. */
+/** After a change of name, the old route is still there. Undefined if the route is as it was. */
 export async function storeRoute(drawing: Drawing, old: Drawing | undefined, context: ToolContext) {
   const { routes } = await context.flying();
   const isSameName = old?.name === drawing.name;
-  if (isSameName && old.points === drawing.points) return drawing;
+  if (isSameName && old.points === drawing.points) return undefined;
 
   const was = old && routes.storedAs(old.name);
   const route = was
@@ -47,15 +47,11 @@ export async function storeRoute(drawing: Drawing, old: Drawing | undefined, con
         }),
       }
     : newRoute(drawing);
-  const { name, reverse } = await routes.set(drawing.name, route, isSameName);
+  const written = await routes.set(drawing.name, route, isSameName);
 
-  context.onUndo(reverse);
-
-  return { ...drawing, name, route: routes.stored.items.get(name)!.added };
+  return { ...written, added: routes.stored.items.get(written.name)!.added };
 }
 
 export async function dropRoute({ name }: Drawing, context: ToolContext) {
-  const { routes } = await context.flying();
-
-  context.onUndo((await routes.set(name, undefined, true)).reverse);
+  return (await context.flying()).routes.set(name, undefined, true);
 }

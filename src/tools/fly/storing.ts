@@ -8,8 +8,11 @@ import {
   toGeoJson,
   type Route,
 } from '../../fly/route.ts';
+import type { Written } from '../../fly/routes.ts';
 import { Track } from '../../fly/track.ts';
 import type { FlySettings } from '../../project/fly-settings.ts';
+import { remove as removeDrawing } from '../draw/editing.ts';
+import { UNSAVED } from '../draw/keeping.ts';
 import { isHandle } from '../handles.ts';
 import type { ToolContext } from '../tool.ts';
 import { progressOf } from './playing.ts';
@@ -26,6 +29,26 @@ export async function list({ flying }: ToolContext) {
   };
 }
 
+const drawnAs = (name: string, { drawings }: ToolContext) =>
+  drawings.drawn.find((one) => one.kind === 'route' && one.name === name);
+
+/** A route that was drawn goes as a drawing does. False for any other. */
+async function erase(name: string, context: ToolContext) {
+  const drawing = drawnAs(name, context);
+  if (!drawing) return false;
+
+  // The card for the route has been answered, so only the site's ban is left to hold.
+  context.catalog.get('removeDrawing');
+  await removeDrawing(drawing.id, context);
+
+  return true;
+}
+
+/** An edit in the Draw panel makes a route a drawing, which is then the user's. */
+function offerUndo({ name, isEdited, reverse }: Written, context: ToolContext) {
+  context.onUndo(() => isEdited(context.caller) || drawnAs(name, context) || reverse());
+}
+
 /**
  * Stores a route. It replaces a stored one of that name if it `mayReplace`, for which a model needs
  * the user's consent; any other name that is taken gets a number.
@@ -40,20 +63,17 @@ export async function keep(
   const { length } = new Track(route.vertices);
   const replaces = mayReplace && routes.stored.items.has(wanted);
 
+  if (context.call.tool !== 'addFlyPath') await context.permit('addFlyPath', { name: wanted });
   if (replaces) await context.permit('removeFlyPath', { name: wanted });
   context.signal.throwIfAborted();
+  if (replaces) await erase(wanted, context);
 
   const settings = { speed: automatic(length).speed, ...route.settings };
-  const { name, reverse } = await routes.set(wanted, { ...route, settings }, replaces);
+  const written = await routes.set(wanted, { ...route, settings }, replaces);
 
-  context.onUndo(reverse);
+  offerUndo(written, context);
 
-  return {
-    name,
-    ...(!routes.stored.isSaving && {
-      warning: 'This browser would not store it. It lasts until the page closes.',
-    }),
-  };
+  return { name: written.name, ...(!routes.stored.isSaving && { warning: UNSAVED }) };
 }
 
 export async function add(
@@ -104,7 +124,7 @@ export async function remove({ name }: { name: string }, context: ToolContext) {
     });
   }
   routes.storedAs(name);
-  context.onUndo((await routes.set(name, undefined, true)).reverse);
+  if (!(await erase(name, context))) offerUndo(await routes.set(name, undefined, true), context);
 
   return { name };
 }

@@ -1,13 +1,10 @@
 /** Places at even steps along lines, which follow geodesics. */
-import geographiclib from 'geographiclib-geodesic';
+import { pairs, range, sum } from 'd3-array';
 import type { Position } from '../../data/contract.ts';
-import { chord } from '../../ellipsoid.ts';
 import { KasugaiError } from '../../errors.ts';
+import { Track } from '../../fly/track.ts';
 
-const { WGS84 } = geographiclib.Geodesic;
 const SHORTEST_METERS = 0.1;
-/** A shorter chord is as long as its geodesic, to a thousandth of a millimetre, and far quicker. */
-const CHORD_METERS = 1_000;
 
 export interface Station extends Position {
   /** Metres along the lines. The way from the end of one line to the next is not counted. */
@@ -16,28 +13,11 @@ export interface Station extends Position {
   isFirst: boolean;
 }
 
-interface Leg {
-  from: Position;
-  to: Position;
-  meters: number;
-}
-
-const geodesicOf = (from: Position, to: Position) =>
-  WGS84.InverseLine(from.latitude, from.longitude, to.latitude, to.longitude);
-
-function legOf(from: Position, to: Position): Leg {
-  const straight = chord(from, to);
-
-  return { from, to, meters: straight < CHORD_METERS ? straight : geodesicOf(from, to).s13 };
-}
-
-const legsOf = (line: readonly Position[]) =>
-  line
-    .slice(1)
-    .map((to, at) => legOf(line[at]!, to))
-    .filter(({ meters }) => meters > 0);
-
-const lengthOf = (legs: Leg[]) => legs.reduce((sum, { meters }) => sum + meters, 0);
+const trackOf = (line: readonly Position[]) =>
+  new Track(
+    Float64Array.from(line.flatMap(({ longitude, latitude }) => [longitude, latitude, 0])),
+    0,
+  );
 
 /** About `count` at most. Where corners are few, each is a station: one may have been put on a peak. */
 export function stationsAlong(
@@ -45,9 +25,11 @@ export function stationsAlong(
   count: number,
   leastSpacing: number,
 ): { stations: Station[]; spacing: number } {
-  const parts = lines.map(legsOf).filter((legs) => legs.length > 0);
-  const all = parts.flat();
-  const length = lengthOf(all);
+  const tracks = lines
+    .filter((line) => line.length > 1)
+    .map(trackOf)
+    .filter(({ length }) => length > 0);
+  const length = sum(tracks, (track) => track.length);
   if (length < SHORTEST_METERS) {
     throw new KasugaiError('invalidArguments', {
       en: 'The line has no length. Give two different places.',
@@ -55,36 +37,25 @@ export function stationsAlong(
     });
   }
 
-  const keepsCorners = all.length <= count / 4;
-  const spacing = Math.max(leastSpacing, length / (keepsCorners ? count - all.length : count));
+  const corners = tracks.map(({ distances }) => [...new Set(distances)]);
+  const legs = sum(corners, (all) => all.length - 1);
+  const keepsCorners = legs <= count / 4;
+  const spacing = Math.max(leastSpacing, length / (keepsCorners ? count - legs : count));
+  const stepsBetween = (from: number, to: number) => {
+    const steps = Math.ceil((to - from) / spacing);
+
+    return range(1, steps + 1).map((step) => from + ((to - from) * step) / steps);
+  };
   const stations: Station[] = [];
-  let passed = 0;
 
-  for (const legs of parts) {
-    const runs = keepsCorners ? legs.map((leg) => [leg]) : [legs];
+  for (const [at, track] of tracks.entries()) {
+    const passed = stations.at(-1)?.distance ?? 0;
+    const stops = keepsCorners ? corners[at]! : [0, track.length];
 
-    for (const run of runs) {
-      const isFirst = run === runs[0];
-      const runLength = lengthOf(run);
-      const steps = Math.ceil(runLength / spacing);
-      let [leg, before] = [0, 0];
+    for (const along of [0, ...pairs(stops, stepsBetween).flat()]) {
+      const { latitude, longitude } = track.at(along);
 
-      for (let step = isFirst ? 0 : 1; step <= steps; step++) {
-        const along = (runLength * step) / steps;
-
-        while (leg < run.length - 1 && along > before + run[leg]!.meters)
-          before += run[leg++]!.meters;
-        const { from, to } = run[leg]!;
-        const { lat2, lon2 } = geodesicOf(from, to).Position(along - before);
-
-        stations.push({
-          latitude: lat2!,
-          longitude: lon2!,
-          distance: passed + along,
-          isFirst: step === 0,
-        });
-      }
-      passed += runLength;
+      stations.push({ latitude, longitude, distance: passed + along, isFirst: along === 0 });
     }
   }
 
@@ -100,11 +71,9 @@ export const placeOf = ({ latitude, longitude, distance }: Station) => ({
 
 /** The length of the stretches that have no height at one end or both. */
 export function missingLength(stations: Station[], values: (number | null)[]): number {
-  return stations.reduce(
-    (sum, { distance }, at) =>
-      at > 0 && (values[at] === null || values[at - 1] === null)
-        ? sum + distance - stations[at - 1]!.distance
-        : sum,
-    0,
+  return sum(stations, ({ distance }, at) =>
+    at > 0 && (values[at] === null || values[at - 1] === null)
+      ? distance - stations[at - 1]!.distance
+      : 0,
   );
 }

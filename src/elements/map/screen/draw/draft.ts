@@ -22,9 +22,9 @@ export class Draft {
   constructor(
     private readonly drawings: Drawings,
     private readonly steps: Steps,
-    private readonly projectKey: string,
+    private readonly editsKey: string,
   ) {
-    const kept = readDraft(projectKey);
+    const kept = readDraft(editsKey);
 
     this.kind = kept?.kind ?? 'line';
     this.picked = new PickedPoints(kept?.points);
@@ -36,7 +36,7 @@ export class Draft {
 
   private set line(line: PickedPoints) {
     this.picked = line;
-    writeDraft(this.projectKey, this.kind, line.points);
+    writeDraft(this.editsKey, this.kind, line.points);
   }
 
   get points(): readonly Position[] {

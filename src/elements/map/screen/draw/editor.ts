@@ -31,9 +31,9 @@ export class Editor implements Pen {
 
   constructor(
     readonly drawings: Drawings,
-    projectKey: string,
+    editsKey: string,
   ) {
-    this.draft = new Draft(drawings, this.steps, projectKey);
+    this.draft = new Draft(drawings, this.steps, editsKey);
   }
 
   /** Undefined too when the drawing has been deleted, here or in another tab. */

@@ -8,20 +8,20 @@ const DraftSchema = v.object({
   points: PointsSchema,
 });
 
-const keyOf = (projectKey: string) => `kasugai draft ${projectKey}`;
+const keyOf = (editsKey: string) => `kasugai draft ${editsKey}`;
 
-export function readDraft(projectKey: string) {
+export function readDraft(editsKey: string) {
   try {
-    return v.parse(DraftSchema, JSON.parse(sessionStorage.getItem(keyOf(projectKey)) ?? ''));
+    return v.parse(DraftSchema, JSON.parse(sessionStorage.getItem(keyOf(editsKey)) ?? ''));
   } catch {
     return undefined;
   }
 }
 
-export function writeDraft(projectKey: string, kind: Kind, points: readonly Position[]): void {
+export function writeDraft(editsKey: string, kind: Kind, points: readonly Position[]): void {
   try {
-    if (points.length === 0) sessionStorage.removeItem(keyOf(projectKey));
-    else sessionStorage.setItem(keyOf(projectKey), JSON.stringify({ kind, points }));
+    if (points.length === 0) sessionStorage.removeItem(keyOf(editsKey));
+    else sessionStorage.setItem(keyOf(editsKey), JSON.stringify({ kind, points }));
   } catch {
     // Where storage is denied, it lasts as long as the page.
   }

@@ -47,7 +47,7 @@ function render(ui: Ui, editor: Editor) {
 export function create(first: Ui): Panel {
   const { workspace, site } = first.session;
   const { drawings } = workspace;
-  const editor = new Editor(drawings, site.projectKey);
+  const editor = new Editor(drawings, site.editsKey);
 
   drawings.onChange = first.refresh;
   // Stored routes are read on first use.
