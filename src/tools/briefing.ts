@@ -81,6 +81,7 @@ export function situation(workspace: Workspace): string {
     `Centre of the screen: ${center.latitude.toFixed(DECIMALS)}, ${center.longitude.toFixed(DECIMALS)}; camera height ${Math.round(pose.height)} m`,
     selected &&
       `Open popup: feature ${selected.feature.index} of ${JSON.stringify(selected.layer.title)}`,
+    store.state.scene.clip && 'A cross-section hides part of the map (setClip clears it)',
     'Layers:',
     ...layerLines(workspace),
     drawingsLine(workspace),

@@ -1,6 +1,7 @@
 /** What the map has to say about its present state. */
 import type { Progress } from '../../../data/contract.ts';
 import type { Basemap, Layer } from '../../../project/model.ts';
+import { sceneOf } from '../../../project/scene.ts';
 import { basemapOf, isVisible, layersOf } from '../../../project/state.ts';
 import { retry } from './failure.ts';
 import { stalenessOf } from './layer-status.ts';
@@ -22,6 +23,8 @@ export interface Message {
   /** It cannot be dismissed. */
   isPinned?: boolean;
 }
+
+const MAX_UNSAID_TRANSPARENCY = 0.5;
 
 const retrying = (run: () => unknown) => ({ name: 'retry' as const, run });
 const distinctLines = (lines: string[]) => [...new Set(lines)].join('\n');
@@ -108,11 +111,31 @@ function narrowing(ui: Ui, layer: Layer): Message[] {
   ];
 }
 
+/** What lies on the ground goes with it, hazard layers too. */
+function missingGround(ui: Ui): Message[] {
+  const { clip, translucency, transparency } = sceneOf(ui.session.store.state);
+  const say = (name: 'cut' | 'seeThrough', tool: string, args: object): Message => ({
+    name,
+    kind: 'narrowed',
+    text: ui.text[name],
+    action: ui.can(tool) ? { name: 'clear', run: () => ui.act(tool, args) } : undefined,
+    isPinned: true,
+  });
+
+  return [
+    clip ? say('cut', 'setClip', { type: 'clear' }) : [],
+    translucency && transparency > MAX_UNSAID_TRANSPARENCY
+      ? say('seeThrough', 'setUnderground', { transparency: 0 })
+      : [],
+  ].flat();
+}
+
 /** Every way in which the picture is less than it seems. */
 export function layerMessages(ui: Ui): Message[] {
   const shown = shownLayers(ui);
 
   return [
+    ...missingGround(ui),
     ...shown.flatMap((layer) => narrowing(ui, layer)),
     ...failures(ui, 'layers', shown, ui.text.layersFailed),
     ...failures(ui, 'basemap', [basemapOf(ui.session.store.state)], () => ui.text.basemapFailed),

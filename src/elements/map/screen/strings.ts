@@ -81,6 +81,8 @@ const en = {
   layerNarrowed: (title: string) => `${title} is filtered`,
   classesHidden: (labels: string[]) => `Hidden: ${labels.join(', ')}`,
   faded: 'Too faint to see',
+  cut: 'A cross-section hides part of the map',
+  seeThrough: 'The ground and its layers are see-through',
   and: ' and ',
   conditions: {
     is: (field, value) => `${field} is ${value}`,
@@ -174,6 +176,8 @@ const ja: typeof en = {
   layerNarrowed: (title) => `「${title}」を絞り込み中`,
   classesHidden: (labels) => `非表示：${labels.join('、')}`,
   faded: 'ほぼ透明になっています',
+  cut: '断面表示のため、地図の一部が隠れています',
+  seeThrough: '地面とその上のレイヤーを透過しています',
   and: '、かつ ',
   conditions: {
     is: (field, value) => `${field}が「${value}」`,
