@@ -25,7 +25,7 @@ const ADRIFT = {
   ja: 'この 3D Tiles は地球上の位置を持たないため表示されません。ルートのタイルに transform が必要です。',
 };
 
-export const NO_FIELDS = {
+const NO_FIELDS = {
   en: 'No tile with attributes has been loaded, so there is nothing to filter or colour by.',
   ja: '属性を持つタイルが読み込まれていないため、絞り込みや色分けはできません。',
 };

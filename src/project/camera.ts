@@ -31,6 +31,7 @@ export interface Viewport {
 
 export const STRAIGHT_DOWN = -90;
 export const MIN_HEIGHT = 2;
+export const DEEPEST_DIVE = -11_000;
 export const MAX_HEIGHT = 40_000_000;
 export const JAPAN: Bbox = [127, 26, 146, 45.6];
 

@@ -38,7 +38,7 @@ export function differences(before: Keyed, after: Keyed): [string, Override | un
 }
 
 /** The user's own overrides: with a link on screen, the earlier ones and what has changed since. */
-function ownOverrides(site: ProjectState, state: ProjectState): Keyed {
+export function ownOverrides(site: ProjectState, state: ProjectState): Keyed {
   const all = (one: ProjectState) => keyed(overridesOf(site, one, { verbatim: true }).edits);
   if (!state.lent) return all(state);
 

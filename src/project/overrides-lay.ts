@@ -192,12 +192,19 @@ export function layOver(
     flat: all('flat').length > 0,
   };
 
-  for (const { value } of all('scene')) state = withScene(value)(state);
+  // Only a built-in id stands for itself. Any other would be that of whichever line has it today.
+  const idOf = (name: string) =>
+    addedIds.get(name) ?? Marks.of(site.lines).find(name)?.id ?? /^[^.]*[^.\d]$/.exec(name)?.[0];
+
+  for (const edit of all('scene')) {
+    const named = edit.value.terrainSource;
+    const terrainSource = named && idOf(named);
+
+    if (named && !terrainSource) skipped.push(edit);
+    else state = withScene({ ...edit.value, ...(named && { terrainSource }) })(state);
+  }
   for (const edit of all('basemap')) {
-    const id = addedIds.get(edit.value) ?? Marks.of(site.lines).find(edit.value)?.id;
-    // Any other id would be that of whichever line has it today.
-    const builtIn = /\d$/.test(edit.value) ? undefined : edit.value;
-    const chosen = projectOf(state).basemaps.find((one) => one.id === (id ?? builtIn));
+    const chosen = projectOf(state).basemaps.find(({ id }) => id === idOf(edit.value));
 
     if (chosen && digest(basemapOf(site).fullTitle) === edit.was)
       state = { ...state, basemap: chosen.id };

@@ -120,6 +120,15 @@ function basemapOverride(site: ProjectState, state: ProjectState): Override[] {
   return [{ kind: 'basemap', title: fullTitle, value, was: digest(basemapOf(site).fullTitle) }];
 }
 
+function sceneOverrides(site: ProjectState, { scene }: ProjectState): Override[] {
+  // A line's id goes by its place in the file.
+  const terrainSource = Marks.of(site.lines).markOf(scene.terrainSource);
+
+  return Object.entries({ ...scene, ...(terrainSource && { terrainSource }) }).map(
+    ([key, value]) => ({ kind: 'scene', value: { [key]: value } }),
+  );
+}
+
 /**
  * `site` is `store.site`. Temporary layers are left out. Comments and the layout of a line are too,
  * unless `verbatim`.
@@ -133,10 +142,7 @@ export function overridesOf(
     ...lineOverrides(site, state, verbatim),
     ...basemapOverride(site, state),
     ...(state.flat ? [{ kind: 'flat' } as const] : []),
-    ...Object.entries(state.scene).map(([key, value]): Override => ({
-      kind: 'scene',
-      value: { [key]: value },
-    })),
+    ...sceneOverrides(site, state),
   ];
 
   // As JSON has it: without the fields that are undefined.

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Position } from '../data/contract.ts';
 import { KasugaiError } from '../errors.ts';
-import { MAX_HEIGHT, MIN_HEIGHT, STRAIGHT_DOWN } from '../project/camera.ts';
+import { DEEPEST_DIVE, MAX_HEIGHT, MIN_HEIGHT, STRAIGHT_DOWN } from '../project/camera.ts';
 import { sceneOf } from '../project/scene.ts';
 import {
   aimedAt,
@@ -21,7 +21,6 @@ const DRONE_VIEW = { rise: 200, pitch: -30 };
 const OBLIQUE_PITCH = -45;
 const NUDGE_SECONDS = 0.3;
 const TILT_SECONDS = 0.6;
-const DEEPEST_DIVE = -11_000;
 const MAX_SECONDS = 60;
 const MAX_ZOOM_FACTOR = 1000;
 

@@ -211,3 +211,15 @@ test('temporary layers are left out, and stay where overrides are laid', () => {
   assert.deepEqual(overrides.edits, []);
   assert.equal(titles(store.state)[0], 'Dropped');
 });
+
+test('a choice of terrain follows its line, and ends with it', () => {
+  const from = 'terrain: Survey | survey/\nterrain: Lidar | lidar/';
+  const sourcesOf = (state) => projectOf(state).terrain.sources;
+  const lidar = (state) => withScene({ terrainSource: sourcesOf(state)[1].id })(state);
+  const { state } = carried([lidar], { from, to: `title: City\n${from}` });
+  const gone = carried([lidar], { from, to: 'title: City\nterrain: Survey | survey/' });
+
+  assert.equal(state.scene.terrainSource, sourcesOf(state)[1].id);
+  assert.deepEqual([gone.state.scene, gone.skipped], [{}, ['scene']]);
+  assert.equal(carried([withScene({ terrainSource: 'gsi' })]).state.scene.terrainSource, 'gsi');
+});

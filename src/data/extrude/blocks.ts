@@ -19,7 +19,7 @@ export interface Block {
   box: Box;
 }
 
-export const middleOf = ({ partBoxes }: ShapeArrays, part: number, axis: 0 | 1) =>
+const middleOf = ({ partBoxes }: ShapeArrays, part: number, axis: 0 | 1) =>
   (partBoxes[4 * part + axis]! + partBoxes[4 * part + axis + 2]!) / 2;
 
 /** The longer side of a polygon's box, in degrees. */
