@@ -282,6 +282,8 @@ export interface DataEngine {
     layers: { key: string; label?: string }[],
     query: string,
     limit: number,
+    /** The nearest to this come first, and titles that end with the query before the others. */
+    near?: Position,
   ): { hits: SearchHit[]; total: number };
   analyze(
     job: string,

@@ -142,7 +142,7 @@ export function createEngine(sql: LoadParts['sql'], analyst: () => Promise<Analy
     describe: (key) => describe(datasetOf(key)),
     nearest: (key, query) => nearest(datasetOf(key), query),
     at: async (key, query) => (await import('./query/at.ts')).featuresAt(datasetOf(key), query),
-    search: (layers, query, limit) => search(loaded(layers), query, limit),
+    search: (layers, ...asked) => search(loaded(layers), ...asked),
     analyze: (job, request, report = () => {}) =>
       asJob(job, async (signal) => {
         const inputs = request.inputs.map(({ key }) => datasetOf(key));

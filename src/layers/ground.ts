@@ -67,15 +67,17 @@ export class Ground extends EventTarget {
   }
 
   /** Fails only when aborted, and does not wait long for a silent server. */
-  async heights(
-    places: readonly Position[],
-    { spacing, signal }: Sampling = {},
-  ): Promise<number[]> {
-    const work = this.settled().then(() => this.load(places, { spacing, signal }));
-
-    await (signal ? untilAborted(work, signal) : work);
+  async heights(places: readonly Position[], sampling?: Sampling): Promise<number[]> {
+    await this.sample(places, sampling);
 
     return places.map((place) => this.knownHeight(place));
+  }
+
+  /** Fetches what `knownHeight` needs. False if there is no terrain, or a tile did not come. */
+  sample(places: readonly Position[], { spacing, signal }: Sampling = {}): Promise<boolean> {
+    const work = this.settled().then(() => this.load(places, { spacing, signal }));
+
+    return signal ? untilAborted(work, signal) : work;
   }
 
   /** From the finest of what has been fetched so far. Cheap enough for every frame. */
@@ -95,11 +97,12 @@ export class Ground extends EventTarget {
 
   private async load(places: readonly Position[], { spacing, signal }: Sampling) {
     const { surface } = this;
-    if (!surface) return;
+    if (!surface) return false;
 
-    let isDone = false;
+    let [isDone, isWhole] = [false, false];
     const loading = surface
       .load(places, spacing, signal)
+      .then(() => void (isWhole = true))
       .catch(() => {})
       .finally(() => (isDone = true));
 
@@ -107,6 +110,8 @@ export class Ground extends EventTarget {
       seen = surface.arrivals;
       await atMost(PATIENCE_MS, loading);
     }
+
+    return isWhole && surface === this.surface;
   }
 
   private follow() {

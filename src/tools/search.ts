@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { Position } from '../data/contract.ts';
 import { findLayer } from '../project/lookup.ts';
 import { framing } from '../project/shots.ts';
 import { layersOf } from '../project/state.ts';
@@ -90,7 +91,8 @@ export const vectorSearch = defineTool({
   core: true,
   description: "Find features by words in their attributes, in all layers' data.",
   input: { query: text },
-  async run({ query }, context) {
+  // Only flyRoute gives `near`.
+  async run({ query, near }: { query: string; near?: Position }, context) {
     const { store, layers } = context;
     const searchable = layersOf(store.state).filter(({ source }) => source.kind === 'vector');
 
@@ -109,7 +111,7 @@ export const vectorSearch = defineTool({
     });
     const datasets = loaded.map(({ key, label }) => ({ key, label }));
     const { hits, total } = await layers.call((engine) =>
-      engine.search(datasets, query, MAX_SEARCH_HITS),
+      engine.search(datasets, query, MAX_SEARCH_HITS, near),
     );
 
     const results = hits.map(({ key, ...hit }) => {

@@ -1,5 +1,7 @@
+import { sort } from 'd3-array';
+import { chord } from '../../ellipsoid.ts';
 import { fold } from '../../text.ts';
-import type { SearchHit } from '../contract.ts';
+import type { Position, SearchHit } from '../contract.ts';
 import { perDataset, type Dataset } from '../dataset.ts';
 import { anchorOf } from '../geometry/anchor.ts';
 import { isStyleField } from '../style/simplestyle.ts';
@@ -74,7 +76,7 @@ function hitOf({ key, dataset, label }: Searched, index: number, words: string[]
   };
 }
 
-export function search(layers: Searched[], query: string, limit: number) {
+export function search(layers: Searched[], query: string, limit: number, near?: Position) {
   const words = query
     .split(/[\s\0]+/)
     .map(fold)
@@ -89,13 +91,19 @@ export function search(layers: Searched[], query: string, limit: number) {
     foldedRows(layer.dataset).forEach((text, index) => {
       if (!words.every((word) => text.includes(word))) return;
 
-      const equals = byRank[rankOf(titleOf(index), words, phrase)]!;
-      if (equals.length < limit) equals.push({ layer, index });
+      const title = titleOf(index);
+      const equals = byRank[near ? +!title.endsWith(phrase) : rankOf(title, words, phrase)]!;
+      if (near || equals.length < limit) equals.push({ layer, index });
       total++;
     });
   }
 
-  const best = byRank.flat().slice(0, limit);
+  const ordered = byRank.flatMap((equals) =>
+    near
+      ? sort(equals, ({ layer, index }) => chord(anchorOf(layer.dataset.shapes, index), near))
+      : equals,
+  );
+  const best = ordered.slice(0, limit);
 
   return { hits: best.map(({ layer, index }) => hitOf(layer, index, words)), total };
 }
