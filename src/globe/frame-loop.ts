@@ -221,6 +221,11 @@ export class FrameLoop {
     if (this.signal.aborted) return false;
 
     const isBusy = () => this.quiet < QUIET_FRAMES || client.isAnimating() || client.isWaiting();
+    // Cesium asks for no frame while its queue of tiles keeps its length, as when a worker has one.
+    if (!isBusy() && !scene.globe.tilesLoaded) {
+      scene.requestRender();
+      this.quiet = 0;
+    }
     if (!isBusy()) client.rested();
 
     return isBusy();

@@ -1,4 +1,5 @@
 import type { TerrainProvider } from 'cesium';
+import { degrees } from '../ellipsoid.ts';
 import { EllipsoidTerrainProvider } from './cesium.ts';
 import type { GlobeContext, GlobePart } from './part.ts';
 import type { Surface } from './terrain-surface.ts';
@@ -30,6 +31,12 @@ export class Terrain implements GlobePart {
         (tile) => (tile.upsampledFromParent = false),
       ),
     );
+    // Cesium casts a ray, which slips between tiles. It would then not draw the ground from below.
+    scene.globe.getHeight = ({ latitude, longitude }) =>
+      ground.knownHeight({ latitude: degrees(latitude), longitude: degrees(longitude) });
+    // A tile that has not been read has an ancestor's heights. Those can be lower than a camera under
+    // a mountain, so that the tile seems out of a view that looks up, and is never read.
+    scene.preRender.addEventListener(() => (scene.globe.preloadSiblings = scene.cameraUnderground));
     if (ground.status === 'loading') Object.assign(scene.globe, { terrainProvider: undefined });
     else this.follow();
   }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { isNear, useMaps } from '../support/map-page.js';
-import { MOUNTAIN, moved, PLAIN } from '../support/terrain.js';
+import { MOUNTAIN, moved, PLAIN, SLOPE } from '../support/terrain.js';
 import {
   assertAtRest,
   assertColor,
@@ -196,5 +196,25 @@ test('the scene, on a mountain', async (t) => {
 
     await call('setUnderground', { dive: false });
     assert.ok((await call('getCamera')).camera.height > MOUNTAIN.height);
+  });
+
+  await t.test('all the ground overhead is drawn, even by slow workers', async () => {
+    const upFrom = async (place, height) =>
+      (await after('flyTo', { ...ABOVE, ...place, height, pitch: 89 })).count(GROUND);
+
+    await call('setUnderground', { dive: true });
+    // The peak is a corner of four tiles.
+    assert.ok((await upFrom({}, 800)) > 0.99 * WIDTH * HEIGHT);
+
+    await map.page.evaluate(() => {
+      const { postMessage } = Worker.prototype;
+
+      Worker.prototype.postMessage = async function (...message) {
+        for (let frame = 0; frame < 6; frame++) await new Promise(requestAnimationFrame);
+        postMessage.apply(this, message);
+      };
+    });
+    assert.ok((await upFrom(moved(SLOPE, 300, 300), 500)) > 0.99 * WIDTH * HEIGHT);
+    await assertAtRest(map);
   });
 });
