@@ -40,6 +40,7 @@ export class Ground extends EventTarget {
   problem?: Problem;
   private followed?: string;
   private attempt?: AbortController;
+  private isSuspended = false;
 
   /** With no setting the earth stays flat. */
   constructor(readonly setting?: GroundSetting) {
@@ -95,6 +96,17 @@ export class Ground extends EventTarget {
     if (this.status === 'failed') void this.open();
   }
 
+  /** Ends all requests. The earth is flat until `resume`. */
+  suspend(): void {
+    this.isSuspended = true;
+    this.follow();
+  }
+
+  resume(): void {
+    this.isSuspended = false;
+    this.follow();
+  }
+
   private async load(places: readonly Position[], { spacing, signal }: Sampling) {
     const { surface } = this;
     if (!surface) return false;
@@ -116,11 +128,11 @@ export class Ground extends EventTarget {
 
   private follow() {
     const { source, isOn } = this.inUse;
-    const wanted = isOn ? JSON.stringify(source) : undefined;
+    const wanted = isOn && !this.isSuspended ? JSON.stringify(source) : undefined;
     if (wanted === this.followed) return;
 
     this.followed = wanted;
-    if (isOn) return void this.open();
+    if (wanted) return void this.open();
 
     this.attempt?.abort();
     this.report('off');

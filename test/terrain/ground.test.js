@@ -130,6 +130,24 @@ test('a silent source is given up, and taken up if it answers after all', async 
   assert.equal(ground.status, 'ready');
 });
 
+test('a suspended ground ends its requests and makes no more, until it is resumed', async (t) => {
+  let hold;
+  const held = new Promise((resolve) => (hold = (_, response) => resolve(response)));
+  const { ground, site, store } = await openGround(t, from(1, hold), OWN);
+  const heights = ground.heights([MOUNTAIN]);
+  const closed = once(await held, 'close');
+  const asked = site.requests.length;
+
+  ground.suspend();
+  await Promise.all([closed, heights]);
+  store.update(withScene({ fog: false }));
+  assert.deepEqual([await ground.heights([SLOPE]), site.requests.length], [[0], asked]);
+
+  Object.assign(site.routes, meshRoutes());
+  ground.resume();
+  assertNear((await ground.heights([MOUNTAIN]))[0], MOUNTAIN.height, 0.05);
+});
+
 test('an absent tile gives way to a coarser one', async (t) => {
   const { ground } = await openGround(t, from(12, failWith(404)), OWN);
 

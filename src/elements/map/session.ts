@@ -217,6 +217,7 @@ export class Session {
     this.life.signal.addEventListener('abort', () => sizes.disconnect());
     sizes.observe(this.host.container);
     this.layers.resume();
+    this.workspace.ground.resume();
 
     const { signal } = this.life;
     const linked = this.link.follow(this.display, signal);
@@ -234,6 +235,7 @@ export class Session {
     this.life.abort(detached());
     this.layers.suspend();
     this.engine.stop();
+    this.workspace.ground.suspend();
   }
 
   /** The layer as the site served it, or as an author last applied it. */
