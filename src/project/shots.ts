@@ -109,11 +109,15 @@ export function moved(from: Pose, { zoom = 1, to, ...turn }: Move): Shot {
 
   return (stage) => {
     const { ground } = stage;
-    if (stage.mayDive && from.height < HIGHEST_GROUND && from.height < ground.knownHeight(from)) {
-      return { ...turned, ...pointAlong(rayOf(from), DIVING_STEP * Math.log2(zoom)) };
-    }
+    const step = DIVING_STEP * Math.log2(zoom);
+    const dived = () => ({ ...turned, ...pointAlong(rayOf(from), step) });
+    if (stage.mayDive && from.height < HIGHEST_GROUND && from.height < ground.knownHeight(from))
+      return dived();
 
     const focus = focusOf(from, ground);
+    // Halving the height would never get through the ground.
+    if (stage.mayDive && !to && focus.range < step) return dived();
+
     const place = to ?? focus;
     const level = ground.knownHeight(place);
     const rise = from.height - (zoom === 1 ? focus.height : level);

@@ -113,6 +113,22 @@ test('zooming halves the height above the ground, and keeps the centre', () => {
   near(moved(from, { zoom: 1000 })(HILLS).height, 1002, 0.1);
 });
 
+test('with dive, zooming in goes through the ground, and zooming out comes back', () => {
+  const heightAfter = (zoom, height, mayDive) => {
+    let pose = { ...MOUNTAIN, height, pitch: -60, heading: 0 };
+
+    for (let press = 0; press < 6; press++) {
+      pose = moved(pose, { zoom })(stageOn(() => 1200, mayDive));
+    }
+
+    return pose.height;
+  };
+
+  assert.ok(heightAfter(1.6, 1400, false) > 1200);
+  assert.ok(heightAfter(1.6, 1400, true) < 1200);
+  assert.ok(heightAfter(1 / 1.6, 1150, true) > 1200);
+});
+
 test('a camera that looks up at a mountain zooms along its line of sight', () => {
   const from = { ...offset(MOUNTAIN, -4000), height: 300, pitch: 10, heading: 90 };
   const center = centerOf(from, HILLS.ground);
