@@ -18,7 +18,7 @@ export function tabsOf(ui: Ui): Tab[] {
   const { store, engine } = ui.session;
   const layers = layersOf(store.state);
   const isOfUse = {
-    here: layers.length > 0,
+    here: layers.length > 0 || ui.can('getElevation'),
     nearest: layers.some(({ source }) => source.kind === 'vector'),
     measure: engine.status !== 'unavailable',
   };

@@ -163,7 +163,10 @@ export class ProbePanel {
 
   private renderHere(ui: Ui, at: Position) {
     const { language } = ui;
-    const outcome = this.here.follow(ui, at, editionOf(ui, layersOf(ui.session.store.state)));
+    const layers = layersOf(ui.session.store.state);
+    if (layers.length === 0) return nothing;
+
+    const outcome = this.here.follow(ui, at, editionOf(ui, layers));
     if (!outcome?.result.ok) return this.here.renderWait(ui);
 
     const { findings = [], sources = [] } = outcome.evidence ?? {};
