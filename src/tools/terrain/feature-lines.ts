@@ -1,4 +1,5 @@
 /** The lines of one feature of a layer. */
+import { sum } from 'd3-array';
 import type { FeatureCollection, Geometry, Position as Coordinates } from 'geojson';
 import type { Position } from '../../data/contract.ts';
 import { KasugaiError } from '../../errors.ts';
@@ -67,10 +68,7 @@ export async function linesOf(
       ja: `「${layer.title}」の指定された地物は線ではありません。`,
     });
   }
-  if (
-    lines.length > MAX_PARTS ||
-    lines.reduce((sum, { length }) => sum + length, 0) > MAX_VERTICES
-  ) {
+  if (lines.length > MAX_PARTS || sum(lines, ({ length }) => length) > MAX_VERTICES) {
     throw new KasugaiError('tooLarge', {
       en: `The line has more than ${MAX_VERTICES} vertices or ${MAX_PARTS} parts. Give "points" along it.`,
       ja: `線の頂点数（${MAX_VERTICES}）またはパート数（${MAX_PARTS}）が上限を超えています。`,

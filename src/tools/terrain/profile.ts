@@ -1,4 +1,5 @@
 /** What `getElevationProfile` does. */
+import { greatest, least, sum } from 'd3-array';
 import { untilAborted } from '../../abort.ts';
 import { MAX_POINTS, type LineChart } from '../../chart.ts';
 import type { Position } from '../../data/contract.ts';
@@ -41,20 +42,17 @@ export function figuresOf(stations: Station[], values: (number | null)[]) {
 
     return { at, rise: value - before, run: distance - stations[at - 1]!.distance };
   });
-  const most = <Item>(items: Item[], of: (item: Item) => number) =>
-    items.reduce<Item | undefined>((a, b) => (a && of(a) >= of(b) ? a : b), undefined);
   const spot = ({ at, value }: (typeof known)[number]) => ({
     ...placeOf(stations[at]!),
     elevationMeters: toDecimeter(value),
   });
-  const climb = (sign: number) =>
-    toDecimeter(steps.reduce((sum, { rise }) => sum + Math.max(0, sign * rise), 0));
-  const steepest = most(steps, ({ rise, run }) => Math.abs(rise) / run);
+  const climb = (sign: number) => toDecimeter(sum(steps, ({ rise }) => Math.max(0, sign * rise)));
+  const steepest = greatest(steps, ({ rise, run }) => Math.abs(rise) / run);
 
   return {
     lengthMeters: toDecimeter(stations.at(-1)!.distance),
-    lowest: spot(most(known, ({ value }) => -value)!),
-    highest: spot(most(known, ({ value }) => value)!),
+    lowest: spot(least(known, ({ value }) => value)!),
+    highest: spot(greatest(known, ({ value }) => value)!),
     ascentMeters: climb(1),
     descentMeters: climb(-1),
     steepest: steepest && {
