@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import * as v from 'valibot';
 import type { Mode } from './elements/bus.ts';
-import { readAll, write } from './storage.ts';
+import { isFirstToWrite, readAll, write } from './storage.ts';
 
 /** Whose items they are. */
 export interface Owner {
@@ -54,6 +54,11 @@ export class Shelf<Item> extends EventTarget {
       if (this.channel === channel) this.channel = undefined;
     });
     this.ready = read();
+  }
+
+  /** Takes an id for an item that is then `set`. False if another tab has just taken it. */
+  async reserve(id: string, item: Item): Promise<boolean> {
+    return this.isKiosk || isFirstToWrite(this.prefix + id, item);
   }
 
   /** Keeps an item, or removes it for undefined. Resolves when it is written and in `items`. */

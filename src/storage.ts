@@ -1,4 +1,4 @@
-import { createStore, del, get, promisifyRequest, set, type UseStore } from 'idb-keyval';
+import { createStore, del, get, promisifyRequest, set, update, type UseStore } from 'idb-keyval';
 
 /** Raise this when a stored shape changes, and migrate older records in `valueOf`. */
 const FORMAT_VERSION = 1;
@@ -49,6 +49,24 @@ export async function readAll(prefix: string): Promise<[key: string, value: unkn
   return [...new Map([...values, ...unsaved])].filter(
     ([key, value]) => key.startsWith(prefix) && value !== undefined,
   );
+}
+
+/** Keeps `value` only if the key is free, which one tab alone can find it. */
+export async function isFirstToWrite(key: string, value: unknown): Promise<boolean> {
+  let isFirst = true;
+  const keep = (found?: StoredRecord) => {
+    isFirst = !found;
+
+    return found ?? { version: FORMAT_VERSION, value };
+  };
+
+  try {
+    await update(key, keep, database());
+  } catch {
+    // Denied or full storage is for `write` to report.
+  }
+
+  return isFirst;
 }
 
 /** Keeps `value`, or removes the key for undefined. False: it lasts only until the page closes. */

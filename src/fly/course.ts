@@ -26,6 +26,8 @@ export class Course {
   private readonly turns: Stations;
   /** Metres by which the camera is behind the route's point. */
   private readonly trail: number;
+  /** The route has terrain in its heights, which the map has no longer. */
+  private readonly hasLostGround: boolean;
   private readonly underRoute: Profile;
   private readonly underCamera: Profile;
 
@@ -33,7 +35,7 @@ export class Course {
     private readonly route: Route,
     private readonly track: Track,
     private readonly settings: FlySettings,
-    ground: Pick<Ground, 'heights'>,
+    ground: Pick<Ground, 'heights' | 'isFlat'>,
   ) {
     const { height, pitch, loop, view } = settings;
     const speed = metersPerSecond(settings.speed);
@@ -45,7 +47,8 @@ export class Course {
 
     this.stations = stationsEvery(speed * seconds);
     this.turns = stationsEvery(speed * TURN_SECONDS);
-    this.trail = view === 'center' ? Math.max(0, height) / slope : 0;
+    this.trail = view === 'center' ? aloft / slope : 0;
+    this.hasLostGround = route.isAbsolute && route.origin.agl !== undefined && ground.isFlat;
     this.underRoute = new Profile(this.stations, (meters) => this.pointAt(meters), ground);
     this.underCamera = this.trail
       ? new Profile(this.stations, (meters) => this.cameraAt(meters), ground)
@@ -80,7 +83,8 @@ export class Course {
     if (!this.has(meters)) return undefined;
 
     const height = stations.eased(meters, (station) => this.cameraHeight(station));
-    const drop = height - stations.eased(meters, (station) => this.routeHeight(station));
+    const line = stations.eased(meters, (station) => this.routeHeight(station));
+    const drop = height - line + (this.route.origin.agl ?? 0);
     // The earth curves away under a long trail.
     const aim = -degrees(Math.atan2(drop, trail) + trail / EQUATORIAL_RADIUS / 2);
 
@@ -113,6 +117,8 @@ export class Course {
   }
 
   private routeHeight(station: number) {
+    if (this.hasLostGround) return this.route.origin.agl!;
+
     const { z } = this.track.at(this.stations.metersAt(station));
 
     return this.route.isAbsolute ? z : z + this.underRoute.heightAt(station);

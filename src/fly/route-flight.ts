@@ -40,7 +40,7 @@ export class RouteFlight {
     readonly name: string,
     readonly route: Route,
     public settings: FlySettings,
-    private readonly ground: Pick<Ground, 'heights' | 'knownHeight'>,
+    private readonly ground: Pick<Ground, 'heights' | 'knownHeight' | 'isFlat'>,
   ) {
     this.track = new Track(route.vertices);
     this.course = new Course(route, this.track, settings, ground);

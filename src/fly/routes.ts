@@ -22,6 +22,8 @@ const ROUTE = { en: 'route', ja: 'ルート' };
 /** `added` orders the list. */
 const StoredSchema = v.object({ ...RouteSchema.entries, added: v.number() });
 
+type Stored = v.InferOutput<typeof StoredSchema>;
+
 export interface Listed extends FlyLine {
   /** Under this, changes to its settings are kept. */
   key: string;
@@ -44,7 +46,7 @@ const standsFor = ({ name, target }: FlyLine, stored: string) =>
 /** The project's `fly_geojson:` lines and the routes in this browser. Fires `change`. */
 export class Routes extends EventTarget {
   /** By name. */
-  readonly stored: Shelf<v.InferOutput<typeof StoredSchema>>;
+  readonly stored: Shelf<Stored>;
   /** Only what was changed, so that the rest follows the site's file. By key. */
   readonly changes: Shelf<Partial<FlySettings>>;
   /** The key of the route that was last flown, added or chosen. */
@@ -128,21 +130,16 @@ export class Routes extends EventTarget {
     const { stored, changes } = this;
 
     return this.inTurn(async () => {
-      const name = replaces ? wanted : this.freeName(wanted);
-      const key = storedKey(name);
-      const [last, lastChanges] = [stored.items.get(name), changes.items.get(key)];
+      const last = replaces ? stored.items.get(wanted) : undefined;
       const times = [...stored.items.values()].map(({ added }) => added + 1);
       const item = route && { ...route, added: last?.added ?? Math.max(Date.now(), ...times) };
+      const name = item && !last ? await this.reserve(wanted, item) : wanted;
+      const key = storedKey(name);
+      const lastChanges = changes.items.get(key);
       const write = (one: typeof last, changed?: typeof lastChanges) =>
         Promise.all([stored.set(name, one), changes.set(key, changed)]);
       const since = () => changes.items.get(key) ?? {};
 
-      if (item && !last && stored.items.size >= MAX_ROUTES) {
-        throw new KasugaiError('tooLarge', {
-          en: `This map already has ${MAX_ROUTES} stored routes. Remove some with removeFlyPath.`,
-          ja: `保存できるルートは ${MAX_ROUTES} 件までです。不要なルートを削除してください。`,
-        });
-      }
       await write(item);
       this.selected = item && this.find(name).key;
 
@@ -174,14 +171,25 @@ export class Routes extends EventTarget {
     });
   }
 
-  /** A `route:` line that waits for a route of its own name does not take that name. */
-  private freeName(name: string): string {
+  /** Takes a free name. A `route:` line that waits for a route of its own name does not hold that. */
+  private async reserve(wanted: string, item: Stored): Promise<string> {
+    const { stored } = this;
     const lines = this.all.filter((route) => !standsFor(route, route.name));
-    const taken = new Set([...lines.map((line) => line.name), ...this.stored.items.keys()]);
-    let free = name;
+    const taken = new Set([...lines.map((line) => line.name), ...stored.items.keys()]);
 
-    for (let number = 2; taken.has(free); number++) free = `${name} (${number})`;
+    if (stored.items.size >= MAX_ROUTES) {
+      throw new KasugaiError('tooLarge', {
+        en: `This map already has ${MAX_ROUTES} stored routes. Remove some with removeFlyPath.`,
+        ja: `保存できるルートは ${MAX_ROUTES} 件までです。不要なルートを削除してください。`,
+      });
+    }
+    for (let number = 1; ; number++) {
+      const name = number > 1 ? `${wanted} (${number})` : wanted;
+      if (taken.has(name)) continue;
+      if (await stored.reserve(name, item)) return name;
 
-    return free;
+      // A drawing finds its route by this, and the other tab's may have the same.
+      item.added += Math.random();
+    }
   }
 }

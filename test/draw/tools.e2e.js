@@ -37,6 +37,11 @@ async function answering({ page, callAsModel }, answer, name, args) {
 test('drawings', async (t) => {
   const map = await openMap(t, SITE);
   const { page, call, callAsModel } = map;
+  const show = (inside, attributes) =>
+    page.evaluate(
+      (html) => void (document.querySelector('kasugai-map').outerHTML = html),
+      `<kasugai-map ${attributes}>${inside}</kasugai-map>`,
+    );
   const count = async (args) =>
     (await call('selectByLocation', { name: 'Wells', other: '作図', ...args })).count;
 
@@ -215,6 +220,86 @@ test('drawings', async (t) => {
       assert.deepEqual(await titles(), []);
     },
   );
+
+  await t.test("stay through the undo of a model's turn if the user has edited them", async () => {
+    const route = { kind: 'route', points: square(1) };
+    const flown = { waypoints: square(1), autoplay: false };
+
+    for (const name of ['Coloured', 'Faster', 'Untouched'])
+      await callAsModel('addDrawing', { ...route, name }, 'three');
+    await callAsModel('flyRoute', { ...flown, name: 'Flown' }, 'three');
+    await callAsModel('setFlySettings', { name: 'Untouched', speed: 9 }, 'three');
+    await call('setFlySettings', { name: 'Faster', speed: 99 });
+    for (const drawing of ['Coloured', 'Flown'])
+      await call('editDrawing', { drawing, color: 'green' });
+    await callAsModel('undo');
+
+    assert.deepEqual((await namesIn(map)).slice(0, 3).sort(), ['Coloured', 'Faster', 'Flown']);
+    assert.equal((await layerIn(map)).featureCount, 7);
+  });
+
+  await t.test('leave no record when they are removed as routes, and Undo has it', async () => {
+    const records = () =>
+      page.evaluate(async () => {
+        const done = (request) =>
+          new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+        const database = await done(indexedDB.open('kasugai'));
+        const keys = await done(
+          database.transaction('records').objectStore('records').getAllKeys(),
+        );
+
+        return keys.filter((key) => key.startsWith('["drawing"')).length;
+      });
+
+    await call('removeFlyPath', { name: 'Coloured' });
+    assert.equal(await records(), 6);
+    await call('undo');
+    assert.equal((await layerIn(map)).featureCount, 7);
+  });
+
+  await t.test('are not made or deleted by the fly tools against a ban', async () => {
+    const geojson = {
+      type: 'LineString',
+      coordinates: [
+        [138, 35],
+        [139, 35],
+      ],
+    };
+    const codeOf = async (disabled, ...request) => {
+      await show(
+        `<script type="application/json">{"disabled":["${disabled}"]}</script>`,
+        'src="/city/city.kasc"',
+      );
+
+      return (await call(...request)).error?.code;
+    };
+
+    assert.equal(await codeOf('addFlyPath', 'flyRoute', { waypoints: square(1) }), 'disabled');
+    assert.equal(await codeOf('removeDrawing', 'removeFlyPath', { name: 'Faster' }), 'disabled');
+    assert.equal((await call('addFlyPath', { name: 'Faster', geojson })).error?.code, 'disabled');
+  });
+
+  await t.test('are neither read nor kept by a kiosk', async () => {
+    await show('', 'src="/city/city.kasc" mode="kiosk"');
+    assert.deepEqual(await namesIn(map), []);
+    const made = await call('addDrawing', { kind: 'route', name: 'Passing', points: square(1) });
+    assert.deepEqual([made.saved, await namesIn(map)], [false, ['Passing']]);
+
+    await page.evaluate(() => (document.querySelector('kasugai-map').mode = 'visitor'));
+    await untilDrawn(map, 7);
+    assert.ok(!(await namesIn(map)).includes('Passing'));
+  });
+
+  await t.test('of one inline project are not those of another', async () => {
+    const kasc = '<script type="text/kasc">base: none</script>';
+
+    await show(kasc, 'id="a"');
+    await call('addDrawing', { kind: 'route', name: 'Mine', points: square(1) });
+    await show(kasc, 'id="b"');
+    assert.deepEqual(await namesIn(map), []);
+    await show(kasc, 'id="a"');
+    assert.deepEqual(await namesIn(map), ['Mine']);
+  });
 });
 
 test('where storage is denied, a drawing is made and said to be unsaved', async (t) => {

@@ -178,6 +178,18 @@ test('flying on the globe', async (t) => {
     await page.keyboard.down('w');
     await until(async () => chord(await camera(), from) > 1);
     await page.keyboard.up('w');
+
+    // The press takes the focus from the map.
+    await control(page, 'flight-up').hover();
+    await page.mouse.down();
+    const { height } = await camera();
+    await until(async () => (await camera()).height > height + 1);
+    await page.mouse.up();
+
+    const risen = await camera();
+    await page.keyboard.down('s');
+    await until(async () => chord(await camera(), risen) > 1);
+    await page.keyboard.up('s');
     assert.equal(await drawsAtRest(map), 0);
   });
 });

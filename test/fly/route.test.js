@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { automatic, readRoute, toGeoJson } from '../../src/fly/route.ts';
+import { Flying } from '../../src/fly/flying.ts';
 import { Track } from '../../src/fly/track.ts';
 import { DEFAULT_SETTINGS } from '../../src/project/fly-settings.ts';
 import { allUrlsOf } from '../../src/project/model.ts';
@@ -118,4 +119,15 @@ test('speed and height go by the length of the route', () => {
     ),
     ['80 50', '200 300', '400 800', '1000 3000', '2000 10000'],
   );
+});
+
+test('a map that has been removed opens no channel to other tabs', async (t) => {
+  const { BroadcastChannel } = globalThis;
+  const channel = (globalThis.BroadcastChannel = t.mock.fn());
+  const owner = { editsKey: 'key', element: new EventTarget() };
+  const flying = new Flying(new EventTarget(), { ground: new EventTarget() }, undefined, owner);
+
+  t.after(() => (globalThis.BroadcastChannel = BroadcastChannel));
+  await flying.open(AbortSignal.abort());
+  assert.equal(channel.mock.callCount(), 0);
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { chord } from '../../src/ellipsoid.ts';
-import { collection, driving, feature, NO_WEBGL, useMaps } from '../support/map-page.js';
+import { collection, driving, failWith, feature, NO_WEBGL, useMaps } from '../support/map-page.js';
 import { landscape, MOUNTAIN, moved, onTerrain } from '../support/terrain.js';
 import { until } from './until.js';
 
@@ -16,6 +16,8 @@ const KASC = `base: none
   fly_geojson: Lost | lost.geojson
   geojson: Halls | halls.geojson`;
 const named = (title, position) => feature('Point', xy(position), { title, name: title });
+/** More than a search lists. */
+const FAR_HALLS = Array.from({ length: 25 }, () => named('Hall', place(30_000)));
 
 function open(t, extra = {}) {
   const { config, routes } = onTerrain();
@@ -26,7 +28,11 @@ function open(t, extra = {}) {
     routes: {
       ...routes,
       '/city/levee.geojson': LINE,
-      '/city/halls.geojson': collection(named('Hall', place(-6000)), named('Hall', place(5000))),
+      '/city/halls.geojson': collection(
+        ...FAR_HALLS,
+        named('Hall', place(-6000)),
+        named('Hall', place(5000)),
+      ),
       '/geo': [named('駅', place(20_000)), named('駅', place(4000)), named('駅前店', place(0))],
       ...extra,
     },
@@ -120,6 +126,37 @@ test('routes and their settings are kept, in step between tabs, and follow the s
     },
   );
 
+  await t.test(
+    'two tabs that take one name at once keep both, and a replacement is told',
+    async () => {
+      const now = Date.now() + 100;
+      const draw = ({ page }) =>
+        page.evaluate(
+          ([args, now]) => {
+            // Neither hears of the other in time, and their clocks agree.
+            BroadcastChannel.prototype.postMessage = () => {};
+            Date.now = () => now;
+
+            return document.querySelector('kasugai-map').callTool('addDrawing', args);
+          },
+          [{ kind: 'route', name: 'Z', points: [place(0), place(900)] }, now],
+        );
+      const made = [(await draw(map)).drawing, (await draw(other)).drawing];
+
+      await map.page.reload();
+      const { drawings } = await map.call('listDrawings');
+      assert.deepEqual(
+        made.map(({ name }) => drawings.find((one) => one.name === name)),
+        made,
+      );
+      assert.deepEqual(
+        made.map(({ name }) => name),
+        ['Z', 'Z (2)'],
+      );
+      assert.equal((await api(map, 'addFlyPath', 'Z', LINE)).replaced, true);
+    },
+  );
+
   await t.test('another project has routes of its own', async () => {
     map.site.routes['/city/other.kasc'] = 'base: none';
     await map.page.evaluate(() => (document.querySelector('kasugai-map').src = '/city/other.kasc'));
@@ -161,6 +198,31 @@ test('a flight is made, played, paused, moved and ended', async (t) => {
     assert.equal(await flightOf(map), undefined);
     assert.equal((await map.call('setFlySettings', { agl: 50 })).height, -250);
     assert.equal((await api(map, 'flyRoute', waypoints, { autoplay: false })).name, 'Hall→End (2)');
+  });
+
+  await t.test('its agl is one that is flown, trailed by, and kept when terrain goes', async () => {
+    const waypoints = [-6000, -5000].map((east) => ({ ...place(east), height: 500 }));
+    const made = await map.call('flyRoute', {
+      waypoints,
+      pitch: -45,
+      view: 'center',
+      autoplay: false,
+    });
+    assert.equal(made.agl, 500);
+
+    await map.call('setFlySettings', { agl: 200 });
+    await api(map, 'playFlyPath', made.name, false);
+    const camera = await cameraOf(map);
+    assert.ok(chord(camera, place(-6200)) < 2, JSON.stringify(camera));
+    assert.deepEqual([camera.height, camera.pitch].map(Math.round), [300, -45]);
+
+    await map.call('setTerrain', { enabled: false });
+    await until(async () => Math.round((await cameraOf(map)).height) === 200);
+  });
+
+  await t.test('settings with no name are for a route added since the flight paused', async () => {
+    await map.call('addFlyPath', { name: 'New', geojson: LINE });
+    assert.equal((await map.call('setFlySettings', { agl: 50 })).name, 'New');
   });
 
   await t.test('a route made with no terrain follows the ground once there is one', async () => {
@@ -243,6 +305,17 @@ test('a flight is made, played, paused, moved and ended', async (t) => {
     await map.call('playFlyPath', { name: 2 });
     await map.call('addFlyPath', { name: 'Hall→End', geojson: LINE });
     assert.equal(await flightOf(map), undefined);
+  });
+
+  await t.test('terrain of which a tile is missing is not baked in', async () => {
+    const tiles = map.site.routes['/terrain/*'];
+
+    map.site.routes['/terrain/*'] = failWith(500);
+    const waypoints = [place(0, 9000), place(10, 9000)];
+    const made = await map.call('flyRoute', { waypoints, autoplay: false });
+    map.site.routes['/terrain/*'] = tiles;
+
+    assert.equal(made.terrainSampled, false);
   });
 
   await t.test('bad requests name their cause', async () => {

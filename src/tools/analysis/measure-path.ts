@@ -4,6 +4,7 @@ import geographiclib from 'geographiclib-geodesic';
 import { painted } from '../../clipper.ts';
 import type { Position } from '../../data/contract.ts';
 import { degrees, radians } from '../../ellipsoid.ts';
+import { between, travel } from '../../fly/track.ts';
 
 const { WGS84 } = geographiclib.Geodesic;
 /** Beyond about this length, a geodesic is not straight on the plane below. */
@@ -17,15 +18,6 @@ const rounded = (amount: number) => Math.round(amount * 1000) / 1000;
 
 const sum = (amounts: number[]) => amounts.reduce((all, amount) => all + amount, 0);
 
-const between = (from: Position, to: Position) =>
-  WGS84.Inverse(from.latitude, from.longitude, to.latitude, to.longitude);
-
-function reached({ latitude, longitude }: Position, azimuth: number, meters: number): Position {
-  const { lat2, lon2 } = WGS84.Direct(latitude, longitude, azimuth, meters);
-
-  return { latitude: lat2!, longitude: lon2! };
-}
-
 /** Negative if the ring runs clockwise. */
 function ringArea(ring: Position[]): number {
   const polygon = WGS84.Polygon(false);
@@ -37,12 +29,12 @@ function ringArea(ring: Position[]): number {
 /** The outline in whole numbers on a plane that keeps distances and bearings from its first point. */
 function flattened(points: Position[]) {
   return points.flatMap((from, at) => {
-    const { s12, azi1 } = between(from, points[(at + 1) % points.length]!);
-    const length = Math.min(Math.ceil(s12! / LONGEST_STRAIGHT_METERS), MAX_PARTS_OF_LEG);
+    const { meters, heading } = between(from, points[(at + 1) % points.length]!);
+    const length = Math.min(Math.ceil(meters / LONGEST_STRAIGHT_METERS), MAX_PARTS_OF_LEG);
 
     return Array.from({ length }, (_, part) => {
-      const seen = between(points[0]!, reached(from, azi1!, (s12! * part) / length));
-      const [reach, angle] = [seen.s12! * STEPS_PER_METER, radians(seen.azi1!)];
+      const seen = between(points[0]!, travel(from, heading, (meters * part) / length));
+      const [reach, angle] = [seen.meters * STEPS_PER_METER, radians(seen.heading)];
 
       return { x: Math.round(reach * Math.sin(angle)), y: Math.round(reach * Math.cos(angle)) };
     });
@@ -60,7 +52,7 @@ function enclosed(points: Position[]) {
   if (Math.abs(sum(lobes.map(area)) - simple) <= simple * LEAST_LOBE) return plain;
 
   const onEarth = ({ x, y }: { x: number; y: number }) =>
-    reached(points[0]!, degrees(Math.atan2(x, y)), Math.hypot(x, y) / STEPS_PER_METER);
+    travel(points[0]!, degrees(Math.atan2(x, y)), Math.hypot(x, y) / STEPS_PER_METER);
   const areas = lobes.map((lobe) => ringArea(lobe.map(onEarth)));
 
   return { areaSquareMeters: rounded(sum(areas)), crossesItself: true };
@@ -71,9 +63,11 @@ export function measurePath(points: Position[], isClosed: boolean) {
   const legs = ends.map((to, at) => between(points[at]!, to));
 
   return {
-    lengthMeters: rounded(sum(legs.map(({ s12 }) => s12!))),
+    lengthMeters: rounded(sum(legs.map(({ meters }) => meters))),
     ...(isClosed && enclosed(points)),
-    legsMeters: legs.map(({ s12 }) => rounded(s12!)),
-    bearingsDegrees: legs.map(({ s12, azi1 }) => (s12 ? rounded((azi1! + 360) % 360) % 360 : null)),
+    legsMeters: legs.map(({ meters }) => rounded(meters)),
+    bearingsDegrees: legs.map(({ meters, heading }) =>
+      meters ? rounded((heading + 360) % 360) % 360 : null,
+    ),
   };
 }

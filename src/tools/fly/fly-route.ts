@@ -1,4 +1,4 @@
-import { least, pairs, range, sum } from 'd3-array';
+import { least, median, pairs, range, sum } from 'd3-array';
 import * as v from 'valibot';
 import type { Position } from '../../data/contract.ts';
 import { chord } from '../../ellipsoid.ts';
@@ -37,11 +37,14 @@ interface Args extends Partial<FlySettings> {
 type Match = Position & { title: string };
 
 /** Runs a search tool as this caller. Its other matches are no part of the answer. */
-async function search(name: string, args: object, context: ToolContext): Promise<Match[]> {
+async function search(name: string, args: object, near: Position, context: ToolContext) {
   const tool = context.catalog.get(name);
 
   await context.permit(name, args);
-  const found = await tool.run(await tool.parse(args), { ...context, note() {} });
+  const found = await tool.run(
+    { ...((await tool.parse(args)) as object), near },
+    { ...context, note() {} },
+  );
 
   return (found as { results: Match[] }).results;
 }
@@ -59,9 +62,11 @@ async function locate(
     return { latitude, longitude, title };
   }
 
-  const features = feature ? await search('vectorSearch', { query: feature }, context) : [];
+  const features = feature ? await search('vectorSearch', { query: feature }, near, context) : [];
   const all =
-    features.length > 0 ? features : await search('searchLocation', { query, provider }, context);
+    features.length > 0
+      ? features
+      : await search('searchLocation', { query, provider }, near, context);
   const words = features.length > 0 ? feature! : query!;
   // "Mount Fuji" is not "Mount Fuji Airport", however near that is.
   const named = all.filter(({ title }) => fold(title).endsWith(fold(words)));
@@ -110,27 +115,29 @@ export async function flyRoute(args: Args, call: ToolContext) {
   const stops = await locateAll(args, context);
   const legs = pairs(stops, (from, to) => ({ from, to, ...between(from, to) }));
   const length = sum(legs, ({ meters }) => meters);
-  const { agl = automatic(length).agl, speed = automatic(length).speed } = args;
+  const { agl: usual = automatic(length).agl, speed = automatic(length).speed } = args;
   const spacing = Math.max(args.spacing, length / MAX_POINTS);
 
   const points = legs.flatMap(({ from, to, meters, heading }) => {
     const steps = Math.ceil(meters / spacing);
-    const [start, end] = [from.height ?? agl, to.height ?? agl];
+    const [start, end] = [from.height ?? usual, to.height ?? usual];
 
     return range(steps).map((step) => ({
       ...(step ? travel(from, heading, (meters * step) / steps) : from),
       height: start + ((end - start) * step) / steps,
     }));
   });
-  points.push({ ...stops.at(-1)!, height: stops.at(-1)!.height ?? agl });
+  points.push({ ...stops.at(-1)!, height: stops.at(-1)!.height ?? usual });
 
-  const heights = await ground.heights(points, { spacing, signal: context.signal });
-  // With no terrain to bake in, the route follows whatever ground there is when it is flown.
-  const terrainSampled = !ground.isFlat;
-  const vertices = points.flatMap(({ longitude, latitude, height }, index) => [
-    longitude,
-    latitude,
-    height + (terrainSampled ? heights[index]! : 0),
+  // What "higher" and "lower" start from, so it has to be a height that is flown.
+  const isAsAsked = args.agl !== undefined && stops.some(({ height }) => height === undefined);
+  const agl = isAsAsked ? usual : median(points, ({ height }) => height)!;
+  // Unless all the terrain is there to bake in, the route follows the ground when it is flown.
+  const terrainSampled = await ground.sample(points, { spacing, signal: context.signal });
+  const vertices = points.flatMap((point) => [
+    point.longitude,
+    point.latitude,
+    point.height + (terrainSampled ? ground.knownHeight(point) : 0),
   ]);
   const waypoints = stops.map(({ label, latitude, longitude }) => ({ label, latitude, longitude }));
 

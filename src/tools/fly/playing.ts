@@ -54,7 +54,7 @@ async function board(
   claim: AbortSignal,
   context: ToolContext,
 ) {
-  const { player } = await context.flying();
+  const { routes, player } = await context.flying();
   const { display, ground } = context;
   const signal = AbortSignal.any([claim, context.signal]);
   const halt = () => void display.fly(display.view.pose, 0);
@@ -69,6 +69,7 @@ async function board(
   }
   signal.throwIfAborted();
   if (ground.surface !== surface) flight.replan();
+  routes.selected = flight.key;
   player.open(flight, isPlaying ? 'playing' : 'paused');
 
   return progressOf(player)!;
@@ -87,7 +88,6 @@ export async function begin(
   const flight = new RouteFlight(key, name, route, settings, context.ground);
   const progress = await board(flight, autoplay, claim, context);
 
-  routes.selected = key;
   if (context.turn) context.onUndo(() => player.flight === flight && player.stop());
 
   return progress;

@@ -31,8 +31,10 @@ export async function configure(args: Args, context: ToolContext) {
   const { routes, player } = flying;
   if (player.free && args.name === undefined) return configureFree(player.free, args, context);
 
-  const listed =
-    args.name === undefined ? routes.withKey(player.onRoute?.key) : routes.find(args.name);
+  // The user's calls with no name come from the player and its keys.
+  const isPresent = player.status === 'playing' || context.caller === 'user' || !routes.selected;
+  const present = isPresent ? player.onRoute?.key : undefined;
+  const listed = args.name === undefined ? routes.withKey(present) : routes.find(args.name);
   if (!listed) {
     throw new KasugaiError('notFound', {
       en: 'No route is being flown or selected. Give a name from listFlyPaths.',

@@ -73,7 +73,11 @@ export async function keep(
 
   offerUndo(written, context);
 
-  return { name: written.name, ...(!routes.stored.isSaving && { warning: UNSAVED }) };
+  return {
+    name: written.name,
+    ...(replaces && { replaced: true }),
+    ...(!routes.stored.isSaving && { warning: UNSAVED }),
+  };
 }
 
 export async function add(

@@ -71,6 +71,13 @@ export const drawStyles = css`
     margin-left: -4px;
   }
 
+  /* In sight, however low the sheet is. */
+  .drawing .ending {
+    position: sticky;
+    bottom: -4px;
+    background: var(--surface);
+  }
+
   .drawing .ending > :last-child {
     margin-left: auto;
   }

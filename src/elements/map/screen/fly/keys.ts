@@ -72,15 +72,24 @@ function press({ key, repeat }: KeyboardEvent, player: Player, send: Send): bool
   return true;
 }
 
-/** Takes the fly keys and the wheel before the globe does, while that has the focus. */
+/** A control of the player keeps the keys that work it. */
+function isSpareInBar({ target, key }: KeyboardEvent): boolean {
+  if (!(target as Element).closest('.flight') || target instanceof HTMLSelectElement) return false;
+
+  return target instanceof HTMLInputElement ? !key.startsWith('Arrow') : key !== ' ';
+}
+
+/** Takes the fly keys and the wheel before the globe does, while that or the player has the focus. */
 export function listenToKeys(root: ShadowRoot, player: Player, send: Send, signal: AbortSignal) {
   const stage = root.querySelector<HTMLElement>('.stage')!;
   const options = { signal, capture: true, passive: false };
-  const isForMap = ({ target, ctrlKey, metaKey, altKey }: KeyboardEvent | WheelEvent) =>
-    !!player.flight &&
-    target instanceof HTMLCanvasElement &&
-    target === root.activeElement &&
-    !(ctrlKey || metaKey || altKey);
+  const pressed = new Set<string>();
+  const isPlain = ({ ctrlKey, metaKey, altKey }: KeyboardEvent | WheelEvent) =>
+    !!player.flight && !(ctrlKey || metaKey || altKey);
+  const isForMap = (event: KeyboardEvent | WheelEvent) =>
+    isPlain(event) &&
+    event.target instanceof HTMLCanvasElement &&
+    event.target === root.activeElement;
   const take = (event: Event) => {
     event.preventDefault();
     event.stopPropagation();
@@ -92,15 +101,18 @@ export function listenToKeys(root: ShadowRoot, player: Player, send: Send, signa
       event.key === 'Escape' &&
       ((event.target as Element).closest('.flight') ??
         (isForMap(event) && !root.querySelector('[part="popup"]')));
+    const isHeard = isForMap(event) || (isPlain(event) && isSpareInBar(event));
 
+    if (isHeard) pressed.add(event.key.toLowerCase());
     if (leaves) send('stopFly');
-    if (leaves || (isForMap(event) && press(event, player, send))) take(event);
+    if (leaves || (isHeard && press(event, player, send))) take(event);
   };
-  const onKeyUp = ({ key }: KeyboardEvent) => {
-    const move = MOVES.get(key.toLowerCase());
+  const release = (key: string) => {
+    const move = MOVES.get(key);
 
-    if (move) player.hold(move, false);
+    if (pressed.delete(key) && move) player.hold(move, false);
   };
+  const onKeyUp = ({ key }: KeyboardEvent) => release(key.toLowerCase());
   const onWheel = (event: WheelEvent) => {
     if (!isForMap(event) || !(player.free ?? player.status === 'playing')) return;
 
@@ -108,8 +120,7 @@ export function listenToKeys(root: ShadowRoot, player: Player, send: Send, signa
     take(event);
   };
   // A key that is let go elsewhere is never heard of.
-  const onBlur = ({ target }: Event) =>
-    target instanceof HTMLCanvasElement && MOVES.forEach((move) => player.hold(move, false));
+  const onBlur = () => pressed.forEach(release);
 
   stage.addEventListener('keydown', onKeyDown, options);
   stage.addEventListener('keyup', onKeyUp, options);

@@ -93,7 +93,7 @@ class FlyPanel implements Panel {
     return html`<div class="fly">
       <h3 id="fly-routes">${text.routes}</h3>
       ${all.length === 0 ? html`<p class="empty">${text.noRoutes}</p>` : nothing}
-      ${routes.stored.isSaving ? nothing : html`<p class="danger" role="alert">${text.notSaved}</p>`}
+      ${routes.stored.isSaving || ui.mode === 'kiosk' ? nothing : html`<p class="danger" role="alert">${text.notSaved}</p>`}
       <div role="group" aria-labelledby="fly-routes">
         ${all.map((one, index) => this.renderRow(ui, one, index, index === chosen))}
       </div>
@@ -102,7 +102,7 @@ class FlyPanel implements Panel {
           'toggleDrawMode',
           button('fly-draw', text.draw, PenLine, () => ui.act('toggleDrawMode', {})),
         )}
-        ${offer('importFlyPath', button('fly-import', text.import, FileUp, pick))}
+        ${ui.can('addFlyPath') ? offer('importFlyPath', button('fly-import', text.import, FileUp, pick)) : nothing}
         ${ui.can('startFreeFlight') ? button('fly-free', text.free, Gamepad2, () => takeOff(ui, 'startFreeFlight', {})) : nothing}
       </div>
       <input

@@ -23,7 +23,7 @@ const en = {
   position: 'Position on the route',
   speed: 'Speed',
   help: 'Keys',
-  helpNote: 'These work while the map has the focus.',
+  helpNote: 'These work while the map or this player has the focus.',
   keys: {
     'W / S': 'Forward, back',
     'A / D': 'Turn left, right',
@@ -68,7 +68,7 @@ const ja: typeof en = {
   position: 'ルート上の位置',
   speed: '速度',
   help: 'キー操作',
-  helpNote: '地図にフォーカスがあるときに使えます。',
+  helpNote: '地図またはこのバーにフォーカスがあるときに使えます。',
   keys: {
     'W / S': '前進・後退',
     'A / D': '左右を向く',
