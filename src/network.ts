@@ -130,7 +130,7 @@ export class NetworkPolicy {
     private readonly proxy?: string,
   ) {
     for (const url of siteUrls) {
-      this.known.add(new URL(url).origin);
+      for (const origin of this.originsOf(url)) this.known.add(origin);
       this.trust(url);
     }
   }
@@ -155,6 +155,15 @@ export class NetworkPolicy {
     return { url, credentials: 'omit', confined: true };
   }
 
+  /** Its own, then its target's if it asks the proxy. Paths are not compared: one has many spellings. */
+  originsOf(url: string): string[] {
+    const { origin, searchParams } = new URL(url);
+    const isServers = !!this.proxy && origin === new URL(this.proxy).origin;
+    const targets = isServers ? searchParams.getAll('url').filter((one) => URL.canParse(one)) : [];
+
+    return [origin, ...targets.flatMap((target) => this.originsOf(target))];
+  }
+
   /** The origins among `urls` that need the user's consent. Anything but HTTP is refused. */
   newOrigins(urls: readonly string[]): string[] {
     const other = urls.map((url) => new URL(url).protocol).find((name) => !/^https?:$/.test(name));
@@ -165,7 +174,7 @@ export class NetworkPolicy {
       });
     }
 
-    const origins = new Set(urls.map((url) => new URL(url).origin));
+    const origins = new Set(urls.flatMap((url) => this.originsOf(url)));
 
     return [...origins].filter((origin) => !this.known.has(origin));
   }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { request } from '../src/network.ts';
+import { NetworkPolicy, request } from '../src/network.ts';
 import { startSite } from './support/site.js';
 
 async function addressOf(t, route) {
@@ -34,4 +34,19 @@ test('a body that breaks off is an error, and no message shows the query', async
   );
 
   await assert.rejects((await request(address)).text(), /\/file stopped arriving/);
+});
+
+test('a URL that asks the proxy is judged by its target too', () => {
+  const [home, other] = ['https://city.example', 'https://other.example'];
+  const via = (url, path = 'fetch') => `${home}/api/${path}?url=${encodeURIComponent(url)}`;
+  const policy = new NetworkPolicy([via('https://named.example/a')], `${home}/api/fetch`);
+
+  for (const url of [
+    via(other),
+    via(via(other)),
+    via(other, '%66etch'),
+    `${via(home)}&url=${other}`,
+  ])
+    assert.deepEqual(policy.newOrigins([url]), [other], url);
+  assert.deepEqual(policy.newOrigins([via('https://named.example/b'), via('a.csv')]), []);
 });

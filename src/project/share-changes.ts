@@ -4,7 +4,7 @@ import { invalidData, KasugaiError } from '../errors.ts';
 import { readText } from '../read-text.ts';
 import { OverridesSchema, type Overrides } from './overrides.ts';
 
-export const MAX_PACKED_CHARACTERS = 6_000;
+const MAX_PACKED_CHARACTERS = 6_000;
 const MAX_UNPACKED_CHARACTERS = 200_000;
 const MAX_CHANGES = 1_000;
 const VERSION = '1';

@@ -1,5 +1,5 @@
 /** Links to a view. KASUGAI Canvas writes and reads the query; the rest is in the fragment. */
-import { MAX_HEIGHT, MIN_HEIGHT, type Pose } from './camera.ts';
+import { DEEPEST_DIVE, MAX_HEIGHT, type Pose } from './camera.ts';
 
 /** What an address says. Nothing in it is trusted. */
 export interface SharedLink {
@@ -115,7 +115,7 @@ function poseIn(url: URL): Pose | null | undefined {
 
   return {
     ...pose,
-    height: Math.max(MIN_HEIGHT, Math.min(MAX_HEIGHT, height)),
+    height: Math.max(DEEPEST_DIVE, Math.min(MAX_HEIGHT, height)),
     heading: heading % 360,
   };
 }

@@ -54,22 +54,25 @@ function overlap(address: string, query: string): number {
 interface Match {
   rank: number;
   approximate?: boolean;
-  /** It is the query with a town's name before it, or an address that matches up to its numbers. */
-  isMeantLocally?: boolean;
+  /** For the query with a town's name before it, or an address that matches up to its numbers. */
+  localRank?: number;
 }
 
 /** How well a title answers a query, both in comparable form. Lower is better; undefined is junk. */
 export function matchRank(title: string, query: string, isAddress: boolean): Match | undefined {
   const shared = isAddress ? overlap(title, query) : 0;
+  const asArea = ENDS_AN_AREA.test(query) ? RANK.municipality : RANK.exact;
+  const locally = { localRank: RANK.exact };
 
-  if (shared === query.length) {
-    return { rank: ENDS_AN_AREA.test(query) ? RANK.municipality : RANK.exact };
-  }
+  if (shared === query.length) return { rank: asArea };
   if (title === query) return { rank: RANK.exact };
-  if (title.includes(query)) return { rank: RANK.contains, isMeantLocally: title.endsWith(query) };
+  // A town that is divided into chome may have no entry of its own.
+  if (isAddress && overlap(title.replace(/\d+$/, ''), query) === query.length)
+    return { rank: RANK.contains, localRank: asArea };
+  if (title.includes(query)) return { rank: RANK.contains, ...(title.endsWith(query) && locally) };
   if (!shared) return undefined;
 
   const isMeantLocally = /\d/.test(query.slice(0, shared + 1));
 
-  return { rank: RANK.prefix + 1 / shared, approximate: true, isMeantLocally };
+  return { rank: RANK.prefix + 1 / shared, approximate: true, ...(isMeantLocally && locally) };
 }

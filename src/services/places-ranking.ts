@@ -8,6 +8,8 @@ const MAX_PLACES = 5;
 const SAME_PLACE_METERS = 1000;
 /** A town reaches this far beyond its data, or its opening view. */
 const OUTSKIRTS_METERS = 10_000;
+/** A word that ends this many names, as 図書館 does, is that of a kind of place. */
+const OF_A_KIND = 20;
 
 export interface Place extends Position {
   title: string;
@@ -21,8 +23,8 @@ export interface Candidate {
   place: Place;
   /** How well it answers the query. Lower is better. */
   rank: number;
-  /** It is what the query would mean to someone who lives there: 焼津中央公園 for 中央公園. */
-  isMeantLocally?: boolean;
+  /** Its rank for someone who lives there, and means 焼津中央公園 by 中央公園. */
+  localRank?: number;
 }
 
 const clamp = (value: number, min: number, max: number) => Math.max(min, Math.min(max, value));
@@ -84,13 +86,15 @@ function firstDistinct(candidates: readonly Candidate[]): Place[] {
 export function shortlist(candidates: readonly Candidate[], vicinity: Vicinity): Place[] {
   const exact = candidates.filter(({ rank }) => rank === RANK.exact);
   // There is one 東京駅, wherever the map is. A name that many places bear means the one here.
+  const isKind = candidates.filter(({ localRank }) => localRank !== undefined).length >= OF_A_KIND;
   const isOneOfAKind =
-    firstDistinct(exact).length === 1 && exact[0]!.place.title !== exact[0]!.place.address;
-  const ranked = candidates.map(({ place, rank, isMeantLocally }) => {
+    !isKind &&
+    firstDistinct(exact).length === 1 &&
+    exact[0]!.place.title !== exact[0]!.place.address;
+  const ranked = candidates.map(({ place, rank, localRank = rank }) => {
     const isLocal = vicinity.has(place);
-    const isRaised = isLocal && isMeantLocally && !isOneOfAKind;
 
-    return { place, rank, isLocal, tier: isRaised ? Math.min(rank, RANK.exact) : rank };
+    return { place, rank, isLocal, tier: isLocal && !isOneOfAKind ? localRank : rank };
   });
 
   return firstDistinct(

@@ -17,6 +17,9 @@ export const PROVIDERS = ['gsi', 'google', 'places', 'yahoo'] as const;
 
 export type Provider = (typeof PROVIDERS)[number];
 
+/** Such a search is billed, and the site's rules for `searchPlaces` bind it. */
+export const usesPlaces = (provider: Provider) => provider === 'google' || provider === 'places';
+
 /** Whom each provider's results are credited to. */
 export const CREDITS: Record<Provider, string> = {
   gsi: '国土地理院',
@@ -58,7 +61,9 @@ export class PlaceServices extends EventTarget {
   }
 
   get offered(): Provider[] {
-    return PROVIDERS.filter((provider) => !this.lackOf(provider));
+    const isPlacesOff = this.site.config.disabled?.includes('searchPlaces');
+
+    return PROVIDERS.filter((one) => !this.lackOf(one) && !(isPlacesOff && usesPlaces(one)));
   }
 
   /** Those of the built-in services that this site uses. */

@@ -27,7 +27,7 @@ const searchedWith = (query: string, source: string) => ({
   ja: `「${query}」を検索しました（${source}）`,
 });
 
-const finding = () => import('./share/finding.ts');
+const finding = () => import('./place-search.ts');
 
 export const searchLocation = defineTool({
   name: 'searchLocation',

@@ -89,6 +89,22 @@ test("a common name means the town's own, and a name that one place bears means 
   assert.equal((await search(t, '東京タワー', towers))[0], '東京タワー 東京都');
 });
 
+test("a town's chome, and its own place of a common kind, come before the bare name elsewhere", async (t) => {
+  const towns = [
+    address('静岡県沼津市本町', 138.85, 35.09),
+    address('静岡県焼津市本町二丁目', 138.32, 34.87),
+    address('埼玉県川口市本町一丁目', 139.72, 35.8),
+  ];
+  const libraries = [
+    named('図書館', '40130', 130.4, 33.5),
+    ...Array.from({ length: 30 }, (_, n) => named(`第${n}図書館`, '13101', 139.7, 35.7)),
+    named('焼津図書館', '22212', 138.31, 34.86),
+  ];
+
+  assert.match((await search(t, '本町', towns)).join(), /焼津.*沼津.*川口/);
+  assert.match((await search(t, '図書館', libraries)).join(), /^焼津図書館 静岡県,図書館/);
+});
+
 test("an address without its town means this town's block, before another town's very house", async (t) => {
   const reply = [
     address('埼玉県川口市本町二丁目１６番３２号', 139.72, 35.8),

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { projectOf } from '../../src/project/state.ts';
 import { Store } from '../../src/project/store.ts';
 import { PlaceServices } from '../../src/services/places.ts';
-import { findAddress, findPlaces } from '../../src/tools/share/finding.ts';
+import { findAddress, findPlaces } from '../../src/tools/place-search.ts';
 import { failWith } from '../support/map-page.js';
 import * as standIn from '../support/search-services.js';
 import { startSite } from '../support/site.js';
@@ -37,6 +37,8 @@ async function siteWith(t, routes, config, { kasc = YAIZU, hasServer, extent } =
       () => projectOf(store.state).yahooAppId,
     ),
     language: () => 'ja',
+    call: { tool: 'searchLocation' },
+    permit() {},
     note() {},
   };
   t.after(() => site.close());
@@ -172,6 +174,8 @@ test('a provider that the site has not set up is not offered, and not asked', as
     'gsi',
   ]);
   assert.deepEqual(await offered(GOOGLE), ['gsi', 'google', 'places']);
+
+  assert.deepEqual(await offered({ ...GOOGLE, disabled: ['searchPlaces'] }), ['gsi']);
 
   const { find, site } = await siteWith(t, {}, { services: GOOGLE.services });
 

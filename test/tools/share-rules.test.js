@@ -46,12 +46,16 @@ test('a key is found in an option, a query or a sign-in, and not in a filter', (
     'flatgeobuf: a | a.fgb | key=abc',
     '3dtiles: a | 96188 | IonKey = abc',
     'xyz: a | https://a.example/{z}/{x}/{y}.png?style=1&access_token=abc',
+    ...['pwd', 'pass', 'passwd', 'jwt', 'authorization', 'session', 'JSESSIONID'].map(
+      (name) => `geojson: a | a.json?${name}=abc`,
+    ),
     'geojson: a | https://me:abc@a.example/a.json',
     "sql: a | SELECT * FROM 'https://a.example/a.csv?X-Amz-Signature=abc'",
   ];
   const open = [
     'geojson: Keys | keys.json?year=2026 | where=key = 1',
     'geojson: a//b | a.json | label=key',
+    'geojson: a | a.json?bypass=1&side=east',
   ];
 
   assert.ok(secret.map(adding).every(holdsSecret));

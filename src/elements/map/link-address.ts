@@ -26,6 +26,29 @@ export function linkNameOf(map: Element): string | undefined {
   return place > 0 ? nameOf(map, place) : undefined;
 }
 
+const CLOSED = 'kasugai closed link';
+
+/** A link that the user has left is still in the address, which is the page's to change. */
+export function noteClosed(isClosed: boolean): void {
+  try {
+    if (isClosed) sessionStorage.setItem(CLOSED, location.href);
+    else sessionStorage.removeItem(CLOSED);
+  } catch {
+    // Without storage, a reload opens it again.
+  }
+}
+
+/** Whether the page has come back to a link that the user had left. Following it anew opens it. */
+export function wasClosed(): boolean {
+  const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+
+  try {
+    return arrival?.type !== 'navigate' && sessionStorage.getItem(CLOSED) === location.href;
+  } catch {
+    return false;
+  }
+}
+
 /** What the address asks of this map. Empty if it is for another. */
 export function linkFor(map: Element): SharedLink {
   const link = readLink(new URL(location.href));

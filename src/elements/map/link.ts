@@ -14,7 +14,7 @@ import {
 import type { Store } from '../../project/store.ts';
 import type { LinkSite, OpenedLink } from '../../tools/share/link-site.ts';
 import { tell, type ToolOutcome, type ToolRequest } from '../bus.ts';
-import { linkFor, linkNameOf } from './link-address.ts';
+import { linkFor, linkNameOf, noteClosed, wasClosed } from './link-address.ts';
 import type { Site } from './site.ts';
 
 /** The link that each map has opened. A reload or another project does not open it again. */
@@ -52,6 +52,7 @@ export class Link extends EventTarget implements LinkSite {
 
   show(opened?: OpenedLink): void {
     this.last = opened;
+    if (opened) noteClosed(!this.opened);
     this.dispatchEvent(new Event('change'));
   }
 
@@ -80,7 +81,7 @@ export class Link extends EventTarget implements LinkSite {
    */
   async follow(display: Display, signal: AbortSignal): Promise<void> {
     const link = linkFor(this.element);
-    const isNew = taken.get(this.element) !== JSON.stringify(link);
+    const isNew = taken.get(this.element) !== JSON.stringify(link) && !wasClosed();
     const asksSomething = ['pose', 'changes', 'kasc'].some((key) => key in link);
     const isForProject =
       !!link.kasc || !link.project || !this.project || link.project === this.project;
@@ -89,6 +90,7 @@ export class Link extends EventTarget implements LinkSite {
     addEventListener('hashchange', () => this.onHashChange(), { signal });
     display.addEventListener('camera-rest', () => this.keep(display), { signal });
     this.store.addEventListener('change', () => this.keep(display), { signal });
+    this.store.addEventListener('change', () => this.last && noteClosed(!this.opened), { signal });
     // A project that could not be read may be tried again.
     if (!this.site.projectProblem) this.markTaken();
     if (!isNew) this.keep(display);

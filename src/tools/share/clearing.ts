@@ -6,7 +6,6 @@ import type { ProjectState } from '../../project/state.ts';
 import type { ToolContext } from '../tool.ts';
 
 const isHttp = (url: string) => /^https?:/.test(url);
-const originOf = (url: string) => new URL(url).origin;
 
 export class Clearing {
   private readonly allowed = new Set<string>();
@@ -16,7 +15,11 @@ export class Clearing {
     private readonly context: ToolContext,
     fileUrl: string,
   ) {
-    this.allowed.add(originOf(fileUrl));
+    this.allow(fileUrl);
+  }
+
+  private allow(url: string) {
+    for (const origin of this.context.layers.policy.originsOf(url)) this.allowed.add(origin);
   }
 
   /** Those that need a card, or that no card could allow. */
@@ -24,8 +27,7 @@ export class Clearing {
     const { policy } = this.context.layers;
 
     return allUrlsOf(readProject(lines, baseUrl)).filter(
-      (url) =>
-        !isHttp(url) || (!this.allowed.has(originOf(url)) && policy.newOrigins([url]).length > 0),
+      (url) => !isHttp(url) || policy.newOrigins([url]).some((origin) => !this.allowed.has(origin)),
     );
   }
 
@@ -33,8 +35,7 @@ export class Clearing {
   async ask({ lines, baseUrl }: ProjectState): Promise<void> {
     const urls = this.openUrls(lines, baseUrl).filter(isHttp);
 
-    if (await isAllowed(this.context.contact(urls)))
-      urls.forEach((url) => this.allowed.add(originOf(url)));
+    if (await isAllowed(this.context.contact(urls))) urls.forEach((url) => this.allow(url));
   }
 
   /** The state with each line that names such a URL as the site wrote it, or else without it. */

@@ -15,6 +15,9 @@ const CHANGED = { en: 'Filtered or restyled', ja: '絞り込み・色など' };
 
 export const isMark = (text: string) => Object.values(CREDITS).some((one) => text.startsWith(one));
 
+const queryOf = ({ source }: Layer) =>
+  source.kind === 'vector' && source.data.origin.format === 'sql' ? source.data.origin.sql : '';
+
 function marked(text: string, layer: Layer, own: readonly Layer[], language: Language): string {
   const { attribution, title, fullTitle } = layer;
   const hosts = urlsOf(layer).map((url) => new URL(url).host);
@@ -22,6 +25,8 @@ function marked(text: string, layer: Layer, own: readonly Layer[], language: Lan
   const attr = isMark(claimed) ? claimed : CREDITS[language] + claimed;
   const end =
     text.indexOf(fullTitle, text.indexOf(':')) + fullTitle.replace(/[\s/\\]+$/, '').length;
+  if (own.some(({ id }) => id === layer.id)) return withOptions(text, { attr, updated: '' });
+
   const suffix = matching(own, title).length > 0 ? SUFFIXES[language] : '';
 
   return withOptions(text.slice(0, end) + suffix + text.slice(end), { attr });
@@ -29,14 +34,16 @@ function marked(text: string, layer: Layer, own: readonly Layer[], language: Lan
 
 /**
  * A layer that is not among `own` says so wherever its source is shown, and takes none of their
- * names. A line that cannot take the mark is dropped.
+ * names. Another query makes other data, so it costs one of `own` its source and date too.
+ * A line that cannot take the mark is dropped.
  */
 export function withMarks(
   state: ProjectState,
   own: readonly Layer[],
   language: Language,
 ): ProjectState {
-  const brought = projectOf(state).layers.filter(({ id }) => !own.some((one) => one.id === id));
+  const queries = new Map(own.map((layer) => [layer.id, queryOf(layer)]));
+  const brought = projectOf(state).layers.filter((one) => queries.get(one.id) !== queryOf(one));
   const lines = state.lines.flatMap((line) => {
     const layer = brought.find(({ id }) => id === line.id);
 

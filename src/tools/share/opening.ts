@@ -4,6 +4,7 @@ import type { Phrase } from '../../language.ts';
 import { enclosing, fitting, STRAIGHT_DOWN, type Pose } from '../../project/camera.ts';
 import { reversal } from '../../project/history.ts';
 import { parseLine } from '../../project/kasc.ts';
+import { ownOverrides } from '../../project/overrides-kept.ts';
 import { forVisit, layOver, type Override } from '../../project/overrides.ts';
 import { unpack } from '../../project/share-changes.ts';
 import { readLink } from '../../project/share-link.ts';
@@ -24,6 +25,9 @@ const REFUSED = {
   en: 'Not applied, as it was not allowed',
   ja: '許可がないため反映していないもの',
 };
+
+/** The ids of the user's own layers count on from a link's, and must stay short enough to be saved. */
+const HUGE_NUMBER = /\d{5,}$/;
 
 /** Undefined for a tool that the site has turned off. */
 function levelOf(tool: string | undefined, { catalog }: ToolContext) {
@@ -64,17 +68,19 @@ async function apply(
   context: ToolContext,
   onShown: () => Promise<void>,
 ) {
-  const { store, link } = context;
+  const { store, link, layers } = context;
   const clearing = new Clearing(context, file.baseUrl);
   const isSites = file === store.site;
-  const isHome = new URL(file.baseUrl).origin === new URL(store.site.baseUrl).origin;
+  const isHome = layers.policy
+    .originsOf(file.baseUrl)
+    .every((origin) => origin === new URL(store.site.baseUrl).origin);
   const own = isSites || isHome ? projectOf(file).layers : [];
   const granted = new Set(edits.map(toolFor).filter((tool) => levelOf(tool, context) === 'P0'));
   const given = new Map<string, string>();
   // An added layer keeps one id, however often the edits are laid.
   const ids = {
     again: (id: string, text?: string) =>
-      given.get(id) ?? given.set(id, store.ids.again(id, text)).get(id)!,
+      given.get(id) ?? given.set(id, store.ids.again(id.replace(HUGE_NUMBER, '0'), text)).get(id)!,
   };
 
   const lay = () =>
@@ -162,17 +168,14 @@ export async function open(url: string, seconds: number | undefined, context: To
   return { leftOut: notes.map(({ en }) => en) };
 }
 
-/** Back to the map as it was before any link, with the user's own edits. The camera stays. */
+/** Back to the site's map, with the edits that the user made before any link and since. The camera stays. */
 export async function close(context: ToolContext) {
-  const { state } = context.store;
-  let own = state;
+  const { site, state } = context.store;
+  const edits = [...ownOverrides(site, state).values()];
+  const { change } = layOver(site, { version: 1, edits }, { again: (id) => id });
 
-  while (own.lent) own = own.lent.own;
-
-  const back = withEditsOf({ ...own, lines: own.lines.filter(({ held }) => !held) });
-
-  if (own !== state) context.update((current) => ({ ...back(current), lent: undefined }));
-  if (own.baseUrl !== state.baseUrl) await goTo(undefined, context);
+  if (state.lent) context.update((current) => ({ ...change(current), lent: undefined }));
+  if (site.baseUrl !== state.baseUrl) await goTo(undefined, context);
   await context.layers.settledOrSlow();
 
   return {};

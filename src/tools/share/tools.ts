@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { MAX_HEIGHT, MIN_HEIGHT } from '../../project/camera.ts';
+import { DEEPEST_DIVE, MAX_HEIGHT } from '../../project/camera.ts';
 import { between, described, latitude, longitude, text } from '../arguments.ts';
 import { cameraOf } from '../camera.ts';
 import { defineTool } from '../define-tool.ts';
@@ -27,7 +27,7 @@ const buildShareUrl = defineTool({
   input: {
     latitude,
     longitude,
-    height: v.optional(described(between(MIN_HEIGHT, MAX_HEIGHT), 'Camera height, m')),
+    height: v.optional(described(between(DEEPEST_DIVE, MAX_HEIGHT), 'Camera height, m')),
     pitch: v.optional(described(between(-90, 90), '-90 looks straight down at the position')),
     heading: v.optional(between(-360, 360)),
     project: v.optional(described(text, 'Id from listProjects')),

@@ -45,7 +45,8 @@ function stateLeftOut({ store: { state } }: ToolContext): Phrase[] {
 
 async function changesOf(context: ToolContext) {
   const { store, link } = context;
-  const isMarking = (edit: Override) => edit.kind === 'option' && isMark(edit.value);
+  const isMarking = (edit: Override) =>
+    edit.kind === 'option' && (isMark(edit.value) || (edit.key === 'updated' && !!link.opened));
   const overrides = overridesOf(link.opened?.file ?? store.site, store.state);
   const all = overrides.edits.filter((edit) => !isMarking(edit));
   const edits = all.filter((edit) => toolFor(edit) && !holdsSecret(edit));

@@ -84,3 +84,19 @@ test('with a key, the search box chooses the provider, and Street View waits for
   assert.equal(page.context().pages().length, 1);
   await assertAccessible(page);
 });
+
+test('with searchPlaces off, no other tool asks Places', async (t) => {
+  const config = {
+    services,
+    google: { mapsApiKey: standIn.GOOGLE_KEY },
+    disabled: ['searchPlaces'],
+  };
+  const { call, site } = await openMap(t, { kasc, routes, config });
+
+  for (const provider of ['places', 'google'])
+    assert.equal(
+      (await call('searchLocation', { query: '魚屋', provider })).error.code,
+      'disabled',
+    );
+  assert.ok(!site.requests.some(({ path }) => path === '/places'));
+});

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
 import { after, before, test } from 'node:test';
 import { pack } from '../../../src/project/share-changes.ts';
 import { assertAccessible, control, launch, newPage } from '../../support/browser.js';
@@ -172,7 +173,13 @@ test("what a link sets is not kept, and leaves the visitor's own edits as they w
   const map = await newVisitor(t);
   const changes = await pack({
     version: 1,
-    edits: [{ ...adding('geojson: Shelters | points.geojson')[0], namesakes: 1 }],
+    edits: [
+      {
+        ...adding('geojson: Shelters | points.geojson')[0],
+        id: 'inspector-layer-999999',
+        namesakes: 1,
+      },
+    ],
   });
 
   await map.visit(site.page);
@@ -186,8 +193,106 @@ test("what a link sets is not kept, and leaves the visitor's own edits as they w
     'Shelters (link)',
   ]);
 
-  await map.visit(site.page);
-  assert.deepEqual(Object.keys(await map.layers()), ['Shelters', 'Flood', 'Parks', 'Own']);
+  assert.match(await map.messages(), /Your saved changes return/);
+
+  const own = ['Shelters', 'Flood', 'Parks', 'Own', 'Since'];
+  const titles = async () => Object.keys(await map.layers()).sort();
+
+  own.sort();
+  await map.run([
+    ['addLayer', { title: 'Since', target: 'points.geojson' }],
+    ['closeLink', {}],
+  ]);
+  assert.deepEqual(await titles(), own);
+
+  await map.page.reload();
+  assert.deepEqual(await titles(), own);
+
+  await map.visit(map.page.url());
+  assert.ok((await titles()).includes('Shelters (link)'));
+});
+
+test("a link's query does not pass for the site's data, and its view may be under the ground", async (t) => {
+  const site = await startCity(t);
+  const [sender, map] = [await newVisitor(t), await newVisitor(t)];
+  const filter = "SELECT 'Invented' AS name, ST_Point(138.2, 35.2) AS geometry";
+  const below = { ...CAMERA, height: -60 };
+
+  site.routes['/city/city.kasc'] =
+    `${KASC}sql: Open | SELECT * FROM 'points.geojson' | attr=City | updated=2026-04-01`;
+  await sender.visit(site.page);
+  await sender.run([
+    ['setLayerFilter', { name: 'Open', filter }],
+    ['setUnderground', { dive: true }],
+    ['flyTo', below],
+  ]);
+  const { url } = await sender.call('getShareUrl');
+
+  await map.visit(url);
+  assert.deepEqual(await map.camera(), below);
+
+  const [{ source, updated }] = (await map.call('queryLayers', { sql: 'SELECT name FROM Open' }))
+    .sources;
+  const { ok, leftOut } = await map.call('buildShareUrl', below);
+
+  assert.deepEqual([source, updated], ['From a link, unverified: City', null]);
+  assert.deepEqual([ok, leftOut], [true, []]);
+
+  await map.visit(url.replace(/#.*/, ''));
+  assert.ok((await map.camera()).height > 0);
+});
+
+test("what a link fetches through the site's proxy is another origin's", async (t) => {
+  const site = await startCity(t, mapWith('server="/"'));
+  const map = await newVisitor(t);
+  // The stand-in proxy answers by itself, so nothing is sent there.
+  const proxied = '/api/fetch?url=https://other.example/a';
+  const isAsked = () => site.requests.some(({ path }) => path === '/api/fetch');
+
+  site.routes['/api/capabilities'] = { features: ['fetchProxy'] };
+  site.routes['/api/fetch'] = 'base: none\ngeojson: Theirs | /city/points.geojson | attr=City';
+  await map.visit(
+    `${site.page}#kasugai=${await pack({ version: 1, edits: adding(`geojson: Far | ${proxied}`) })}`,
+  );
+  await map.answer('Deny');
+  await map.page.getByText(/it was not allowed: Far/).waitFor();
+
+  await map.visit(`${site.page}?kasc=${encodeURIComponent(proxied)}`);
+  assert.match(await map.page.getByRole('alertdialog').innerText(), /other\.example/);
+  assert.equal(isAsked(), false);
+  await map.answer('Allow');
+  await map.page.getByText(/from a file at .*other\.example/).waitFor();
+  assert.equal((await map.layers()).Theirs.source, 'From a link, unverified: City');
+});
+
+test("a saved report's view link opens the map at that view", async (t) => {
+  const site = await startCity(t);
+  const [writer, reader] = [await newVisitor(t), await newVisitor(t)];
+
+  await writer.visit(site.page);
+  await writer.run([
+    ['showReport', { title: 'Port', content: '[There](view:35.005,138.005,700)' }],
+  ]);
+  const [download] = await Promise.all([
+    writer.page.waitForEvent('download'),
+    control(writer.page, 'report-download').click(),
+  ]);
+
+  site.routes['/saved.html'] = await readFile(await download.path());
+  await reader.page.goto(`${site.origin}/saved.html`);
+  const [tab] = await Promise.all([
+    reader.page.context().waitForEvent('page'),
+    reader.page.getByRole('link', { name: 'There' }).click(),
+  ]);
+
+  await tab.waitForFunction(() => window.map?.ready);
+  assert.deepEqual((await driving(tab).call('getCamera')).camera, {
+    latitude: 35.005,
+    longitude: 138.005,
+    height: 700,
+    pitch: -90,
+    heading: 0,
+  });
 });
 
 test('a link contacts no new origin without a card, and does nothing that the site has turned off', async (t) => {

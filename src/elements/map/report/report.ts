@@ -1,6 +1,6 @@
 /** Shows a report on a map, and ties its links, charts and buttons to that map. */
 import type { Language } from '../../../language.ts';
-import { centerOf, STRAIGHT_DOWN } from '../../../project/camera.ts';
+import { centerOf, MIN_HEIGHT, STRAIGHT_DOWN } from '../../../project/camera.ts';
 import { readShareLink } from '../../../project/share-link.ts';
 import type { Report } from '../../../tools/analysis/report.ts';
 import { chartStyles, type OnPick } from '../../chart/chart.ts';
@@ -22,7 +22,9 @@ function flightOf(event: MouseEvent, { store, display }: Session) {
   const link = (event.target as Element).closest<HTMLAnchorElement>('a.report-view');
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return undefined;
 
-  const { pose } = readShareLink(new URL(link.href))!;
+  const linked = readShareLink(new URL(link.href))!.pose;
+  // The flight changes no setting, so it cannot dive.
+  const pose = { ...linked, height: Math.max(MIN_HEIGHT, linked.height) };
   const looksAtPlace = store.state.flat || pose.pitch === STRAIGHT_DOWN;
 
   // In 2D the camera's own position would miss what it looks at.

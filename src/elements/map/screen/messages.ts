@@ -7,7 +7,8 @@ import { linkButton } from './buttons.ts';
 import { renderProgress } from './layer-status.ts';
 import { layerMessages, siteMessages, workMessages, type Message } from './message-sources.ts';
 import { projectMessages } from './projects/messages.ts';
-import { shareMessages } from './share/messages.ts';
+import { panoramaMessages } from './search-street-view.ts';
+import { linkMessages } from './share/messages.ts';
 import type { Strings } from './strings.ts';
 import type { Ui } from './ui.ts';
 
@@ -39,7 +40,8 @@ export class Messages {
   render(ui: Ui) {
     const all = [
       ...siteMessages(ui, this.reload),
-      ...shareMessages(ui),
+      ...linkMessages(ui),
+      ...panoramaMessages(ui),
       ...layerMessages(ui),
       ...projectMessages(ui),
       ...this.reports.map(({ kind, text, form }, place): Message => {

@@ -3,7 +3,7 @@ import { html, nothing } from 'lit';
 import type { Position } from '../../../data/contract.ts';
 import { streetViewAt } from '../../../services/places.ts';
 import { Question } from './probe/question.ts';
-import { renderStreetViewLink } from './share/messages.ts';
+import { renderStreetViewLink } from './search-street-view.ts';
 import type { Ui } from './ui.ts';
 
 const WORDING = {

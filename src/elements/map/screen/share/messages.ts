@@ -1,4 +1,4 @@
-/** What the map says about links: the one that it was opened by, and one that waits for a press. */
+/** What the map says about the link that it was opened by. */
 import { html, nothing } from 'lit';
 import { linkButton } from '../buttons.ts';
 import type { Message } from '../message-sources.ts';
@@ -9,50 +9,17 @@ const STRINGS = {
     fromLink: 'This view comes from a shared link.',
     fromFile: (host: string) =>
       `A link opened this map from a file at ${host}, in place of the site’s own.`,
+    setAside: 'Your saved changes return when you go back.',
     back: 'Back to the site’s version',
-    panorama: 'Google Maps opens in a new tab.',
-    openPanorama: 'Open Street View',
   },
   ja: {
     fromLink: '共有リンクから表示中です。',
     fromFile: (host: string) =>
       `サイトの地図に代えて、リンクが指定したファイル（${host}）を表示しています。`,
+    setAside: '保存済みの変更は、サイトの地図に戻すと再び表示されます。',
     back: 'サイトの地図に戻す',
-    panorama: 'Google マップが新しいタブで開きます。',
-    openPanorama: 'ストリートビューを開く',
   },
 };
-
-export function renderStreetViewLink({ language }: Ui, url: string, pressed?: () => void) {
-  return html`<a
-    class="leaving"
-    data-ui-bridge="street-view"
-    href=${url}
-    target="_blank"
-    rel="noopener noreferrer"
-    @click=${pressed}
-    >${STRINGS[language].openPanorama}</a
-  >`;
-}
-
-function panoramaMessages(ui: Ui): Message[] {
-  const { places } = ui.session.workspace;
-  if (!places.panorama) return [];
-
-  // The link must still be on the page when the browser follows it.
-  const withdraw = () => void setTimeout(() => places.offerPanorama());
-
-  return [
-    {
-      name: 'street-view',
-      kind: 'notice',
-      text: STRINGS[ui.language].panorama,
-      form: renderStreetViewLink(ui, places.panorama, withdraw),
-      action: { name: 'cancel', run: withdraw },
-      isPinned: true,
-    },
-  ];
-}
 
 export function renderWayBack(ui: Ui, name: string) {
   const back = async () => {
@@ -64,9 +31,10 @@ export function renderWayBack(ui: Ui, name: string) {
   return ui.can('closeLink') ? linkButton(name, STRINGS[ui.language].back, back) : nothing;
 }
 
-function linkMessages(ui: Ui): Message[] {
+export function linkMessages(ui: Ui): Message[] {
   const { language } = ui;
-  const { link, store } = ui.session;
+  const { link, store, layers } = ui.session;
+  const { projects } = ui.session.workspace;
   const { opened, problem } = link;
   const messages: Message[] = problem
     ? [{ name: 'link-problem', kind: 'failure', text: problem[language] }]
@@ -75,18 +43,16 @@ function linkMessages(ui: Ui): Message[] {
 
   const { file } = opened;
   const text = STRINGS[language];
+  const hosts = layers.policy.originsOf(file.baseUrl).map((origin) => origin.replace(/.*\/\//, ''));
 
   return messages.concat({
     name: 'link',
     kind: 'notice',
-    text: file === store.site ? text.fromLink : text.fromFile(new URL(file.baseUrl).host),
+    text: file === store.site ? text.fromLink : text.fromFile(hosts.join(' → ')),
     form: html`<div class="linked">
       ${opened.notes.map((line) => html`<p>${line[language]}</p>`)}
+      ${projects.kept.news.has('restored') ? html`<p>${text.setAside}</p>` : nothing}
       ${renderWayBack(ui, 'leave-link')}
     </div>`,
   });
-}
-
-export function shareMessages(ui: Ui): Message[] {
-  return [...linkMessages(ui), ...panoramaMessages(ui)];
 }

@@ -1,16 +1,16 @@
 /** The work of the tools that ask another party's service about places. */
-import type { Bbox, Position } from '../../data/contract.ts';
-import { KasugaiError, problemOf } from '../../errors.ts';
-import { centerOf } from '../../project/camera.ts';
-import { projectOf } from '../../project/state.ts';
-import { googleAddresses, googlePlaces } from '../../services/google-places.ts';
-import { geocode } from '../../services/gsi-geocoder.ts';
-import { addressAt } from '../../services/gsi-reverse-geocoder.ts';
-import { shortlist, Vicinity, type Place } from '../../services/places-ranking.ts';
-import { CREDITS, type Provider } from '../../services/places.ts';
-import { yahooPlaces } from '../../services/yahoo-places.ts';
-import { placeOf } from '../nearest.ts';
-import type { ToolContext } from '../tool.ts';
+import type { Bbox, Position } from '../data/contract.ts';
+import { KasugaiError, problemOf } from '../errors.ts';
+import { centerOf } from '../project/camera.ts';
+import { projectOf } from '../project/state.ts';
+import { googleAddresses, googlePlaces } from '../services/google-places.ts';
+import { geocode } from '../services/gsi-geocoder.ts';
+import { addressAt } from '../services/gsi-reverse-geocoder.ts';
+import { shortlist, Vicinity, type Place } from '../services/places-ranking.ts';
+import { CREDITS, usesPlaces, type Provider } from '../services/places.ts';
+import { yahooPlaces } from '../services/yahoo-places.ts';
+import { placeOf } from './nearest.ts';
+import type { ToolContext } from './tool.ts';
 
 /** A layer that is wider, or a view from higher up, does not say which town the map is about. */
 const LOCAL = { degrees: 3, height: 300_000 };
@@ -76,6 +76,9 @@ export async function findPlaces(provider: Provider, query: string, context: Too
   const lack = context.places.lackOf(provider);
   if (lack)
     throw new KasugaiError('unavailable', { ...lack, en: `${lack.en} Use provider "gsi".` });
+
+  if (usesPlaces(provider) && context.call.tool !== 'searchPlaces')
+    await context.permit('searchPlaces', { query });
 
   const answer = await ask(provider, query, context);
 
