@@ -71,13 +71,18 @@ export function toKeep(site: ProjectState, state: ProjectState, isAuthor: boolea
   return isAuthor ? own : keyed(lasting(site, [...own.values()]));
 }
 
-/** An author's way of hiding a line, or some of its data, ends when the site changes that line. */
+/** Any other look could flatten or fade what the new data says in its own colours. */
+const OUTLIVING = ['color', 'fill', 'marker-color', 'label', 'cluster'];
+
+/** A way of hiding a line, or some of what it says, ends when the site changes that line. */
 function isOutdated(site: ProjectState, edit: Override): boolean {
   if (!('line' in edit) || edit.kind === 'remove' || edit.kind === 'move') return false;
 
   const marks = Marks.of(site.lines);
   const line = marks.find(edit.line);
-  if (!line || marks.isUnchanged(edit.line) || isHarmless(site, edit)) return false;
+  if (!line || marks.isUnchanged(edit.line)) return false;
+  if (edit.kind === 'option' && OUTLIVING.includes(edit.key) && isHarmless(site, edit))
+    return false;
   if (edit.kind === 'show') return !edit.value && !!parseLine(line.text)?.on;
 
   return withRewrites(line.text, [edit], false).text !== line.text;
@@ -134,12 +139,14 @@ export function sortKept(
   mayFetch: (url: string) => boolean,
 ) {
   const all = stored.map(({ edit }) => edit);
-  const wanted = new Set(isAuthor ? forAuthor(site, stored) : lasting(site, all));
+  const ended = all.filter((edit) => isHarmless(site, edit) && isOutdated(site, edit));
+  const current = all.filter((edit) => !ended.includes(edit));
+  const wanted = new Set(isAuthor ? forAuthor(site, stored) : lasting(site, current));
   const barred = new Set(barredAmong(site, [...wanted], mayFetch));
 
   return {
     edits: [...wanted].filter((edit) => !barred.has(edit)),
-    outdated: isAuthor ? all.filter((edit) => !wanted.has(edit)) : [],
+    outdated: isAuthor ? all.filter((edit) => !wanted.has(edit)) : ended,
     barred: [...barred],
   };
 }

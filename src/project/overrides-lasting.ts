@@ -113,6 +113,17 @@ function covers(site: ProjectState, layers: Layer[]): boolean {
   });
 }
 
+/**
+ * Whether it is drawn over one of `others` in any order. Its opacity does not count: a line cannot
+ * tell what its data holds, and translucent layers add up.
+ */
+function staysAbove({ source }: Layer, others: Layer[]): boolean {
+  if (source.kind === 'tileset') return others.length > 0;
+  if (source.kind !== 'vector') return false;
+
+  return others.some((other) => source.data.extrude || other.source.kind !== 'vector');
+}
+
 /** This runs at each edit, so only the lines that differ from the site's are read. */
 function layersAfter(site: ProjectState, { lines }: ProjectState): Layer[] {
   const unchanged = new Set(site.lines);
@@ -123,7 +134,7 @@ function layersAfter(site: ProjectState, { lines }: ProjectState): Layer[] {
   return lines.flatMap(({ id }) => byId.get(id) ?? []);
 }
 
-/** An order that covers is forgotten, and an added layer that would cover in any order is switched off. */
+/** An order that covers is forgotten, and an added layer that no order puts beneath is switched off. */
 export function uncovering(site: ProjectState, edits: Override[]): Override[] {
   if (!edits.some(({ kind }) => kind === 'add' || kind === 'move')) return edits;
 
@@ -133,11 +144,8 @@ export function uncovering(site: ProjectState, edits: Override[]): Override[] {
   );
   const layers = layersAfter(site, state);
   const isCovering = covers(site, layers);
-  const hasTiles = projectOf(site).layers.some(isTiles);
-  const isSolid = ({ source }: Layer) => source.kind === 'vector' && !!source.data.extrude;
   const veils = layers
-    .filter((layer) => !isTiles(layer) && isVisible(state, layer) && isOpaque(layer))
-    .filter((layer) => hasTiles || isSolid(layer))
+    .filter((layer) => isVisible(state, layer) && staysAbove(layer, projectOf(site).layers))
     .map(({ id }) => id);
 
   return edits.flatMap((edit): Override | [] => {

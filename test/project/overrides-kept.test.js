@@ -116,6 +116,32 @@ test("an added layer comes back under the site's, or switched off where that wou
   assert.ok(!isVisible(state, layer(state, 'Paint')));
 });
 
+test('an added layer that no order puts beneath comes back switched off, however faint', () => {
+  const features = SITE.replace(/^xyz.*\n/gm, '');
+  const isShown = (line, to) => {
+    const first = edited([add(line)], new Store(to, BASE));
+    const { state } = layOver(
+      first.site,
+      { version: 1, edits: [...keptOf(first).values()] },
+      first.ids,
+    );
+
+    return isVisible(state, layer(state, 'New'));
+  };
+
+  assert.deepEqual(
+    [
+      isShown("sql: New | SELECT * FROM 'a.csv' | fill=#ffffff | fill_opacity=0.8", SITE),
+      isShown('geojson: New | own-fills.geojson', SITE),
+      isShown('geojson: New | a.geojson', `${features}3dtiles: Depth | tileset.json\n`),
+      isShown('geojson: New | a.geojson | extrude=500 | opacity=0.5', features),
+      isShown('3dtiles: New | tileset.json', features),
+      isShown('geojson: New | a.geojson | fill_opacity=1', features),
+    ],
+    [false, false, false, false, false, true],
+  );
+});
+
 test("an author's hiding ends when the site changes that line, and only that line", () => {
   const steps = [show('Flood', false), set('Flood', { opacity: '0' }), show('Parks', false)];
   const to = SITE.replace(/Flood.*/, '$& | updated=2027-01-04');
@@ -127,6 +153,25 @@ test("an author's hiding ends when the site changes that line, and only that lin
     ['Flood', 'Parks'].map((name) => isVisible(state, layer(state, name))),
     [true, false],
   );
+});
+
+test('a look that could flatten or fade new data ends when the site changes that line', () => {
+  const steps = [
+    set('Parks', { color: '#00aa00', own_style: 'off' }),
+    set('Shelters', { color_by: 'kind' }),
+    set('Flood', { opacity: '0.2' }),
+  ];
+  const to = SITE.replace('parks.', 'depths.').replace('flood/', 'tsunami/');
+
+  for (const byAuthor of [false, true]) {
+    const { state, outdated } = next(steps, { byAuthor, to });
+
+    assert.deepEqual(outdated.map(({ key }) => key).sort(), ['opacity', 'own_style']);
+    assert.equal(
+      textOf(state),
+      to.replace(/depths.*/, '$& | color=#00aa00').replace(/shelters.*/, '$& | color_by=kind'),
+    );
+  }
 });
 
 test("nothing of an author's covers or cuts a layer that the site adds", () => {
