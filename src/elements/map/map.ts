@@ -52,6 +52,8 @@ export class KasugaiMap extends LitElement {
   @state() private opened?: OpenMap;
   @state() private startFailure?: unknown;
   private opening?: { from: string; project?: string; map: Promise<OpenMap>; ready: Promise<void> };
+  /** The state of the last project that was open, until the next one is. */
+  private previous: Site['previous'];
   /** Until the page or the user chooses a project, the address may name one. */
   private followsLink = true;
   private readonly hostTools = new HostTools(this);
@@ -196,9 +198,9 @@ export class KasugaiMap extends LitElement {
     if (isSameSite) this.followsLink = false;
     opened?.session.suspend();
     this.opened = this.startFailure = undefined;
+    this.previous = isSameSite ? (opened?.session.store.state ?? this.previous) : undefined;
 
-    const previous = isSameSite ? opened?.session.store.state : undefined;
-    const map: Promise<OpenMap> = this.open(() => this.opening?.map === map, previous, site);
+    const map: Promise<OpenMap> = this.open(() => this.opening?.map === map, site);
     const ready = map.then(({ session }) => session.ready);
 
     map.catch((error: unknown) => (this.startFailure = error));
@@ -207,16 +209,15 @@ export class KasugaiMap extends LitElement {
     return (this.opening = { from, project, map, ready });
   }
 
-  private async open(
-    isLatest: () => boolean,
-    previous: Site['previous'],
-    read?: Site,
-  ): Promise<OpenMap> {
+  private async open(isLatest: () => boolean, read?: Site): Promise<OpenMap> {
     // Cesium is the long download, so it starts now. The engine reports it if this fails.
     import('../../globe/globe-view.ts').catch(() => {});
 
     const [{ open, readSite }] = await Promise.all([import('./open.ts'), this.updateComplete]);
-    const site = { ...(read ?? (await readSite(this, this, this.followsLink))), previous };
+    const site = {
+      ...(read ?? (await readSite(this, this, this.followsLink))),
+      previous: this.previous,
+    };
     if (!isLatest()) return this.start().map;
 
     const switchTo = async (next: Site) => {
@@ -231,6 +232,7 @@ export class KasugaiMap extends LitElement {
     };
 
     this.opened = open(this, site, { hostTools: this.hostTools.all, switchTo });
+    this.previous = undefined;
     this.hostTools.reserve(this.opened.isBuiltIn);
 
     return this.opened;

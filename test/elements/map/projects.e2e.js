@@ -100,6 +100,16 @@ test('a site with several projects', async (t) => {
     assert.equal(await page.locator('[part="title"]').innerText(), 'Quake');
   });
 
+  await t.test('keeps temporary layers through two quick changes of the attribute', async () => {
+    await element.evaluate(async (map) => {
+      map.project = 'flood';
+      await map.updateComplete;
+      map.project = 'quake';
+    });
+
+    assert.deepEqual((await layersOn(map)).sort(), ['Held', 'Later', 'Quake']);
+  });
+
   await t.test("opens the address's project, until the page sets another", async () => {
     await page.goto(`${map.site.origin}/index.html?project=quake`);
     assert.deepEqual(await layersOn(map), ['Quake']);
