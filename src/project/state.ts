@@ -203,14 +203,14 @@ export function withEditsOf(other: ProjectState): Change {
   };
 }
 
-/** Whether the map differs from the site's file by more than temporary layers. */
-export function isEdited(site: ProjectState, state: ProjectState): boolean {
+/** Whether the map differs from `base`, such as the site's file, by more than temporary layers. */
+export function isEdited(base: ProjectState, state: ProjectState): boolean {
   return (
-    state.flat ||
-    Object.keys(state.scene).length > 0 ||
-    basemapOf(state).id !== projectOf(state).defaultBasemap ||
-    projectOf(state).layers.some((layer) => isVisible(state, layer) !== layer.on) ||
-    (state.lines !== site.lines && textOf(state) !== textOf(site))
+    state.flat !== base.flat ||
+    JSON.stringify(state.scene) !== JSON.stringify(base.scene) ||
+    basemapOf(state).id !== basemapOf(base).id ||
+    projectOf(state).layers.some((layer) => isVisible(state, layer) !== isVisible(base, layer)) ||
+    (state.lines !== base.lines && textOf(state) !== textOf(base))
   );
 }
 

@@ -6,7 +6,9 @@ import type { Evidence } from '../evidence.ts';
 import type { Phrase } from '../language.ts';
 import type { NetworkPolicy } from '../network.ts';
 import { History, reversal } from '../project/history.ts';
+import type { Change } from '../project/state.ts';
 import type { Store } from '../project/store.ts';
+import { isUntouched } from '../untouched.ts';
 import { Citing } from './citing.ts';
 import { forModel } from './for-model.ts';
 import { failure } from './outcome.ts';
@@ -127,9 +129,12 @@ export class Gate {
     progress: Running,
     { cite, note }: Citing,
   ): ToolContext {
-    const { store, display, policy, tasks, catalog } = this.parts;
+    const { store, display, policy, tasks, catalog, projects } = this.parts;
     const { caller, signal, turn, reopen, sources } = call;
     const trusted = isTrusted(call);
+    const isSetUp = caller === 'host' && isUntouched();
+    const commit = (change: Change) =>
+      store.update(isSetUp ? projects.kept.settingUp(change) : change);
     const stepId = turn ?? `call ${this.calls++}`;
     const step = () => {
       progress.undoable = true;
@@ -141,6 +146,7 @@ export class Gate {
       ...this.parts,
       caller,
       trusted,
+      isSetUp,
       signal,
       call: { tool: tool.name, args },
       turn,
@@ -154,7 +160,7 @@ export class Gate {
         const before = store.state;
 
         signal.throwIfAborted();
-        store.update(change);
+        commit(change);
         if (store.state !== before) step().edits.push({ before, after: store.state });
       },
 
@@ -196,7 +202,7 @@ export class Gate {
         const found = this.history.take(
           ({ id, byModel }) => (trusted || byModel) && (wanted === undefined || id === wanted),
         );
-        if (found) store.update(reversal(found));
+        if (found) commit(reversal(found));
         for (const reverse of found?.reversers ?? []) await reverse();
 
         return found;

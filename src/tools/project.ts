@@ -53,8 +53,8 @@ async function append(
     });
   }
 
-  const { store } = context;
-  const restored = context.caller === 'host' ? context.projects.kept.reclaim(title) : undefined;
+  const { store, caller, projects, isSetUp } = context;
+  const restored = caller === 'host' ? projects.kept.reclaim(title, isSetUp) : undefined;
   const line = {
     text: formatLine(type, title, type === 'sql' ? oneLine(target) : target, options),
     id: restored ?? store.ids.next('inspector-layer'),
@@ -63,9 +63,14 @@ async function append(
   if (layer.source.kind === 'unsupported')
     throw new KasugaiError('unsupported', layer.source.reason);
 
+  const linked =
+    caller === 'host' && store.state.lent ? await import('./projects/linked-layer.ts') : undefined;
+
   await admit({ layers: [layer] }, context, () => {
     context.update((state) => withVisibility(layer, layer.on)(withLine(line)(state)));
+    linked?.replaceCopy(layer, context);
   });
+  if (linked) await context.layers.settledOrSlow();
 
   return { layer: summarize(layer, context) };
 }

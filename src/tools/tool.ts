@@ -91,6 +91,8 @@ export interface Workspace {
 export interface ToolContext extends Workspace, Pick<ToolRequest, 'turn' | 'reopen'> {
   caller: Caller;
   trusted: boolean;
+  /** The page's script called before the visitor had touched the page. Its edits last one visit. */
+  isSetUp: boolean;
   call: { tool: string; args: unknown };
   signal: AbortSignal;
   /** Commits a change, unless the call was aborted, and records it for undo. */

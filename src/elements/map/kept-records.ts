@@ -61,9 +61,11 @@ export async function save(kept: Kept, before: ProjectState): Promise<void> {
   const { site, state } = kept.store;
   if (state === before) return;
 
-  const [was, now] = [toKeep(site, before, kept.isAuthor), toKeep(site, state, kept.isAuthor)];
+  const keptOf = (one: ProjectState) => toKeep(site, kept.setUp.outOf(one), kept.isAuthor);
+  const changes = differences(keptOf(before), keptOf(state));
 
-  await writeAll(recordsOf(kept, differences(was, now)));
+  if (changes.length > 0) kept.setUp.restored = undefined;
+  await writeAll(recordsOf(kept, changes));
 }
 
 /** Gives what it removed. Outside author mode it leaves what only an author sees. */
@@ -117,6 +119,7 @@ function restore(kept: Kept, records: Changes, granted: string[]) {
 
   for (const url of urlsIn(state)) if (chosen.has(url)) policy.trust(url);
   store.update(change);
+  kept.setUp.restored = state;
   addedIds.forEach((id) => kept.restoredIds.add(id));
   if (isEdited(store.site, store.state)) news.add('restored');
 

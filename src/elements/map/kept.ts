@@ -2,8 +2,9 @@
 import { atMost } from '../../abort.ts';
 import { SLOW_LOAD_MS } from '../../limits.ts';
 import type { NetworkPolicy } from '../../network.ts';
+import { SetUp } from '../../project/overrides-setup.ts';
 import type { Override } from '../../project/overrides.ts';
-import { projectOf, type ProjectState } from '../../project/state.ts';
+import { projectOf, type Change, type ProjectState } from '../../project/state.ts';
 import type { Store } from '../../project/store.ts';
 import { readAll } from '../../storage.ts';
 import type { Mode } from '../bus.ts';
@@ -47,6 +48,7 @@ export class Kept extends EventTarget {
   /** The ids of the added lines that came from storage. */
   readonly restoredIds = new Set<string>();
   readonly prefix: string;
+  readonly setUp: SetUp;
   private queue: Promise<unknown> = Promise.resolve();
   private written: ProjectState;
 
@@ -61,6 +63,7 @@ export class Kept extends EventTarget {
     super();
 
     this.prefix = prefixOf(editsKey);
+    this.setUp = new SetUp(store.site);
     if (this.isKeeping) restore?.(this);
     this.written = store.state;
     store.addEventListener('change', () => {
@@ -82,21 +85,37 @@ export class Kept extends EventTarget {
     return atMost(SLOW_LOAD_MS, this.queue as Promise<void>);
   }
 
-  /** Removes the stored edits, those of other tabs too. Gives a function that puts them back. */
-  forget(): () => Promise<unknown> {
-    const removing = this.isKeeping && this.inTurn((records) => records.removeAll(this));
+  /** Makes a change part of the page's set-up, which leaves storage as it is. */
+  settingUp(change: Change): Change {
+    return (before) => {
+      const after = this.setUp.take(before, change(before));
 
+      if (this.written === before) this.written = after;
+
+      return after;
+    };
+  }
+
+  /** Removes the stored edits, those of other tabs too. Gives a function that puts them back. */
+  forget(isSetUp: boolean): () => Promise<unknown> {
+    const removing =
+      this.isKeeping && !isSetUp && this.inTurn((records) => records.removeAll(this));
+
+    this.setUp.restored = undefined;
     this.news.delete('restored');
 
     return async () => this.write((await removing) || []);
   }
 
   /** The id of a restored layer with this title, once. A page that adds a layer on each visit replaces it. */
-  reclaim(title: string): string | undefined {
-    const { layers } = projectOf(this.store.state);
+  reclaim(title: string, isSetUp: boolean): string | undefined {
+    const found = projectOf(this.store.state).layers.find(
+      ({ id, fullTitle }) => fullTitle === title && this.restoredIds.delete(id),
+    );
 
-    return layers.find(({ id, fullTitle }) => fullTitle === title && this.restoredIds.delete(id))
-      ?.id;
+    if (found && isSetUp) this.setUp.adopt(found.id);
+
+    return found?.id;
   }
 
   discardLost(): void {

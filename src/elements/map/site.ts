@@ -15,6 +15,8 @@ import { linkFor, linkNameOf } from './link-address.ts';
 import { DEFAULT_ID, entryAt, parseProjectList, type ProjectEntry } from './project-list.ts';
 
 const KASC = 'text/kasc';
+/** A query parameter that only gets a file past caches. */
+const VERSION = /^(v|ver|version|rev|cb|_)=|^(ts?=)?\d{8,}$/i;
 
 interface SiteFile {
   text: string;
@@ -27,7 +29,7 @@ interface SiteProject {
   project: SiteFile;
   /** Names the project in storage: its URL, or the page's path for an inline one. */
   projectKey: string;
-  /** The same for its edits, which for an inline one must also tell pages and maps apart. */
+  /** The same for its edits, routes and drawings. See `editsKeyOf`. */
   editsKey: string;
   projectId: string;
   fileName: string;
@@ -76,12 +78,24 @@ export async function readFile(element: Element, path?: string, type = ''): Prom
 const absolute = (element: Element, path = '') =>
   path && URL.canParse(path, element.baseURI) ? new URL(path, element.baseURI).href : undefined;
 
+/** It outlasts a new version of the file, and for an inline project tells pages and maps apart. */
+function editsKeyOf(element: Element, { id, url }: ProjectEntry, projectKey: string): string {
+  const named = element.getAttribute('storage-key');
+  if (named) return `${named} ${id}`;
+  if (!url)
+    return `${projectKey}${shareBaseOf(location.href).search} ${element.id || (linkNameOf(element) ?? '')}`;
+
+  const [path = '', ...parameters] = projectKey.split(/[?&]/);
+  const query = parameters.filter((one) => !VERSION.test(one)).join('&');
+
+  return query ? `${path}?${query}` : path;
+}
+
 export async function readProjectAt(element: Element, entry: ProjectEntry): Promise<SiteProject> {
   const { id, url } = entry;
   const projectKey = absolute(element, url) ?? location.pathname;
   const name = /[^/]+\.kasc(?=$|[?#])/i.exec(url ?? '')?.[0] ?? 'project.kasc';
-  const place = `${shareBaseOf(location.href).search} ${element.id || (linkNameOf(element) ?? '')}`;
-  const editsKey = url ? projectKey : projectKey + place;
+  const editsKey = editsKeyOf(element, entry, projectKey);
   const restoring = readKept(editsKey, projectKey);
   const named = {
     projectKey,

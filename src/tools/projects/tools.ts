@@ -46,11 +46,12 @@ const resetProject = defineTool({
   input: {},
   async run(_, context) {
     const { store, projects, layers, signal } = context;
-    const changed = isEdited(store.site, store.state);
+    const { base } = projects.kept.setUp;
+    const changed = isEdited(base, store.state);
 
     signal.throwIfAborted();
-    context.onUndo(projects.kept.forget());
-    context.update((state) => ({ ...withEditsOf(store.site)(state), lent: undefined }));
+    context.onUndo(projects.kept.forget(context.isSetUp));
+    context.update((state) => ({ ...withEditsOf(base)(state), lent: undefined }));
     await layers.settledOrSlow();
 
     return { changed };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertAccessible, control } from '../../support/browser.js';
-import { driving, NO_WEBGL, useMaps } from '../../support/map-page.js';
+import { driving, NO_WEBGL, pageWith, useMaps } from '../../support/map-page.js';
 import { startSite } from '../../support/site.js';
 import { CITY, DATA, layersOn, revisit, textOn } from './projects-site.js';
 
@@ -67,6 +67,26 @@ test("a visitor's edits", async (t) => {
     assert.match(await textOn(map), /Shelters(?=.*label=name)(?=.*opacity=0.5)/);
   });
 
+  await t.test("follow the file's new version, and a storage key to another file", async () => {
+    const layersAt = async (src, key = '') => {
+      await page.locator('kasugai-map').evaluate(
+        (element, [src, key]) => {
+          element.setAttribute('storage-key', key);
+          element.src = src;
+        },
+        [src, key],
+      );
+
+      return layersOn(map);
+    };
+
+    assert.equal((await layersAt('/city/city.kasc?ward=2')).length, 2);
+    await layersAt('/city/city.kasc?lang=ja', 'city');
+    await all(map, ['addLayer', { ...MINE, title: 'Keyed' }]);
+    assert.equal((await layersAt('/city/city.kasc?lang=en', 'city')).at(-1), 'Keyed');
+    assert.equal((await layersAt('/city/city.kasc?v=2')).at(-1), 'Mine');
+  });
+
   await t.test('are neither shown nor changed in kiosk mode', async () => {
     await revisit(map, 'kiosk');
     assert.equal(await textOn(map), CITY);
@@ -85,6 +105,126 @@ test("a visitor's edits", async (t) => {
     assert.equal(await textOn(map), CITY);
     assert.equal(await page.locator('.message.notice').count(), 0);
   });
+});
+
+test("what a page's script does before the visitor has touched the page", async (t) => {
+  const map = await open(t);
+  const { page } = map;
+  const notices = page.locator('.message.notice');
+  // Asking the page anything would count as a touch, so it says when it is done.
+  const arrive = async (go, calls) => {
+    map.site.routes['/index.html'] = pageWith(`<kasugai-map src="/city/city.kasc"></kasugai-map>
+      <script type="module">
+        for (const call of ${JSON.stringify(calls)})
+          await document.querySelector('kasugai-map').callTool(...call);
+        console.log('Set up');
+      </script>`);
+    await Promise.all([
+      page.waitForEvent('console', (message) => message.text() === 'Set up'),
+      go(),
+    ]);
+  };
+  const visit = (...calls) => arrive(() => page.reload(), calls);
+  const SET_UP = [
+    ['addLayer', { ...MINE, title: 'Closures' }],
+    ['styleLayer', { name: 'Shelters', color: 'red', label: 'name' }],
+  ];
+
+  await t.test('lasts one visit, and is not called a change', async () => {
+    // A page that is reached from another of its site starts with that one's activation.
+    await arrive(() => page.evaluate(() => location.assign('?next')), SET_UP);
+    assert.deepEqual(await layersOn(map), ['Shelters', 'Flood', 'Closures']);
+    await all(map, ['styleLayer', { name: 'Closures', color: 'blue' }]);
+
+    await visit();
+    assert.equal(await textOn(map), CITY);
+    assert.equal(await notices.count(), 0);
+  });
+
+  await t.test("lies under the visitor's edits, and leaves them stored", async () => {
+    await all(map, ['addLayer', MINE], ['styleLayer', { name: 'Shelters', color: 'green' }]);
+    await revisit(map);
+    const own = await textOn(map);
+
+    await visit(['applyInspector', { text: CITY }], ...SET_UP);
+    assert.deepEqual(await layersOn(map), ['Shelters', 'Flood', 'Mine', 'Closures']);
+    assert.match(await textOn(map), /Shelters(?=.*color=#008000)(?=.*label=name)/);
+
+    await visit(['resetProject']);
+    assert.equal(await textOn(map), CITY);
+    await visit(['addLayer', { ...MINE, target: 'flood.geojson' }]);
+    assert.match(await textOn(map), /Flood.*\n.*Mine \| flood.geojson\n$/);
+    await visit();
+    assert.equal(await textOn(map), own);
+  });
+
+  await t.test('stays after a reset', async () => {
+    await visit(...SET_UP);
+    await control(page, 'reset-restored').click();
+    await control(page, 'undo-reset').waitFor();
+
+    assert.deepEqual(await layersOn(map), ['Shelters', 'Flood', 'Closures']);
+    assert.match(await textOn(map), /Shelters(?=.*color=#ff0000)(?=.*label=name)/);
+    await visit();
+    assert.equal(await textOn(map), CITY);
+  });
+
+  await t.test("takes the place and the filter of its layer's copy in a link", async () => {
+    const adding = ['addLayer', { ...MINE, options: 'attr=City' }];
+
+    await visit(adding);
+    await all(map, ['setLayerFilter', { name: 'Mine', filter: "name = 'Home'" }]);
+    const { url } = await map.call('getShareUrl');
+    await page.evaluate((url) => history.replaceState(null, '', url), url);
+    await visit(adding);
+
+    assert.deepEqual(await layersOn(map), ['Shelters', 'Flood', 'Mine']);
+    assert.match(await textOn(map), /Mine \| mine.geojson \| attr=City \| where=name = 'Home'\n/);
+    await page.getByText('Filtered or restyled: Mine').waitFor();
+
+    await all(map, ['closeLink']);
+    assert.equal(await textOn(map), `${CITY}geojson: Mine | mine.geojson | attr=City\n`);
+  });
+});
+
+test('a conversation, a grant and a draft in the first stored format still open', async (t) => {
+  const map = await open(t, {
+    body: '<kasugai-map id="map" src="/city/city.kasc" mode="author"><kasugai-chat></kasugai-chat></kasugai-map>',
+    device: {},
+  });
+  const { page } = map;
+  const key = `${map.site.origin}/city/city.kasc`;
+  const draft = `# Unfinished\n${CITY}`;
+  const exchange = {
+    id: 'a',
+    question: 'Where is the hall?',
+    blocks: [{ type: 'answer', markdown: 'By the school.' }],
+    ending: { reason: 'done' },
+  };
+
+  await map.idle();
+  await page.evaluate(
+    async (values) => {
+      const done = (request) =>
+        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const writing = (await done(indexedDB.open('kasugai'))).transaction('records', 'readwrite');
+
+      for (const [key, value] of Object.entries(values))
+        writing.objectStore('records').put({ version: 1, value }, key);
+      await new Promise((resolve) => (writing.oncomplete = resolve));
+    },
+    {
+      [`chat:${key}:map`]: { exchanges: [exchange], history: [], news: [] },
+      [`grants ${key}`]: ['tool applyInspector'],
+      [`draft ${key}`]: { edit: { text: draft, base: CITY } },
+    },
+  );
+  await page.reload();
+
+  await page.getByText('By the school.').first().waitFor();
+  await control(page, 'open-inspector').click();
+  assert.equal(await control(page, 'inspector-text').inputValue(), draft);
+  assert.equal((await map.callAsModel('applyInspector', { text: draft })).result.ok, true);
 });
 
 test("an author's edits", async (t) => {

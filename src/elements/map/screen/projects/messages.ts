@@ -7,9 +7,9 @@ import type { Ui } from '../ui.ts';
 import { PROJECT_STRINGS } from './strings.ts';
 
 export function canReset(ui: Ui): boolean {
-  const { site, state } = ui.session.store;
+  const { store, projects } = ui.session;
 
-  return ui.can('resetProject') && isEdited(site, state);
+  return ui.can('resetProject') && isEdited(projects.kept.setUp.base, store.state);
 }
 
 export const canSwitch = (ui: Ui) => ui.session.site.projects.length > 1 && ui.can('switchProject');
