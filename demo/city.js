@@ -14,6 +14,8 @@ function apply() {
   // Share links keep these parameters, and not the mode.
   canonical.href = `?${new URLSearchParams({ city, lang })}`;
   for (const element of translated) element.textContent = element.dataset[lang];
+  // Drawings and routes stay with the city in either language.
+  map.setAttribute('storage-key', `demo ${city}`);
   map.setAttribute('src', `${city}/city${suffix}.kasc`);
   map.setAttribute('config', `${city}/kasugai${suffix}.json`);
   map.setAttribute('mode', mode);
