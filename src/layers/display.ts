@@ -71,7 +71,10 @@ export class Display extends EventTarget {
     dragged: (drag) => this.onDragged?.(drag),
     cameraMoved: (atRest) => {
       this.hasFlown = true;
-      if (atRest) this.followCamera();
+      if (atRest) {
+        if (this.ground.status === 'failed') this.ground.approach(this.center);
+        this.followCamera();
+      }
       this.dispatchEvent(new Event(atRest ? 'camera-rest' : 'camera'));
     },
   };

@@ -1,15 +1,18 @@
 import { atMost, untilAborted } from '../abort.ts';
 import type { Position } from '../data/contract.ts';
+import { chord } from '../ellipsoid.ts';
 import { problemOf, type Problem } from '../errors.ts';
 import type { Surface } from '../globe/terrain-surface.ts';
 import { SLOW_LOAD_MS } from '../limits.ts';
-import { SilenceError, type NetworkPolicy } from '../network.ts';
+import { HttpError, SilenceError, type NetworkPolicy } from '../network.ts';
 import { sceneOf } from '../project/scene.ts';
 import type { Store } from '../project/store.ts';
 import { terrainInUse, type TerrainChoice, type TerrainInUse } from '../project/terrain.ts';
 
 /** How long heights are waited for after the last tile came. */
 const PATIENCE_MS = 3_000;
+/** Elevation tiles that are missing at one place are looked for again this many metres from it. */
+const ELSEWHERE = 3_000;
 
 export interface Sampling {
   /** Metres between the places, so that a long line needs only coarse tiles. Default: the finest. */
@@ -41,6 +44,8 @@ export class Ground extends EventTarget {
   private followed?: string;
   private attempt?: AbortController;
   private isSuspended = false;
+  /** Where the source has no elevation tiles, if that is why it has failed. */
+  private missedAt: Position[] = [];
 
   /** With no setting the earth stays flat. */
   constructor(readonly setting?: GroundSetting) {
@@ -96,6 +101,14 @@ export class Ground extends EventTarget {
     if (this.status === 'failed') void this.open();
   }
 
+  /** A city's own elevation tiles cover only the city, and the map may open outside it. */
+  approach(place: Position): void {
+    const { missedAt, status } = this;
+    const isNew = missedAt.length > 0 && missedAt.every((at) => chord(at, place) > ELSEWHERE);
+
+    if (status === 'failed' && isNew) void this.open(place, missedAt);
+  }
+
   /** Ends all requests. The earth is flat until `resume`. */
   suspend(): void {
     this.isSuspended = true;
@@ -138,10 +151,10 @@ export class Ground extends EventTarget {
     this.report('off');
   }
 
-  private async open() {
-    const { policy, near, load } = this.setting!;
+  private async open(place?: Position, missedAt: Position[] = []) {
+    const { policy, load } = this.setting!;
     const { source } = this.inUse;
-    let timer;
+    let timer, near;
 
     this.attempt?.abort();
     const attempt = (this.attempt = new AbortController());
@@ -152,16 +165,22 @@ export class Ground extends EventTarget {
       attempt.abort();
     };
 
+    this.missedAt = [];
     this.report('loading');
     try {
       const { Surface } = await load();
 
       // The map goes on without a slow source, and takes it up if it does answer.
       timer = setTimeout(() => fail(new SilenceError(source.url)), SLOW_LOAD_MS);
-      const surface = await Surface.open(source, { policy, near: near(), signal, lost });
+      near = place ?? this.setting!.near();
+      const surface = await Surface.open(source, { policy, near, signal, lost });
 
       if (!signal.aborted) this.report('ready', undefined, surface);
     } catch (error) {
+      const isMissing =
+        source.kind === 'tiles' && error instanceof HttpError && error.status === 404;
+
+      if (isMissing && near && !signal.aborted) this.missedAt = [...missedAt, near];
       fail(error);
     } finally {
       clearTimeout(timer);

@@ -122,6 +122,8 @@ export class Pilot {
       ...shot(stage),
       ...(this.store.state.flat && { pitch: STRAIGHT_DOWN }),
     });
+
+    if (this.ground.status === 'failed') this.ground.approach(centerOf(this.poseOf(held)));
     if (this.ground.isFlat) return this.go(this.poseOf(held), seconds, signal);
 
     const { pose: from, abilities } = this.display.view;

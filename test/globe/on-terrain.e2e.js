@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { chord } from '../../src/ellipsoid.ts';
+import { control } from '../support/browser.js';
 import {
   collection,
+  failWith,
   feature,
   isNear,
   NO_WEBGL,
@@ -10,7 +12,14 @@ import {
   ring,
   useMaps,
 } from '../support/map-page.js';
-import { landscape, MOUNTAIN, moved, onTerrain, PLAIN } from '../support/terrain.js';
+import {
+  elevationRoutes,
+  landscape,
+  MOUNTAIN,
+  moved,
+  onTerrain,
+  PLAIN,
+} from '../support/terrain.js';
 
 const [WIDTH, HEIGHT] = [320, 240];
 const [RED, BLUE] = [
@@ -199,6 +208,27 @@ describe('without WebGL', () => {
 
     const told = /Centre of the screen: ([\d.]+), ([\d.]+)/.exec((await map.context()).situation);
     near(chord({ latitude: Number(told[1]), longitude: Number(told[2]) }, SIDE), 0, 30);
+  });
+
+  test("a city's own tiles are found by a flight from outside, and need no layer to be read", async (t) => {
+    const isInCity = (place) => chord(place, MOUNTAIN) < 4000;
+    const { '/dem/*': tiles } = elevationRoutes((at) => (isInCity(at) ? 1200 : undefined), {
+      top: 10,
+    });
+    const { call, page } = await open(t, {
+      kasc: 'base: none\nterrain: Lidar | /dem/{z}/{x}/{y}.png | maxZoom=10\ncam: Far | 43 | 141 | h=9000',
+      routes: {
+        '/dem/*': (request, response) =>
+          (request.url.startsWith('/dem/10/') ? tiles : failWith(404))(request, response),
+      },
+    });
+
+    const { latitude, longitude } = MOUNTAIN;
+
+    // With a geoid of 41 m.
+    near((await call('flyToFeature', { latitude, longitude })).camera.height, 1441, 3);
+    await control(page, 'probe-spot').click();
+    await page.getByText(/1,200.m above sea level/).waitFor();
   });
 
   test('a view that was written for a flat earth opens above the ground', async (t) => {

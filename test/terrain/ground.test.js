@@ -104,11 +104,20 @@ test('a source that is missing, refuses or is no terrain leaves the earth flat, 
   }
 });
 
-test('elevation tiles of which no zoom exists are a failure', async (t) => {
+test('elevation tiles of which no zoom exists are a failure, and are looked for once in each area', async (t) => {
   const services = { terrain: '/dem/{z}/{x}/{y}.png' };
   const { ground } = await openGround(t, { '/dem/*': failWith(404) }, { services });
+  const looksAt = async (place) => {
+    ground.approach(place);
+    const { status } = ground;
+
+    return ground.settled().then(() => status === 'loading');
+  };
 
   assert.match(ground.problem.en, /no file at/);
+  assert.equal(await looksAt(moved(MOUNTAIN, 500)), false);
+  assert.deepEqual([await looksAt(SLOPE), await looksAt(SLOPE)], [true, false]);
+  assert.equal(await looksAt(MOUNTAIN), false);
 });
 
 test('a silent source is given up, and taken up if it answers after all', async (t) => {

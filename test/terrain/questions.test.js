@@ -195,6 +195,16 @@ test("a site's own mesh gives heights less the geoid, whether or not it is drawn
   await assert.rejects(call('getElevation', at(MOUNTAIN)), /HTTP 500/);
 });
 
+test('tiles at a mistyped URL are an error, and not the sea', async (t) => {
+  const { call } = await open(
+    t,
+    { '/nope/*': failWith(404) },
+    { terrain: '/nope/{z}/{x}/{y}.png' },
+  );
+
+  await assert.rejects(call('getElevation', at(MOUNTAIN)), /could not be read.*no file at/);
+});
+
 test('by default heights are from GSI; abroad, or with GSI down, from the terrain', async (t) => {
   const routes = {
     ...meshRoutes(landscape, { folder: '/tile.plateauview.mlit.go.jp/terrain' }),

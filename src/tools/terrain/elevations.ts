@@ -69,9 +69,18 @@ async function fromTiles(
     opened.set(ground, { url, tiles: new ElevationTiles(source, address) });
   }
 
-  const { tiles } = opened.get(ground)!;
+  const readings = await opened.get(ground)!.tiles.read(places, zoomFor(places[0]!, spacing));
+  const { problem } = ground;
+  // A mistyped URL has no tiles anywhere, which must not pass for the sea.
+  if (
+    problem &&
+    source.kind === 'tiles' &&
+    url === ground.inUse.source.url &&
+    !readings.some(Boolean)
+  )
+    throw new KasugaiError(problem.code, problem);
 
-  return summary(await tiles.read(places, zoomFor(places[0]!, spacing)), source.title);
+  return summary(readings, source.title);
 }
 
 async function fromMesh(places: readonly Position[], spacing: number, { ground, signal }: Context) {
