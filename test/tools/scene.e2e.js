@@ -137,6 +137,9 @@ test("the scene's panel works by keyboard, on a phone", async (t) => {
 
   await press('clip-ns');
   await page.locator('[data-ui-bridge="clip-ns"][aria-current="true"]').waitFor();
+  assert.ok((await page.getByRole('dialog').boundingBox()).y > PHONE.viewport.height / 2 + 20);
+  const notice = await page.locator('.message.narrowed').boundingBox();
+  assert.ok(notice.y + notice.height < PHONE.viewport.height / 2 - 20);
   await press('clip-clear');
 
   await control(page, 'time-date').fill('2027-12-22');

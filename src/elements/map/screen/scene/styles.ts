@@ -92,4 +92,16 @@ export const sceneStyles = css`
     font-weight: 600;
     box-shadow: inset 0 0 0 1px var(--accent);
   }
+
+  /* A cut goes through the centre of the map, and what was flown to is there. */
+  @container (width < 640px) {
+    .sheet:has(.scene) {
+      max-height: calc(50cqh - 64px);
+    }
+
+    .column:has(.sheet .scene) .messages {
+      margin-top: 0;
+      margin-bottom: auto;
+    }
+  }
 `;
