@@ -31,7 +31,9 @@ test('a time is read as people write it, in the zone of the map unless it names 
     '2027-01-05T15:30:00+09:00': ['15:30', '15:30:00', '3:30 pm', '15時半', '午後3時30分'],
     '2027-01-05T00:10:00+09:00': ['0:10', '2027-01-05 0:10'],
     '2027-01-05T12:00:00+09:00': ['noon', '正午', 'today', '今日'],
-    '2027-01-06T09:00:00+09:00': ['tomorrow 9am', '明日の9時'],
+    '2027-01-06T09:00:00+09:00': ['tomorrow 9am', '明日の9時', '明日の朝9時'],
+    '2027-01-06T17:30:00+09:00': ['明日の夕方5時半'],
+    '2027-01-05T20:00:00+09:00': ['夜8時', '今夜8時'],
     '2027-06-21T09:00:00+09:00': ['6月21日 9:00', 'June 21 9:00'],
     '2026-12-22T09:00:00+09:00': ['12月22日 9:00', 'Dec 22 9am'],
     '2027-01-05T03:30:00+09:00': ['now', 'NOW', '現在'],
@@ -60,7 +62,7 @@ test('summer time is that of the date, not of today', () => {
 test('what is no time is refused, and nothing of it is guessed', () => {
   const texts = ['soon', '2027-02-30 10:00', '25:61', '2027', '2027-12', '15', '0002-01-01'];
 
-  for (const text of [...texts, '9:00-17:00', '冬至の15時', '9'.repeat(5_000)]) {
+  for (const text of [...texts, '9:00-17:00', '冬至の15時', '夜12時', '9'.repeat(5_000)]) {
     assert.throws(
       () => readTime(text, 'Asia/Tokyo', NOW),
       problem('invalidArguments', /Write it as/),

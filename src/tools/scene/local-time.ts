@@ -27,11 +27,19 @@ export function zoneAt({ latitude, longitude }: Position): string {
 export const printTime = (instant: Date, zone: string) =>
   new TZDate(+instant, zone).toISOString().replace(/\.\d+/, '');
 
+/** Japanese words for the hour, as the parser knows them. */
+const inClockWords = (text: string) =>
+  text
+    .replace('正午', '12時')
+    .replace(/今(?=[朝夜]の?\d)/, '今日の')
+    .replace(/朝の?(?=\d)/, '午前')
+    .replace(/(?<!深)(夕方|夜)の?(?=([3-9]|1[01])時)/, '午後');
+
 function instantOf(text: string, zone: string, now: Date): Date | undefined {
   if (/^(now|今|いま|現在)$/i.test(text)) return now;
 
   // `toIsoDate` knows the Japanese eras.
-  const plain = toIsoDate(text) ?? text.replace('正午', '12時');
+  const plain = toIsoDate(text) ?? inClockWords(text);
   const reference = { instant: now, timezone: tzOffset(zone, now) };
   const parsed = [en.casual, ja.casual]
     .flatMap((language) => language.parse(plain, reference))
@@ -57,7 +65,7 @@ export function readTime(text: string, zone: string, now = new Date()): string {
   if (instant) return printTime(instant, zone);
 
   throw new KasugaiError('invalidArguments', {
-    en: `"${given}" is not a time from ${YEARS.first} to ${YEARS.last}. Write it as 2027-12-22T15:00 or 15:00, or give "now" or "clear".`,
+    en: `"${given}" could not be read as a time. Write it as 2027-12-22T15:00 (years ${YEARS.first} to ${YEARS.last}) or 15:00, or give "now" or "clear".`,
     ja: `「${given}」を日時として読み取れません。${YEARS.first}〜${YEARS.last} 年の日時を「2027-12-22 15:00」のように指定してください。`,
   });
 }
