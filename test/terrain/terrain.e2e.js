@@ -119,5 +119,6 @@ test('the controls choose the terrain, and ask about the ground', async (t) => {
     assert.ok(Math.abs(result.ascentMeters - 1500) < 15 && result.descentMeters === 0);
     assert.equal(result.sources[0].layer, 'Trails');
     await page.getByRole('img', { name: /Elevation profile: Climb/ }).waitFor();
+    assert.equal(await page.locator('.report-paper figcaption').count(), 0, 'one title');
   });
 });

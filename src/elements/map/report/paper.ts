@@ -114,6 +114,11 @@ export async function createPaper(report: Report, setting: Setting) {
   tidy(content, report.title, text.table);
   const ofLinks = sortLinks(content, base, language);
   const ofFigures = await placeFigures(content, report, setting);
+  const caption = content.querySelector('.chart figcaption');
+
+  // A chart that is shown alone has given the report its title.
+  if (!report.content && caption?.textContent === report.title) caption.remove();
+
   const paper = elementOf(
     html`<article class="report-paper" lang=${language}>
       <h1>${report.title}</h1>
