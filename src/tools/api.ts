@@ -32,7 +32,7 @@ export function toolApi(callTool: CallTool, workspace: Workspace): Api {
 
       const args = { ...form.defaults?.(workspace), ...namedArguments(form, values) };
 
-      return valueOf(form, await callTool(name, args));
+      return valueOf(form, await callTool(name, form.adapt?.(args) ?? args));
     };
   }
 

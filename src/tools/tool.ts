@@ -130,6 +130,8 @@ export interface ApiForm<Result> {
   nullOnFailure?: true;
   /** Values that the API has for arguments left out, where they differ from the tool's. */
   defaults?(workspace: Workspace): object;
+  /** For arguments that the API takes and the tool would refuse. */
+  adapt?(args: Record<string, unknown>): object;
 }
 
 export interface ToolDefinition<Args, Result> {

@@ -89,10 +89,11 @@ test("the scene's tools answer without WebGL", async (t) => {
         await api.setUnderground({ transparency: 0.3, dive: true }),
         await api.setClip('ns'),
         await api.setClip(),
+        await api.setClip('off'),
       ];
     });
 
-    assert.deepEqual(answers, [true, true, true, true]);
+    assert.deepEqual(answers, [true, true, true, true, true]);
     assert.deepEqual(await effects(), { ...defaults, shadows: true, translucency: true });
     assert.match(await refusal('setEffect', { name: 'rain', enabled: true }), /depthTest/);
     assert.match(await refusal('setUnderground', {}), /transparency or dive/);

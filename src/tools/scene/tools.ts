@@ -8,6 +8,7 @@ import { changeScene } from './change.ts';
 /** For translucency that is switched on over ground that is still opaque. */
 const SOME_TRANSPARENCY = 0.5;
 const MAX_OFFSET_METERS = 100_000;
+const PLANES = ['ns', 'ew', 'h'] as const;
 
 export const EFFECT_NAMES: Record<Effect, Phrase> = {
   lighting: { en: 'Sunlight on the ground', ja: '地形の陰影' },
@@ -71,7 +72,7 @@ export const setClip = defineTool({
   description:
     'Cut the ground and buildings with one fixed plane: ns (north-south), ew (east-west) or h (level); or clear it.',
   input: {
-    type: v.picklist(['ns', 'ew', 'h', 'clear']),
+    type: v.picklist([...PLANES, 'clear']),
     through: v.optional(
       described(
         v.picklist(['camera', 'center']),
@@ -85,7 +86,10 @@ export const setClip = defineTool({
       ),
     ),
   },
-  api: { params: ['type', '...'], defaults: () => ({ type: 'clear' }) },
+  api: {
+    params: ['type', '...'],
+    adapt: (args) => ({ ...args, type: PLANES.find((plane) => plane === args.type) ?? 'clear' }),
+  },
   run: async (args, context) => (await import('./clip.ts')).cut(args, context),
   caption: ({ clip }) =>
     clip
