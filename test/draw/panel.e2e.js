@@ -95,9 +95,9 @@ test('drawing with a mouse and keys', async (t) => {
     await keyboard.press('Escape');
     await press('undo');
     await control(page, 'draw-finish').waitFor();
-    await mouse.dblclick(360, 100);
+    await mouse.dblclick(360, 116);
     await saved();
-    await assertAt('Area 1', [360, 250], [560, 250], [560, 100], [360, 100]);
+    await assertAt('Area 1', [360, 250], [560, 250], [560, 100], [360, 116]);
   });
 
   await t.test('the model counts what is inside the area that was drawn', async () => {
@@ -114,14 +114,14 @@ test('drawing with a mouse and keys', async (t) => {
   await t.test('drags move and add points, and Undo reverses each change', async () => {
     await drag([560, 100], [600, 60]);
     await drag([460, 250], [460, 320]);
-    await assertAt('Area 1', [360, 250], [460, 320], [560, 250], [600, 60], [360, 100]);
-    await mouse.click(360, 100);
+    await assertAt('Area 1', [360, 250], [460, 320], [560, 250], [600, 60], [360, 116]);
+    await mouse.click(360, 116);
     await keyboard.press('Delete');
     await assertAt('Area 1', [360, 250], [460, 320], [560, 250], [600, 60]);
 
     for (let step = 0; step < 3; step++) await keyboard.press('Control+z');
-    await page.getByText('2.04 km²').waitFor();
-    await assertAt('Area 1', [360, 250], [560, 250], [560, 100], [360, 100]);
+    await page.getByText('1.93 km²').waitFor();
+    await assertAt('Area 1', [360, 250], [560, 250], [560, 100], [360, 116]);
   });
 
   await t.test('a click selects it, or its popup does; it is renamed and coloured', async () => {
