@@ -3,6 +3,7 @@ import type { Bbox, Position } from '../data/contract.ts';
 import { eastOf, pointAlong, radians, wrapLongitude, type Point } from '../ellipsoid.ts';
 import {
   aligned,
+  DEEPEST_DIVE,
   fitting,
   focusOf,
   HORIZON_CLEARANCE,
@@ -110,7 +111,11 @@ export function moved(from: Pose, { zoom = 1, to, ...turn }: Move): Shot {
   return (stage) => {
     const { ground } = stage;
     const step = DIVING_STEP * Math.log2(zoom);
-    const dived = () => ({ ...turned, ...pointAlong(rayOf(from), step) });
+    const dived = () => {
+      const point = pointAlong(rayOf(from), step);
+
+      return { ...turned, ...point, height: Math.max(DEEPEST_DIVE, point.height) };
+    };
     if (stage.mayDive && from.height < HIGHEST_GROUND && from.height < ground.knownHeight(from))
       return dived();
 

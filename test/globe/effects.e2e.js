@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { chord } from '../../src/ellipsoid.ts';
 import { isNear, useMaps } from '../support/map-page.js';
 import { MOUNTAIN, moved, PLAIN, SLOPE } from '../support/terrain.js';
 import {
@@ -183,7 +184,9 @@ test('the scene, on a mountain', async (t) => {
 
     assert.ok((await zoomIn()) > MOUNTAIN.height);
     await call('setUnderground', { dive: true });
-    assert.ok((await zoomIn()) < MOUNTAIN.height);
+    const depth = await zoomIn();
+    assert.ok(depth < MOUNTAIN.height && depth > -11_002, `at ${depth} m`);
+    assert.ok(chord((await call('getCamera')).camera, MOUNTAIN) < 100, 'not through the earth');
 
     const under = await after('flyTo', {
       ...ABOVE,

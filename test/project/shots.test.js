@@ -126,6 +126,7 @@ test('with dive, zooming in goes through the ground, and zooming out comes back'
 
   assert.ok(heightAfter(1.6, 1400, false) > 1200);
   assert.ok(heightAfter(1.6, 1400, true) < 1200);
+  assert.equal(heightAfter(1.6, -10_990, true), -11_000);
   assert.ok(heightAfter(1 / 1.6, 1150, true) > 1200);
 });
 
