@@ -146,12 +146,18 @@ describe('drawn', () => {
           const element = document.querySelector('kasugai-map');
           const seen = [];
           let isFlying = true;
+          // A busy machine would draw the whole flight in two or three frames.
+          const realNow = performance.now.bind(performance);
+          let now = realNow();
 
+          performance.now = () => now;
           void element.callTool('flyTo', { ...end, seconds: 1.5 }).then(() => (isFlying = false));
           while (isFlying) {
             seen.push(await element.api.getCamera());
             await new Promise(requestAnimationFrame);
+            now = Math.min(realNow(), now + 150);
           }
+          delete performance.now;
 
           return seen;
         }, end);
