@@ -6,6 +6,7 @@ import { parseLine, splitLines } from '../project/kasc.ts';
 import { formatLine } from '../project/line-edits.ts';
 import { isLayerType } from '../project/line-types.ts';
 import { allUrlsOf, urlsOf, type Basemap, type Layer } from '../project/model.ts';
+import { restored, withheld } from '../project/secrets.ts';
 import {
   basemapOf,
   projectOf,
@@ -90,7 +91,7 @@ const atLine = (line: number) => (error: unknown) => {
 
 async function replace(text: string, context: ToolContext) {
   const { state, ids } = context.store;
-  const lines = ids.assign(splitLines(text), state.lines);
+  const lines = ids.assign(restored(splitLines(text), splitLines(textOf(state))), state.lines);
   const [current, next] = [projectOf(state), projectOf({ ...state, lines })];
 
   const errors = next.diagnostics.filter(({ severity }) => severity === 'error');
@@ -215,7 +216,10 @@ export const exportInspector = defineTool({
 
     if (download) context.download(context.fileName, new Blob([text], { type: 'text/plain' }));
 
-    return { text, diagnostics: diagnosticsOf(state) };
+    return {
+      text: context.trusted ? text : splitLines(text).map(withheld).join('\n'),
+      diagnostics: diagnosticsOf(state),
+    };
   },
   caption: (_, { download }) =>
     download

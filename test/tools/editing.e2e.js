@@ -325,3 +325,20 @@ test('a text that would break a working layer is refused by line, and one that i
   await map.call('styleLayer', { name: 'Shelters', reset: true });
   assert.match(await lineOf(map, 'Shelters'), /shelters.csv \| color_by=定員$/);
 });
+
+test("a model is not given the project's keys, and its edit of the text keeps them", async (t) => {
+  const secrets = ['geojson: Private | /a.geojson?apikey=hush | off', 'yahooAppId: hush'];
+  const map = await openMap(t, {
+    kasc: ['base: none', ...secrets].join('\n'),
+    config: { levels: { applyInspector: 'P0' } },
+  });
+  const { result, forModel } = await map.callAsModel('exportInspector', { download: false });
+
+  assert.doesNotMatch(JSON.stringify([result, forModel]), /hush/);
+  await map.callAsModel('applyInspector', { text: `title: New\n${result.text}` });
+  assert.deepEqual((await map.call('exportInspector', { download: false })).text.split('\n'), [
+    'title: New',
+    'base: none',
+    ...secrets,
+  ]);
+});

@@ -4,6 +4,7 @@ import { parseLine } from '../../project/kasc.ts';
 import { isLayerType } from '../../project/line-types.ts';
 import { subjectOf, type Override } from '../../project/overrides.ts';
 import { EFFECTS, type SceneSettings } from '../../project/scene.ts';
+import { hasSecret } from '../../project/secrets.ts';
 import { STYLE_OPTIONS } from '../styling.ts';
 
 const ofTool = (tool: string, keys: readonly string[]) => keys.map((key) => [key, tool] as const);
@@ -52,12 +53,6 @@ export function toolFor(edit: Override): string | undefined {
       return KIND_TOOLS[edit.kind];
   }
 }
-
-/** An option or a query parameter that is named like a secret, or a sign-in within a URL. */
-const SECRET =
-  /[|?&]\s*([\w-]*(key|token|secret|signature|passw(or)?d|pwd|credentials?|jwt|session(_?id)?)|pass|pw|sig|sid|auth(orization)?|appid)\s*[=＝]|\/\/[^/\s]*@/i;
-
-export const hasSecret = (text: string) => SECRET.test(text);
 
 export function holdsSecret(edit: Override): boolean {
   // A filter compares fields, and "key" is as good a name for one as any.

@@ -11,7 +11,8 @@ import { layersOf } from '../../project/state.ts';
 import type { ToolContext } from '../tool.ts';
 import { listing } from './listing.ts';
 import { isMark } from './marking.ts';
-import { hasSecret, holdsSecret, subjectsOf, toolFor } from './rules.ts';
+import { hasSecret } from '../../project/secrets.ts';
+import { holdsSecret, subjectsOf, toolFor } from './rules.ts';
 
 const LEFT_OUT = {
   held: { en: 'Files and drawings on this device', ja: 'この端末のファイル・作図' },

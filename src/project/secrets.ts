@@ -1,0 +1,30 @@
+/** Keys and passwords in a project's text, which neither a link nor a model is given. */
+import { parseLine } from './kasc.ts';
+
+/** An option or a query parameter that is named like a secret, or a sign-in within a URL. */
+const SECRET =
+  /[|?&]\s*([\w-]*(key|token|secret|signature|passw(or)?d|pwd|credentials?|jwt|session(_?id)?)|pass|pw|sig|sid|auth(orization)?|appid)\s*[=＝]|\/\/[^/\s]*@/i;
+
+export const hasSecret = (text: string) => SECRET.test(text);
+
+/** A comment that stands for a line with a secret. */
+export function withheld(text: string): string {
+  const line = parseLine(text);
+  const isId = line?.type === 'yahooappid';
+  if (!isId && !hasSecret(text)) return text;
+
+  const name = !line || isId || line.values.length === 0 ? '' : ` ${line.title}`;
+
+  return `# Withheld, as it holds a key. Keep this line as it is:${name}`;
+}
+
+/** Puts back the lines of `original` that `texts` has in their withheld form. */
+export function restored(texts: readonly string[], original: readonly string[]): string[] {
+  const hidden = original.filter((text) => withheld(text) !== text);
+
+  return texts.map((text) => {
+    const place = hidden.findIndex((one) => withheld(one) === text.trimEnd());
+
+    return place < 0 ? text : hidden.splice(place, 1)[0]!;
+  });
+}
