@@ -203,7 +203,7 @@ test('under a strict policy, a model makes a briefing with a picture and a chart
 });
 
 test('captureView gives a model a handle, and the page a picture with credits', async (t) => {
-  const kasc = `${KASC.split('\n', 2).join('\n')}\ngeojson: Lost | /lost.geojson`;
+  const kasc = `${KASC.split('\n', 3).join('\n')}\ngeojson: Lost | /lost.geojson`;
   const body = '<kasugai-map src="/city/city.kasc"></kasugai-map>';
   // With a body of its own, the map has not yet been waited for.
   const { page, call, callAsModel } = await openMap(t, { routes, kasc, body, device: PHONE });
