@@ -1,4 +1,4 @@
-import type { Bbox, FeatureRef, FeatureRow, Position } from '../data/contract.ts';
+import type { Bbox, Position } from '../data/contract.ts';
 import {
   centerOf,
   enclosing,
@@ -10,7 +10,6 @@ import {
   type Viewport,
 } from '../project/camera.ts';
 import { footprintOf, scaleOf } from '../project/footprint.ts';
-import { vectorSourceOf } from '../project/lookup.ts';
 import type { Layer } from '../project/model.ts';
 import { sceneOf } from '../project/scene.ts';
 import { framing, fromAbove, type Shot } from '../project/shots.ts';
@@ -21,6 +20,7 @@ import type { Ground } from './ground.ts';
 import { Highlights, type Highlighted } from './highlights.ts';
 import type { Layers } from './layers.ts';
 import { Pilot } from './pilot.ts';
+import { Selector, type Selection } from './selector.ts';
 import {
   BlankView,
   type Drag,
@@ -32,21 +32,12 @@ import {
   type ViewListener,
 } from './view.ts';
 
-export interface Selection {
-  layer: Layer;
-  feature: FeatureRow;
-}
-
 /**
  * Keeps a view showing the state, and holds what is seen but not saved: the camera, the selected
  * feature, the ringed spot, the highlight and the sketch. Fires `select`, `spot`, `highlight`,
  * `camera` while it moves and `camera-rest` after.
  */
 export class Display extends EventTarget {
-  selection?: Selection;
-  /** The dataset that the selection was read from. */
-  private selectedIn?: string;
-  spot?: Position;
   rider?: Rider;
   /** Hears of each place that the user points at. */
   onPointed?: (place: Pointed) => void;
@@ -55,18 +46,13 @@ export class Display extends EventTarget {
   readonly pilot: Pilot;
   private current: View;
   private readonly highlights: Highlights;
-  private clicks = 0;
+  private readonly selector: Selector;
   private hasFlown = false;
 
   readonly listener: ViewListener = {
     tilesSettled: (...outcome) => this.layers.tiles.settled(...outcome),
-    clicked: (hit) => void this.selectHit(hit).catch(() => {}),
-    pickedInTileset: (layerId, feature) => {
-      const layer = this.shownLayers.find(({ id }) => id === layerId);
-
-      this.clicks++;
-      this.select(layer && feature && { layer, feature });
-    },
+    clicked: (hit) => void this.selector.selectHit(hit).catch(() => {}),
+    pickedInTileset: (...picked) => this.selector.selectInTileset(...picked),
     pointed: (place) => this.onPointed?.(place),
     dragged: (drag) => this.onDragged?.(drag),
     cameraMoved: (atRest) => {
@@ -97,6 +83,15 @@ export class Display extends EventTarget {
       this.redraw();
       this.dispatchEvent(new Event('highlight'));
     });
+    this.selector = new Selector(
+      layers,
+      this.highlights,
+      () => this.shownLayers,
+      (what) => {
+        this.redraw();
+        this.dispatchEvent(new Event(what));
+      },
+    );
     store.addEventListener('change', () => this.redraw());
     layers.addEventListener('change', () => this.redraw());
     ground.addEventListener('change', () => this.followCamera());
@@ -110,6 +105,14 @@ export class Display extends EventTarget {
   /** The ground at the centre of the screen, by the heights known so far. */
   get center(): Position {
     return centerOf(this.current.pose, this.ground);
+  }
+
+  get selection(): Selection | undefined {
+    return this.selector.selection;
+  }
+
+  get spot(): Position | undefined {
+    return this.selector.spot;
   }
 
   get hasHighlight(): boolean {
@@ -194,14 +197,8 @@ export class Display extends EventTarget {
   }
 
   /** Opens a feature's popup, or closes the popup. */
-  select(selection?: Selection, spot: Position | undefined = selection?.feature): void {
-    const changed = this.selection !== selection;
-
-    this.selection = selection;
-    this.selectedIn = selection && this.layers.whole(selection.layer)?.key;
-    this.spot = spot && { latitude: spot.latitude, longitude: spot.longitude };
-    this.redraw();
-    this.dispatchEvent(new Event(changed ? 'select' : 'spot'));
+  select(selection?: Selection, spot?: Position): void {
+    this.selector.select(selection, spot);
   }
 
   /** Shows a sketch, or none. While `isPicking`, a click names a place and opens no popup. */
@@ -220,44 +217,6 @@ export class Display extends EventTarget {
     return this.highlights.replace(features);
   }
 
-  private async selectHit(hit?: FeatureRef & { at: Position }) {
-    const click = ++this.clicks;
-    const subset = this.highlights.subsets.find(({ key }) => key === hit?.key);
-    const layer = this.shownLayers.find(
-      (one) => one.id === subset?.layerId || (hit && this.layers.styled(one)?.key === hit.key),
-    );
-    if (!hit) void this.highlight();
-    if (!hit || !layer) return this.select();
-
-    const { label } = vectorSourceOf(layer).style;
-    const whole = this.layers.whole(layer)?.key;
-    const feature = await this.layers.call((engine) =>
-      engine.feature(subset?.wholeKey ?? hit.key, hit.index, label, whole),
-    );
-    if (click !== this.clicks) return;
-
-    this.select({ layer, feature }, feature.kind === 'point' ? feature : hit.at);
-  }
-
-  /** After an update or a filter, shows the feature's new values, or closes its popup if it is gone. */
-  private async renewSelection(layer: Layer) {
-    const { selection, selectedIn } = this;
-    const whole = this.layers.whole(layer);
-    if (!selection || !whole || whole.key === selectedIn) return;
-
-    this.selectedIn = whole.key;
-    const feature = await this.layers
-      .call((engine) => engine.renew(whole.key, selection.feature, whole.style.label))
-      .catch(() => undefined);
-    if (this.selection !== selection) return;
-
-    if (!feature) return this.select();
-    if (JSON.stringify(feature) === JSON.stringify(selection.feature)) return;
-
-    const isInPlace = feature.bbox.join() === selection.feature.bbox.join();
-    this.select({ layer, feature }, isInPlace ? this.spot : feature);
-  }
-
   private visibleLayers(): Layer[] {
     const { state } = this.store;
 
@@ -271,7 +230,7 @@ export class Display extends EventTarget {
     const visible = this.visibleLayers();
     const selected = this.shownLayers.find(({ id }) => id === this.selection?.layer.id);
     if (this.selection && !selected) return this.select();
-    if (selected) void this.renewSelection(selected);
+    if (selected) void this.selector.renew(selected);
 
     const { id, source } = basemapOf(state);
     const scale = scaleOf(this.current.pose, this.current.viewport, this.ground);

@@ -1,24 +1,17 @@
 import { atMost } from '../../abort.ts';
 import type { Chart } from '../../chart.ts';
-import type { DataEngine } from '../../data/contract.ts';
 import { Drawings } from '../../draw/drawings.ts';
 import { KasugaiError } from '../../errors.ts';
 import type { Citation } from '../../evidence.ts';
 import type { Flying } from '../../fly/flying.ts';
 import type { Language } from '../../language.ts';
-import { Display } from '../../layers/display.ts';
-import { Ground } from '../../layers/ground.ts';
-import { Layers } from '../../layers/layers.ts';
+import type { Display } from '../../layers/display.ts';
+import type { Layers } from '../../layers/layers.ts';
 import { SLOW_LOAD_MS } from '../../limits.ts';
-import { NetworkPolicy } from '../../network.ts';
-import { allUrlsOf, urlsOf, type Layer } from '../../project/model.ts';
-import { GSI_PALE } from '../../project/read-project.ts';
+import type { Layer } from '../../project/model.ts';
 import { authoredLayer, projectOf } from '../../project/state.ts';
-import { Store } from '../../project/store.ts';
-import { siteTerrain } from '../../project/terrain-line.ts';
-import { BUILT_IN_TERRAIN } from '../../project/terrain.ts';
+import type { Store } from '../../project/store.ts';
 import { AddressBatch } from '../../services/address-batch.ts';
-import { PlaceServices } from '../../services/places.ts';
 import { toolApi, type Api } from '../../tools/api.ts';
 import { instructions, situation } from '../../tools/briefing.ts';
 import { Catalog } from '../../tools/catalog.ts';
@@ -30,7 +23,6 @@ import { Permissions } from '../../tools/permissions.ts';
 import { switchProject } from '../../tools/projects/tools.ts';
 import { Tasks } from '../../tools/tasks.ts';
 import type { Caller, Workspace } from '../../tools/tool.ts';
-import { startWorker } from '../../workers/start.ts';
 import {
   ask,
   tell,
@@ -40,18 +32,15 @@ import {
   type ToolOutcome,
   type ToolRequest,
 } from '../bus.ts';
-import { Engine } from './engine.ts';
+import type { Engine } from './engine.ts';
 import { eventApi } from './event-api.ts';
 import { Link } from './link.ts';
 import { announce } from './notices.ts';
-import { Projects, type ProjectHost } from './projects.ts';
+import { partsOf } from './parts.ts';
+import type { ProjectHost, Projects } from './projects.ts';
 import { creditsOf } from './screen/credits.ts';
 import type { Site } from './site.ts';
 
-/** What a hidden map is taken to measure. */
-const ASSUMED_VIEWPORT = { width: 800, height: 600 };
-/** Under this width, controls cover that much more of the top of the map than of its foot. */
-const NARROW = { width: 480, covered: 70 };
 const DOWNLOAD_URL_LIFE_MS = 60_000;
 
 export interface SessionHost extends ProjectHost {
@@ -67,24 +56,6 @@ function download(name: string, content: Blob) {
 
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_URL_LIFE_MS);
-}
-
-/** Everything that the site's own files name. Later edits add nothing to this. */
-function siteUrls({ project, config, configUrl }: Site, store: Store): string[] {
-  const configured = [...(config.origins ?? []), ...Object.values(config.services ?? {})];
-
-  return [
-    project.url,
-    configUrl,
-    ...urlsOf(GSI_PALE),
-    ...[...BUILT_IN_TERRAIN, ...siteTerrain(config.services?.terrain, configUrl).sources].map(
-      ({ url }) => url,
-    ),
-    ...allUrlsOf(projectOf(store.state)),
-    ...configured.flatMap((url) =>
-      URL.canParse(url, configUrl) ? new URL(url, configUrl).href : [],
-    ),
-  ];
 }
 
 /** One open project: where the parts of the map are put together. */
@@ -110,34 +81,12 @@ export class Session {
     private readonly host: SessionHost,
     readonly site: Site,
   ) {
-    const { element, container } = host;
+    const { element } = host;
     const { config } = site;
-    const store = new Store(site.project.text, site.project.url);
-    const places = new PlaceServices(site, () => projectOf(store.state).yahooAppId);
-    const policy = new NetworkPolicy([...places.urls, ...siteUrls(site, store)], site.proxy);
-    const measure = () => {
-      const { clientWidth: width, clientHeight: height } = container;
-      const covered = width < NARROW.width ? Math.min(NARROW.covered, height / 3) : 0;
-
-      return width && height ? { width, height, covered } : ASSUMED_VIEWPORT;
-    };
-    const projects = new Projects(host, site, store, policy, measure);
-    const layers = new Layers(
-      store,
-      policy,
-      () => startWorker<DataEngine>('data'),
-      config.google?.mapsApiKey,
+    const { store, places, policy, projects, layers, ground, display, engine } = partsOf(
+      host,
+      site,
     );
-    const ground = new Ground({
-      store,
-      policy,
-      project: () => projectOf(store.state).terrain,
-      site: siteTerrain(config.services?.terrain, site.configUrl),
-      configUrl: site.configUrl,
-      near: () => this.display.view.pose,
-      load: () => import('../../globe/terrain-surface.ts'),
-    });
-    const display = new Display(store, layers, ground, measure);
     const geocoder = places.address('geocoder');
     const owner = { editsKey: site.editsKey, element };
 
@@ -145,7 +94,7 @@ export class Session {
     this.projects = projects;
     this.layers = layers;
     this.display = display;
-    this.engine = new Engine(container, display, layers, measure);
+    this.engine = engine;
     this.link = new Link(element, site, store, (request) => this.callNow(request, 'link'));
     this.workspace = {
       link: this.link,

@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import { join } from 'lit/directives/join.js';
 import * as v from 'valibot';
 import { updatedText } from '../../../citation.ts';
-import type { Selection } from '../../../layers/display.ts';
+import type { Selection } from '../../../layers/selector.ts';
 import { layersOf } from '../../../project/state.ts';
 import { outdated, shelterColumnsOf } from '../../../shelter.ts';
 import { fold } from '../../../text.ts';

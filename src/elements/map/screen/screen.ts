@@ -6,24 +6,18 @@ import type { Mode, PermissionAnswer, PermissionRequest } from '../../bus.ts';
 import { isComposing } from '../../ime.ts';
 import '../../permission-card/permission-card.ts';
 import type { Session } from '../session.ts';
-import { renderBasemapPicker } from './basemap-picker.ts';
 import { calls } from './calls.ts';
 import { renderCameraControls, turnCompass } from './camera-controls.ts';
 import { renderCredits } from './credits.ts';
 import { Dock } from './dock.ts';
-import { renderEditOffer } from './draw/offer.ts';
 import { FileDrop } from './file-drop.ts';
 import { controlNamed, FocusKeeper } from './focus.ts';
-import { LayerPanel } from './layer-panel.ts';
 import { LazyPart } from './lazy-part.ts';
-import { renderLegend } from './legend.ts';
 import { Messages } from './messages.ts';
-import { isMorePanel, MorePanels } from './more-panels.ts';
-import { renderPopup } from './popup.ts';
 import { Probe } from './probe.ts';
 import { renderTerrainNotice } from './scene/terrain-notice.ts';
 import { SearchBox } from './search-box.ts';
-import { renderSheet } from './sheet.ts';
+import { Sheets } from './sheets.ts';
 import { STRINGS } from './strings.ts';
 import { renderToolbar, type PanelName } from './toolbar.ts';
 import type { Ui } from './ui.ts';
@@ -36,8 +30,6 @@ export interface ScreenHost {
 
 /** The controls that float over the map. They change it only by calling tools. */
 export class Screen {
-  /** One sheet is open at a time: a panel, or else the selected feature's popup, or else the probe. */
-  private panel?: PanelName;
   private card?: { request: PermissionRequest; answer: (answer: PermissionAnswer) => void };
   private readonly focus: FocusKeeper;
   private readonly dock = new Dock(() => this.closeDock());
@@ -47,9 +39,8 @@ export class Screen {
 
     return new FlightBar((await session.workspace.flying()).player, (): Ui => this.ui);
   });
-  private readonly layerPanel = new LayerPanel();
-  private readonly more = new MorePanels();
   private readonly probe = new Probe(() => this.hasSheet);
+  private readonly sheets = new Sheets(this.probe);
   private readonly search = new SearchBox(() => this.ui);
   private readonly messages = new Messages(() => this.host.reload().catch(() => {}));
 
@@ -75,20 +66,20 @@ export class Screen {
     session.link.addEventListener('change', refresh);
     for (const type of ['legend', 'progress']) layers.addEventListener(type, refresh);
     for (const type of ['highlight', 'spot', 'ride']) display.addEventListener(type, refresh);
-    display.onPointed = (place) => (this.pen ?? this.probe).pointed(this.ui, place);
-    display.onDragged = (drag) => this.pen?.dragged(this.ui, drag);
+    display.onPointed = (place) => (this.sheets.pen ?? this.probe).pointed(this.ui, place);
+    display.onDragged = (drag) => this.sheets.pen?.dragged(this.ui, drag);
     workspace.drawings.onMode = async () => {
       if (workspace.drawings.mode) this.open('draw');
       refresh();
       await host.updateComplete;
-      await this.more.parts.draw?.arrived;
+      await this.sheets.more.parts.draw?.arrived;
       await host.updateComplete;
     };
     display.addEventListener('camera', () =>
       turnCompass(host.renderRoot, display.view.pose.heading),
     );
     display.addEventListener('select', () => {
-      if (display.selection) this.show(undefined);
+      if (display.selection) this.sheets.show(this.ui);
       refresh();
       // The assistant opens popups too, and must not take the focus from the message box.
       if (display.selection && host.shadowRoot?.activeElement?.matches(':focus-visible:not(.grid)'))
@@ -131,7 +122,7 @@ export class Screen {
       renderRoot.querySelector('.globe canvas')?.setAttribute(name, value);
     }
     turnCompass(renderRoot, this.session.display.view.pose.heading);
-    if (this.pen) this.session.display.setDrawing(this.pen.sketch(this.ui), true);
+    if (this.sheets.pen) this.session.display.setDrawing(this.sheets.pen.sketch(this.ui), true);
     else this.probe.updated(this.ui);
     // Their layer's title follows the language.
     void this.session.workspace.drawings.show();
@@ -139,7 +130,7 @@ export class Screen {
   }
 
   onKeyDown(event: KeyboardEvent): void {
-    if (!this.card && !isComposing(event) && this.pen?.pressed(this.ui, event)) return;
+    if (!this.card && !isComposing(event) && this.sheets.pen?.pressed(this.ui, event)) return;
     if (event.key === 'Backspace' && event.target instanceof HTMLCanvasElement)
       this.probe.takeBack(this.ui);
     if (event.key !== 'Escape' || this.card || isComposing(event)) return;
@@ -171,9 +162,14 @@ export class Screen {
                 ${this.search.render()} ${this.probe.renderButton(ui)}
                 ${this.dock.renderInspectorButton(ui)}
               </div>
-              ${renderToolbar(ui, this.panel)}
+              ${renderToolbar(ui, this.sheets.panel)}
               ${this.hasSheet || this.probe.isOpen ? nothing : this.probe.renderOffer(ui, 'floating')}
-              ${this.messages.render(ui)} ${this.renderFlightBar(ui)} ${this.renderSheet(ui)}
+              ${this.messages.render(ui)} ${this.renderFlightBar(ui)}
+              ${this.sheets.render(
+                ui,
+                () => this.closeSheet(),
+                () => this.closeProbe(),
+              )}
             </div>
             ${this.session.engine.status === 'unavailable' ? nothing : renderCameraControls(ui)}
           </div>
@@ -213,26 +209,22 @@ export class Screen {
       dock: (content) => {
         this.dock.content = content;
         if (content.part === 'table') messages.reports = [];
-        this.show(undefined);
+        this.sheets.show(this.ui);
         this.probe.close();
         focus('.dock');
       },
       open: (panel) => this.open(panel),
       closeSheet: () => this.open(undefined),
       unfold: (tools) => {
-        this.layerPanel.unfold(tools);
+        this.sheets.layerPanel.unfold(tools);
         this.open('layers');
         focus(controlNamed(`tools-${tools.layerId}`));
       },
     };
   }
 
-  private get pen() {
-    return isMorePanel(this.panel) ? this.more.parts[this.panel]?.part?.pen : undefined;
-  }
-
   private get hasSheet(): boolean {
-    return !!(this.panel ?? this.session.display.selection);
+    return !!(this.sheets.panel ?? this.session.display.selection);
   }
 
   private closeProbe() {
@@ -248,23 +240,16 @@ export class Screen {
   }
 
   private closeSheet() {
-    const opener = this.panel ? `open-${isMorePanel(this.panel) ? 'more' : this.panel}` : 'globe';
+    const opener = this.sheets.opener;
 
     this.host.renderRoot.querySelector<HTMLElement>(controlNamed(opener))?.focus();
-    if (!this.panel && this.focus.isDockCovered) this.ui.focus('table-grid');
-    else if (!this.panel && this.probe.isOpen) this.ui.focus(`probe-${this.probe.tab}`);
+    if (!this.sheets.panel && this.focus.isDockCovered) this.ui.focus('table-grid');
+    else if (!this.sheets.panel && this.probe.isOpen) this.ui.focus(`probe-${this.probe.tab}`);
     this.open(undefined);
   }
 
-  private show(panel?: PanelName) {
-    const last = this.panel;
-
-    this.panel = panel;
-    if (last !== panel && isMorePanel(last)) this.more.closed(this.ui, last);
-  }
-
   private open(panel?: PanelName) {
-    this.show(panel);
+    this.sheets.show(this.ui, panel);
     if (this.session.display.selection) this.session.display.select();
     this.host.requestUpdate();
   }
@@ -277,35 +262,5 @@ export class Screen {
     return (
       flightBar.part?.render(ui) ?? html`<div hidden>${flightBar.renderWait(ui, 'flight')}</div>`
     );
-  }
-
-  private renderSheet(ui: Ui) {
-    const { panel } = this;
-    const { selection } = this.session.display;
-    const close = () => this.closeSheet();
-    const panels = {
-      layers: () => this.layerPanel.render(ui),
-      legend: () => renderLegend(ui),
-      basemaps: () => renderBasemapPicker(ui),
-      more: () => this.more.renderMenu(ui),
-    };
-
-    if (panel) {
-      const [heading, isText] = [ui.text[panel], ['legend', 'about'].includes(panel)];
-      const body = isMorePanel(panel) ? this.more.render(ui, panel) : panels[panel]();
-
-      return renderSheet(ui, { part: 'panel', heading, body, isText, close });
-    }
-    if (!selection)
-      return this.probe.isOpen ? this.probe.render(ui, () => this.closeProbe()) : nothing;
-
-    const heading = selection.feature.title || selection.layer.title;
-    const body = [
-      renderPopup(ui, selection),
-      renderEditOffer(ui, selection),
-      this.probe.renderOffer(ui, 'link'),
-    ];
-
-    return renderSheet(ui, { part: 'popup', heading, body, isText: true, close });
   }
 }

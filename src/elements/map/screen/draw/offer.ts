@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import { PenLine } from 'lucide';
-import type { Selection } from '../../../../layers/display.ts';
+import type { Selection } from '../../../../layers/selector.ts';
 import { DRAWINGS } from '../../../../project/titles.ts';
 import { icon } from '../../../icon.ts';
 import type { Ui } from '../ui.ts';
