@@ -4,7 +4,7 @@ import { css } from 'lit';
 export const fittingStyles = css`
   /* The selected feature is at the centre, and stays in sight beside or above its popup. */
   .sheet[part='popup'] {
-    max-width: min(340px, 50cqw - 40px);
+    max-width: min(360px, 50cqw - 40px);
   }
 
   @container (width < 640px) {

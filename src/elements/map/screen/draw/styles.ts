@@ -115,7 +115,7 @@ export const drawStyles = css`
   /* The crosshair is at the centre of the map, and stays in sight beside or above the panel. */
   @container (width >= 640px) {
     .sheet:has(.drawing) {
-      max-width: min(340px, 50cqw - 40px);
+      max-width: min(360px, 50cqw - 40px);
     }
   }
 
