@@ -331,6 +331,35 @@ xyz: Flood | flood/{z}/{x}/{y}.png | opacity=1 | maxzoom=15 | off`,
       `${left} of ${all} pixels`,
     );
   });
+
+  await t.test('each cut leaves its side of the sample city', needsSamples, async () => {
+    const green = [0, 255, 0];
+    const { width, height } = VIEW.viewport;
+    const quartersAfter = async (type) => {
+      await call('setClip', { type });
+      const picture = await pictureOf(map);
+      const seen = new Set();
+
+      // The middle is left out: there the plane is seen edge on.
+      for (let y = 0; y < height; y += 2) {
+        for (let x = 0; x < width; x += 2) {
+          const isClear = Math.abs(x - width / 2) > 4 && Math.abs(y - height / 2) > 4;
+
+          if (isClear && isNear(picture.at(x, y), green))
+            seen.add((y < height / 2 ? 'N' : 'S') + (x < width / 2 ? 'W' : 'E'));
+        }
+      }
+
+      return [...seen].sort().join(' ');
+    };
+
+    await call('setLayerFilter', { name: 'City', filter: '' });
+    await call('styleLayer', { name: 'City', color: '#00ff00' });
+    assert.equal(await quartersAfter('ns'), 'NE SE');
+    assert.equal(await quartersAfter('ew'), 'NE NW');
+    assert.equal(await quartersAfter('h'), '');
+    assert.equal(await quartersAfter('clear'), 'NE NW SE SW');
+  });
 });
 
 test('Draco, WebP and meshopt are decoded under a strict policy, with dist/ on another origin', async (t) => {
