@@ -225,10 +225,13 @@ export class KasugaiMap extends LitElement {
       this.project = next.projectId;
 
       const { map, ready } = this.start(next);
+      const { session } = await map;
+
       await ready;
+      await session.layers.settledOrSlow();
       if (this.opening?.map !== map) throw new DOMException('', 'AbortError');
 
-      return (await map).session.store.state;
+      return session.store.state;
     };
 
     this.opened = open(this, site, { hostTools: this.hostTools.all, switchTo });
