@@ -44,3 +44,16 @@ export async function assertAccessible(page) {
     [],
   );
 }
+
+/** How many animation frames the page asks for during the next five. */
+export function framesRequested(page) {
+  return page.evaluate(async () => {
+    const request = window.requestAnimationFrame;
+    let count = 0;
+
+    window.requestAnimationFrame = (draw) => (count++, request(draw));
+    for (let frame = 0; frame < 5; frame++) await new Promise((resolve) => request(resolve));
+
+    return count;
+  });
+}

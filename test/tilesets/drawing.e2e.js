@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
-import { assertAccessible, control } from '../support/browser.js';
+import { assertAccessible, control, framesRequested } from '../support/browser.js';
 import {
   collection,
   driving,
@@ -75,15 +75,7 @@ xyz: Flood | flood/{z}/{x}/{y}.png | opacity=1 | maxzoom=15 | off`,
       assert.match(await page.locator('.credits').innerText(), /PLATEAU.*Survey A.*Survey B/s);
       assert.ok(!site.requests.some(({ path }) => /1\.b3dm|draco/.test(path)));
 
-      const requested = await page.evaluate(async () => {
-        const request = window.requestAnimationFrame;
-        let count = 0;
-
-        window.requestAnimationFrame = (draw) => (count++, request(draw));
-        for (let frame = 0; frame < 5; frame++) await new Promise((resolve) => request(resolve));
-
-        return count;
-      });
+      const requested = await framesRequested(page);
       assert.equal(requested, 0);
     },
   );

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertAccessible, control } from '../../support/browser.js';
+import { assertAccessible, control, framesRequested } from '../../support/browser.js';
 import { feature, isNear, pixelsOf, useMaps } from '../../support/map-page.js';
 import { assertFocused } from './screen-site.js';
 
@@ -51,15 +51,7 @@ geojson: Pins | pins.geojson`,
     assert.ok(isNear(await colorAt(450, 300), LINE));
     assert.ok(isNear(await colorAt(550, 300), GROUND));
 
-    const requested = await page.evaluate(async () => {
-      const request = window.requestAnimationFrame;
-      let count = 0;
-
-      window.requestAnimationFrame = (draw) => (count++, request(draw));
-      for (let frame = 0; frame < 5; frame++) await new Promise((resolve) => request(resolve));
-
-      return count;
-    });
+    const requested = await framesRequested(page);
     assert.equal(requested, 0);
   });
 
