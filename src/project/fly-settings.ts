@@ -1,4 +1,5 @@
 /** How a route is flown, and the `fly_geojson:` line that declares one. */
+import { clamp } from '../clamp.ts';
 import { invalidData } from '../errors.ts';
 import type { Declaration } from './kasc.ts';
 import type { OptionReader } from './option-reader.ts';
@@ -34,7 +35,7 @@ export const DEFAULT_SETTINGS: FlySettings = {
 };
 
 export const within = (value: number, [min, max]: readonly [number, number]) =>
-  Math.max(min, Math.min(max, value));
+  clamp(value, min, max);
 
 export function viewNamed(name: string): FlySettings['view'] | undefined {
   if (/^(center|chase|follow|3rd|third)$/i.test(name)) return 'center';

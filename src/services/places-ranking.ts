@@ -1,4 +1,5 @@
 /** Puts the places that a service found in the order that people who use this map would expect. */
+import { clamp } from '../clamp.ts';
 import type { Bbox, Position } from '../data/contract.ts';
 import { chord } from '../ellipsoid.ts';
 import { comparable, RANK } from './japanese-address.ts';
@@ -26,8 +27,6 @@ export interface Candidate {
   /** Its rank for someone who lives there, and means 焼津中央公園 by 中央公園. */
   localRank?: number;
 }
-
-const clamp = (value: number, min: number, max: number) => Math.max(min, Math.min(max, value));
 
 const nearestIn = ([west, south, east, north]: Bbox, { latitude, longitude }: Position) => ({
   latitude: clamp(latitude, south, north),

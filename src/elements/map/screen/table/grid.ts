@@ -1,4 +1,5 @@
 import { render } from 'lit';
+import { clamp } from '../../../../clamp.ts';
 import type { TableRow } from '../../../../data/query/table.ts';
 import { widthOfText } from './columns.ts';
 import { gridTemplate, HEADER, type Cell, type GridModel } from './grid-template.ts';
@@ -14,8 +15,6 @@ export interface GridClient {
   sort(field: string): void;
   choose(row: TableRow): void;
 }
-
-const clamp = (value: number, min: number, max: number) => Math.max(min, Math.min(value, max));
 
 /**
  * A grid that holds only the cells in view. It renders by itself, so that scrolling does not render
